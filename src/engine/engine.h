@@ -1,0 +1,130 @@
+// The one interface to every search. An engine does two things: it opens boards, deepening each
+// until it is answered or its frontier freezes, and it searches subtrees of a frozen frontier under
+// a bound. Splitting, limits, labels and resume are written once, above this.
+//
+// Boards, moves and costs are the puzzle's own on both sides; any relabelling stays inside.
+#pragma once
+
+#include "base/error.h"
+#include "engine/method.h"
+#include "engine/subtrees.h"
+#include "engine/watch.h"
+
+struct effort {
+    uint64_t expanded, generated;
+    double seconds;
+};
+
+static inline void effort_add(struct effort *total, struct effort more)
+{
+    total->expanded += more.expanded;
+    total->generated += more.generated;
+    total->seconds += more.seconds;
+}
+
+struct iteration {
+    int64_t bound;
+    struct effort effort;
+    bool complete; // it met no goal and was not stopped
+};
+
+/** A solvable board, which may be the goal itself. */
+struct query {
+    struct board board;
+    int64_t ceiling; // dearer solutions are of no interest; COST_NONE for no ceiling
+};
+
+enum outcome {
+    OUTCOME_SOLVED,
+    OUTCOME_ABOVE_CEILING, // `lower_bound` has passed the query's ceiling
+    OUTCOME_FROZEN,        // the iterations from `next_bound` on are left to `search`
+    OUTCOME_STOPPED,       // by the watch
+};
+
+/** What opening a board found. Its pointers hold only during the call that receives it. Apart from
+ *  seconds and OUTCOME_STOPPED it depends on the method and the query alone: not on the kernel, the
+ *  thread, or the boards opened before it or beside it. */
+struct opening {
+    enum outcome outcome;
+    int64_t estimate;    // the heuristic at the start
+    int64_t lower_bound; // proved; when solved, the solution's cost unless the method is inexact
+    const struct iteration *iterations;
+    size_t iteration_count;
+
+    const uint8_t *moves; // when solved
+    size_t length;
+
+    int64_t next_bound;     // when frozen
+    uint32_t frontier_size; // at least 1
+    uint64_t frontier_hash; // changes if any subtree's name would come to mean something else
+};
+
+/** Where an engine gets boards from and leaves what it found, in any order. */
+struct feed {
+    /** NULL when there is no more; it is not called again. A query stays valid until given back. */
+    const struct query *(*take)(void *context);
+    void (*give)(void *context, const struct query *query, const struct opening *opening);
+    void *context;
+};
+
+/** Subtrees of a query whose opening froze, to be searched in order under one bound. */
+struct assignment {
+    struct query query;
+    int64_t bound;
+    struct cursor subtrees;
+};
+
+/** What came of an assignment. In search order it now consists of: the part that was searched and
+ *  holds no solution; `before`; the solution, if any; `after`. Without a solution `after` is empty.
+ *  Searching what is left, in any pieces, adds up to the counts of one unbroken search. */
+struct findings {
+    struct effort effort;
+    int64_t overflow;    // the smallest f above the bound, or COST_NONE
+    struct bytes before; // subtrees still to search
+    int64_t cost;        // of the solution, or COST_NONE
+    struct bytes moves;  // of the solution, from the query's board
+    struct bytes after;  // may be left empty unless the engine has `branch_and_bound`
+};
+
+/** How an engine's iterations follow one another. */
+struct deepening_rule {
+    int64_t least_step;     // the next bound is at least this far above the last,
+    double epsilon;         // at least 1 + epsilon times the last, and at least the overflow
+    bool branch_and_bound;  // a solution above the proved lower bound does not end its iteration
+    bool sequential_counts; // work that lies after the solution in search order is not counted
+};
+
+int64_t rule_next_bound(const struct deepening_rule *rule, int64_t bound, int64_t overflow);
+
+/** Read-only once open, and shared by all threads; each brings its own workspace. */
+struct engine {
+    struct deepening_rule rule;
+    /** Whether `open` freezes a hard board within some milliseconds. If not, `open` takes one board
+     *  at a time and runs it to the end, and `search` is NULL. */
+    bool splits;
+    const char *kernel; // the instruction set in use, or ""
+    const char *tables; // names the tables in use, or ""
+
+    /** NULL when memory runs out. */
+    void *(*workspace_create)(const struct engine *engine);
+    void (*workspace_destroy)(void *workspace);
+
+    /** Gives back every query that it took, also when the watch stops it. False is a failure. */
+    bool (*open)(void *workspace, const struct feed *feed, struct watch *watch,
+                 struct error *error);
+
+    /** Ends at the first solution that it meets, when the subtrees run out, or when the watch says
+     *  so, though never before it has made some headway. Grows the frontier again unless it is the
+     *  last that this workspace froze; that is not counted as effort. `findings` arrives cleared.
+     */
+    bool (*search)(void *workspace, const struct assignment *assignment, struct watch *watch,
+                   struct findings *findings, struct error *error);
+
+    void (*close)(struct engine *engine);
+};
+
+/** Makes zeroed or used findings ready for a search, keeping their memory. */
+void findings_clear(struct findings *findings);
+void findings_free(struct findings *findings);
+/** Whether memory ran out while they were written. */
+bool findings_failed(const struct findings *findings);

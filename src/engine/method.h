@@ -1,0 +1,42 @@
+// The options that decide what a search answers. Plain data, the same on every rank.
+#pragma once
+
+#include "puzzle/puzzle.h"
+
+enum algorithm {
+    ALGORITHM_AUTO,
+    ALGORITHM_IDASTAR,
+    ALGORITHM_IDASTAR_CR,
+    ALGORITHM_RBFS,
+    ALGORITHM_ASTAR,
+    ALGORITHM_IDDFS,
+    ALGORITHMS
+};
+
+enum heuristic {
+    HEURISTIC_AUTO, // the strongest that the shape has
+    HEURISTIC_TABLES,
+    HEURISTIC_LINEAR_CONFLICT,
+    HEURISTIC_MANHATTAN,
+    HEURISTIC_NONE,
+    HEURISTICS
+};
+
+/** The instruction set of the wide search. It never changes an answer. */
+enum kernel_choice { KERNEL_AUTO, KERNEL_AVX512, KERNEL_AVX2, KERNEL_PORTABLE, KERNEL_CHOICES };
+
+// As the options spell them.
+extern const char *const algorithm_names[ALGORITHMS];
+extern const char *const heuristic_names[HEURISTICS];
+extern const char *const kernel_names[KERNEL_CHOICES];
+
+#define DEFAULT_TABLE_MEMORY ((uint64_t)3 << 30)
+
+struct method {
+    struct puzzle puzzle;
+    enum algorithm algorithm;
+    enum heuristic heuristic;
+    uint64_t memory;    // the most bytes that tables may take
+    double epsilon;     // answers may cost 1 + epsilon times the optimum
+    int64_t round_step; // the search rounds tile costs to multiples of this; 0 for not at all
+};

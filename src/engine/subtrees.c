@@ -1,0 +1,20 @@
+#include "engine/subtrees.h"
+
+void subtrees_put(struct bytes *list, struct subtrees subtrees)
+{
+    bytes_put_count(list, subtrees.first);
+    bytes_put_count(list, subtrees.count);
+    bytes_put_sized(list, subtrees.moves, subtrees.depth);
+}
+
+bool subtrees_next(struct cursor *list, struct subtrees *subtrees)
+{
+    if (!cursor_has_more(list))
+        return false;
+    subtrees->first = (uint32_t)cursor_count_up_to(list, UINT32_MAX);
+    subtrees->count = (uint32_t)cursor_count_up_to(list, UINT32_MAX);
+    struct cursor moves = cursor_sized(list);
+    subtrees->depth = (uint32_t)moves.size;
+    subtrees->moves = moves.data;
+    return !list->failed;
+}

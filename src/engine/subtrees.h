@@ -1,0 +1,16 @@
+// Parts of a board's search tree, named so that any thread of any rank can find them.
+// A list of them is a run of bytes, in the order in which one thread would search them.
+#pragma once
+
+#include "base/bytes.h"
+
+/** With `depth` 0, the `count` roots of the frozen frontier from number `first` on.
+ *  Otherwise `count` is 1, and this is the subtree that `moves` lead to from root `first`. */
+struct subtrees {
+    uint32_t first, count, depth;
+    const uint8_t *moves; // a byte each; borrowed
+};
+
+void subtrees_put(struct bytes *list, struct subtrees subtrees);
+/** False at the end of the list. */
+bool subtrees_next(struct cursor *list, struct subtrees *subtrees);

@@ -1,0 +1,71 @@
+// What a run is, and how it went: the head of a journal, and the attributes of a results file.
+#pragma once
+
+#include <jansson.h>
+
+#include "base/error.h"
+#include "puzzle/notation.h"
+#include "puzzle/puzzle.h"
+
+enum { SPLIT_PARTS = 3, FINGERPRINT_TEXT = 17 };
+
+/** What results hold besides the answers themselves. */
+struct contents {
+    bool first_moves, path;           // --labels
+    bool omit_iterations, omit_moves; // --omit
+    int split[SPLIT_PARTS];           // --split, in percent; all 0 for none
+};
+
+/** Owns its JSON values. */
+struct description {
+    struct puzzle puzzle;
+    struct notation notation;
+    struct contents contents;
+    uint64_t total_boards;             // of the whole input
+    uint64_t first_board, board_count; // this shard's part of it
+    int shard, shards;                 // 0 of 1 for a whole run
+    size_t id_width;                   // the longest id of the whole input; 0 if it has none
+    uint64_t input_digest;             // of the whole input's ids and boards, in order
+
+    /** Name -> string, for each option that defines the result and is not a field above, spelled
+     *  one way only: "memory", "algorithm", "seed" and so on. */
+    json_t *options;
+    /** Name -> string or number, for what does not: "program_version", "tables", "guarantee". */
+    json_t *facts;
+    /** NULL, or an array of {"length", "wanted", "found", "method"}. */
+    json_t *quotas;
+};
+
+void description_free(struct description *description);
+
+/** Sixteen hexadecimal digits that stand for everything but `facts`. */
+void description_fingerprint(const struct description *description, char text[FINGERPRINT_TEXT]);
+
+/** Whether two runs, whatever their shards, have the same input and options. If not, refuses with
+ *  the first difference, such as "it was made with --memory 3G, not 500M". */
+bool description_same_run(const struct description *found, const struct description *wanted,
+                          struct error *error);
+
+struct rank_work {
+    uint64_t boards, subtrees, generated;
+    double busy_seconds, idle_seconds; // summed over its threads
+};
+
+/** One start of the program on a run. */
+struct attempt {
+    /** Name -> string or number: "ranks", "threads", "kernel", "cpu", "started", "wall_seconds",
+     *  "command", and "board_time" if there was one. */
+    json_t *facts;
+    struct rank_work *ranks;
+    size_t rank_count;
+};
+
+/** A run's attempts, oldest first. Owns them; starts as all zeros. */
+struct history {
+    struct attempt *attempts;
+    size_t count;
+};
+
+/** Adds an attempt with empty facts and zeroed ranks. NULL when memory runs out. */
+struct attempt *history_add(struct history *history, size_t rank_count);
+void history_free(struct history *history);

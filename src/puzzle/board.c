@@ -1,0 +1,93 @@
+#include "puzzle/board.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int shape_neighbour(struct shape shape, int cell, int move)
+{
+    switch (move) {
+    case MOVE_UP:
+        return cell >= shape.columns ? cell - shape.columns : NO_CELL;
+    case MOVE_LEFT:
+        return cell % shape.columns > 0 ? cell - 1 : NO_CELL;
+    case MOVE_RIGHT:
+        return cell % shape.columns < shape.columns - 1 ? cell + 1 : NO_CELL;
+    case MOVE_DOWN:
+        return cell + shape.columns < shape_cells(shape) ? cell + shape.columns : NO_CELL;
+    default:
+        return NO_CELL;
+    }
+}
+
+int shape_distance(struct shape shape, int cell, int other)
+{
+    return abs(cell / shape.columns - other / shape.columns) +
+           abs(cell % shape.columns - other % shape.columns);
+}
+
+int board_blank(const struct board *board)
+{
+    return (int)strnlen((const char *)board->tiles, MAX_CELLS);
+}
+
+bool board_is_valid(struct shape shape, const struct board *board)
+{
+    bool seen[MAX_CELLS] = {false};
+    for (int cell = 0; cell < shape_cells(shape); cell++) {
+        int tile = board->tiles[cell];
+        if (tile >= shape_cells(shape) || seen[tile])
+            return false;
+        seen[tile] = true;
+    }
+    return true;
+}
+
+bool board_equals(const struct board *board, const struct board *other)
+{
+    return memcmp(board->tiles, other->tiles, MAX_CELLS) == 0;
+}
+
+static void swap_cells(struct board *board, int cell, int other)
+{
+    uint8_t tile = board->tiles[cell];
+    board->tiles[cell] = board->tiles[other];
+    board->tiles[other] = tile;
+}
+
+int board_move(struct shape shape, struct board *board, int move)
+{
+    int blank = board_blank(board);
+    int cell = shape_neighbour(shape, blank, move);
+    if (cell == NO_CELL)
+        return BLANK;
+    swap_cells(board, blank, cell);
+    return board->tiles[blank];
+}
+
+// Each move is one swap and one step of the blank, so their counts have one parity. On a rectangle
+// that is also enough (Johnson and Story, 1879).
+bool board_reaches(struct shape shape, const struct board *board, const struct board *goal)
+{
+    uint8_t home[MAX_CELLS] = {0};
+    for (int cell = 0; cell < shape_cells(shape); cell++)
+        home[goal->tiles[cell]] = (uint8_t)cell;
+    struct board sorted = *board;
+    int swaps = 0;
+    for (int cell = 0; cell < shape_cells(shape); cell++)
+        for (; home[sorted.tiles[cell]] != cell; swaps++)
+            swap_cells(&sorted, cell, home[sorted.tiles[cell]]);
+    return swaps % 2 == shape_distance(shape, board_blank(board), home[BLANK]) % 2;
+}
+
+struct board board_random(struct shape shape, const struct board *goal, struct random *random)
+{
+    struct board board = *goal;
+    for (int cell = shape_cells(shape) - 1; cell > 0; cell--)
+        swap_cells(&board, cell, (int)random_below(random, (uint64_t)cell + 1));
+    // Swapping two tiles pairs each unsolvable board with one solvable board.
+    if (!board_reaches(shape, &board, goal)) {
+        int first = board_blank(&board) < 2 ? 2 : 0;
+        swap_cells(&board, first, first + 1);
+    }
+    return board;
+}

@@ -1,0 +1,57 @@
+// Boards, moves and goals of any rectangle.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/hash.h"
+
+enum { MIN_SIDE = 2, MAX_SIDE = 10, MAX_CELLS = MAX_SIDE * MAX_SIDE, BLANK = 0, NO_CELL = -1 };
+
+/** Where the blank goes. Searches try the moves in this order. */
+enum move { MOVE_UP, MOVE_LEFT, MOVE_RIGHT, MOVE_DOWN, MOVE_COUNT };
+
+struct shape {
+    int rows, columns;
+};
+
+/** Tiles row by row. Entries past the shape's cells are zero. */
+struct board {
+    uint8_t tiles[MAX_CELLS];
+};
+
+static inline int shape_cells(struct shape shape)
+{
+    return shape.rows * shape.columns;
+}
+
+static inline bool shape_is_supported(struct shape shape)
+{
+    return shape.rows >= MIN_SIDE && shape.rows <= MAX_SIDE && shape.columns >= MIN_SIDE &&
+           shape.columns <= MAX_SIDE;
+}
+
+static inline int move_opposite(int move)
+{
+    return MOVE_DOWN - move;
+}
+
+/** The cell that `move` leads to from `cell`, or NO_CELL off the board. */
+int shape_neighbour(struct shape shape, int cell, int move);
+/** Rows apart plus columns apart. */
+int shape_distance(struct shape shape, int cell, int other);
+
+int board_blank(const struct board *board);
+/** Whether the board holds each of 0 to cells - 1 once. */
+bool board_is_valid(struct shape shape, const struct board *board);
+bool board_equals(const struct board *board, const struct board *other);
+
+/** Makes a move and returns the tile that slid, or returns BLANK if the move is off the board. */
+int board_move(struct shape shape, struct board *board, int move);
+
+/** Whether moves lead from `board` to `goal`; decided by parity. */
+bool board_reaches(struct shape shape, const struct board *board, const struct board *goal);
+
+/** Uniform over the boards that reach `goal`. */
+struct board board_random(struct shape shape, const struct board *goal, struct random *random);

@@ -1,0 +1,35 @@
+#include "puzzle/puzzle.h"
+
+struct puzzle puzzle_with_unit_costs(struct shape shape, const struct board *goal)
+{
+    struct puzzle puzzle = {.shape = shape, .goal = *goal, .cost_scale = 1};
+    for (int tile = 1; tile < shape_cells(shape); tile++)
+        puzzle.tile_cost[tile] = 1;
+    return puzzle;
+}
+
+bool puzzle_has_unit_costs(const struct puzzle *puzzle)
+{
+    for (int tile = 1; tile < shape_cells(puzzle->shape); tile++)
+        if (puzzle->tile_cost[tile] != 1)
+            return false;
+    return puzzle->cost_scale == 1;
+}
+
+int64_t puzzle_replay(const struct puzzle *puzzle, const struct board *start, const uint8_t *moves,
+                      size_t length)
+{
+    struct board board = *start;
+    int blank = board_blank(&board);
+    int64_t cost = 0;
+    for (size_t step = 0; step < length; step++) {
+        int cell = shape_neighbour(puzzle->shape, blank, moves[step]);
+        if (cell == NO_CELL)
+            return COST_NONE;
+        cost += puzzle->tile_cost[board.tiles[cell]];
+        board.tiles[blank] = board.tiles[cell];
+        board.tiles[cell] = BLANK;
+        blank = cell;
+    }
+    return board_equals(&board, &puzzle->goal) ? cost : COST_NONE;
+}

@@ -1,0 +1,37 @@
+// What a command may ask of the program that runs it, which alone prints and handles signals.
+#pragma once
+
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "base/error.h"
+#include "tables/store.h"
+
+struct progress {
+    uint64_t done, total; // boards; `total` is 0 while it is unknown
+    uint64_t done_before; // of `done`, by earlier attempts
+    double seconds;       // since the search began
+
+    // The split board that has taken longest so far; `long_id` is NULL if there is none.
+    const char *long_id;
+    double long_bound, long_share_done, long_seconds;
+};
+
+/** Only a rank's first thread calls these. */
+struct console {
+    FILE *out; // for results
+    /** One sentence, with no newline, for standard error. */
+    void (*notice)(void *context, const char *text);
+    /** Called some ten times a second; the console decides how often to show it. */
+    void (*progress)(void *context, const struct progress *progress);
+    void (*table_progress)(void *context, const char *table, double share_done);
+    void *context;
+    const atomic_bool *stop; // a signal has asked the run to stop
+};
+
+void console_notice(const struct console *console, const char *format, ...) PRINTF_LIKE(2);
+
+/** A store that reports to the console and heeds its stop flag. */
+struct table_store console_table_store(const struct console *console, const char *folder,
+                                       int threads);

@@ -1,0 +1,163 @@
+#include "solver/answer.h"
+
+#include <endian.h>
+#include <math.h>
+#include <string.h>
+
+const char *const answer_status_names[ANSWER_STATUSES] = {"solved", "bounded", "unsolvable",
+                                                          "limit"};
+
+enum { MOVE_BITS = 2, MOVES_PER_BYTE = 4, ALL_MOVES = (1 << MOVE_COUNT) - 1 };
+#define NANOSECONDS 1e9
+
+void answer_reset(struct answer *answer)
+{
+    answer->status = ANSWER_LIMIT;
+    answer->cost = COST_NONE;
+    answer->lower_bound = answer->estimate = 0;
+    answer->moves.size = answer->iterations.size = 0;
+    answer->first_moves = 0;
+    answer->time_limit = 0;
+}
+
+void answer_free(struct answer *answer)
+{
+    bytes_free(&answer->id);
+    bytes_free(&answer->moves);
+    bytes_free(&answer->iterations);
+}
+
+bool answer_failed(const struct answer *answer)
+{
+    return answer->id.failed || answer->moves.failed || answer->iterations.failed;
+}
+
+void answer_add_iteration(struct answer *answer, struct iteration iteration)
+{
+    bytes_put(&answer->iterations, &iteration, sizeof iteration);
+}
+
+struct effort answer_effort(const struct answer *answer)
+{
+    struct effort total = {0};
+    for (size_t i = 0; i < answer_iteration_count(answer); i++)
+        effort_add(&total, answer_iterations(answer)[i].effort);
+    return total;
+}
+
+static void put_moves(struct bytes *bytes, const struct bytes *moves)
+{
+    size_t size = (moves->size + MOVES_PER_BYTE - 1) / MOVES_PER_BYTE;
+    bytes_put_count(bytes, moves->size);
+    uint8_t *packed = bytes_extend(bytes, size);
+    if (!packed)
+        return;
+    memset(packed, 0, size);
+    for (size_t i = 0; i < moves->size; i++)
+        packed[i / MOVES_PER_BYTE] |= moves->data[i] << (i % MOVES_PER_BYTE * MOVE_BITS);
+}
+
+static void take_moves(struct cursor *cursor, struct bytes *moves)
+{
+    size_t length = cursor_count_up_to(cursor, MAX_SOLUTION_LENGTH);
+    const uint8_t *packed = cursor_take(cursor, (length + MOVES_PER_BYTE - 1) / MOVES_PER_BYTE);
+    uint8_t *unpacked = packed ? bytes_extend(moves, length) : NULL;
+    for (size_t i = 0; unpacked && i < length; i++)
+        unpacked[i] = (packed[i / MOVES_PER_BYTE] >> (i % MOVES_PER_BYTE * MOVE_BITS)) % MOVE_COUNT;
+}
+
+static void put_iteration(struct bytes *bytes, const struct iteration *iteration)
+{
+    bytes_put_count(bytes, (uint64_t)iteration->bound);
+    bytes_put_count(bytes, iteration->effort.expanded);
+    bytes_put_count(bytes, iteration->effort.generated);
+    bytes_put_count(bytes, (uint64_t)llround(iteration->effort.seconds * NANOSECONDS));
+    bytes_put_count(bytes, iteration->complete);
+}
+
+static struct iteration take_iteration(struct cursor *cursor)
+{
+    struct iteration iteration = {.bound = (int64_t)cursor_count_up_to(cursor, COST_NONE)};
+    iteration.effort.expanded = cursor_count(cursor);
+    iteration.effort.generated = cursor_count(cursor);
+    iteration.effort.seconds = (double)cursor_count(cursor) / NANOSECONDS;
+    iteration.complete = cursor_count_up_to(cursor, true);
+    return iteration;
+}
+
+// The number, the size of the rest in four bytes, and the rest.
+void answer_encode(const struct answer *answer, struct shape shape, struct bytes *bytes)
+{
+    bytes_put_count(bytes, answer->number);
+    bytes_extend(bytes, sizeof(uint32_t));
+    size_t start = bytes->size;
+    bytes_put_sized(bytes, answer->id.data, answer->id.size);
+    bytes_put(bytes, answer->board.tiles, (size_t)shape_cells(shape));
+    bytes_put_count(bytes, answer->status);
+    if (answer->status != ANSWER_UNSOLVABLE) {
+        bytes_put_count(bytes, (uint64_t)answer->lower_bound);
+        bytes_put_count(bytes, (uint64_t)answer->estimate);
+    }
+    if (answer->status == ANSWER_LIMIT)
+        bytes_put_real(bytes, answer->time_limit);
+    if (answer_has_solution(answer)) {
+        bytes_put_count(bytes, (uint64_t)answer->cost);
+        bytes_put_count(bytes, answer->first_moves);
+        put_moves(bytes, &answer->moves);
+    }
+    for (size_t i = 0; i < answer_iteration_count(answer); i++)
+        put_iteration(bytes, &answer_iterations(answer)[i]);
+    uint32_t size = htole32((uint32_t)(bytes->size - start));
+    if (!bytes->failed)
+        memcpy(bytes->data + start - sizeof size, &size, sizeof size);
+}
+
+static struct cursor take_body(struct cursor *cursor, uint64_t *number)
+{
+    *number = cursor_count(cursor);
+    uint32_t size = 0;
+    const uint8_t *size_bytes = cursor_take(cursor, sizeof size);
+    if (size_bytes)
+        memcpy(&size, size_bytes, sizeof size);
+    const uint8_t *body = cursor_take(cursor, le32toh(size));
+    return (struct cursor){body, le32toh(size), cursor->failed};
+}
+
+bool answer_skip(struct cursor *cursor, uint64_t *number, struct cursor *encoded)
+{
+    *encoded = *cursor;
+    take_body(cursor, number);
+    encoded->size -= cursor->size;
+    return !cursor->failed;
+}
+
+bool answer_decode(struct cursor *cursor, struct shape shape, struct answer *answer)
+{
+    struct cursor body = take_body(cursor, &answer->number);
+    struct cursor id = cursor_sized(&body);
+    const uint8_t *tiles = cursor_take(&body, (size_t)shape_cells(shape));
+    if (!tiles || id.size > MAX_ID_BYTES)
+        return false;
+    answer->id.size = 0;
+    bytes_put(&answer->id, id.data, id.size);
+    answer->board = (struct board){{0}};
+    memcpy(answer->board.tiles, tiles, (size_t)shape_cells(shape));
+
+    answer_reset(answer);
+    answer->status = (enum answer_status)cursor_count_up_to(&body, ANSWER_STATUSES - 1);
+    answer->lower_bound = answer->estimate = COST_NONE;
+    if (answer->status != ANSWER_UNSOLVABLE) {
+        answer->lower_bound = (int64_t)cursor_count_up_to(&body, COST_NONE);
+        answer->estimate = (int64_t)cursor_count_up_to(&body, COST_NONE);
+    }
+    if (answer->status == ANSWER_LIMIT)
+        answer->time_limit = cursor_real(&body);
+    if (answer_has_solution(answer)) {
+        answer->cost = (int64_t)cursor_count_up_to(&body, COST_NONE);
+        answer->first_moves = (uint8_t)cursor_count_up_to(&body, ALL_MOVES);
+        take_moves(&body, &answer->moves);
+    }
+    while (cursor_has_more(&body))
+        answer_add_iteration(answer, take_iteration(&body));
+    return !body.failed && !answer_failed(answer) && board_is_valid(shape, &answer->board);
+}

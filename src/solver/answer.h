@@ -1,0 +1,66 @@
+// One board with all that is known of it: a row of the results.
+#pragma once
+
+#include "engine/engine.h"
+
+enum { MAX_ID_BYTES = 255, MAX_SOLUTION_LENGTH = INT16_MAX };
+
+/** The values are those of results files. */
+enum answer_status {
+    ANSWER_SOLVED,
+    ANSWER_BOUNDED,
+    ANSWER_UNSOLVABLE,
+    ANSWER_LIMIT,
+    ANSWER_STATUSES
+};
+
+extern const char *const answer_status_names[ANSWER_STATUSES];
+
+/** Owns its three buffers. Start from all zeros; one answer can be filled again and again. */
+struct answer {
+    uint64_t number; // the board's place in the whole input, from 0
+    struct bytes id; // UTF-8 with no terminator; empty if the input gave none
+    struct board board;
+
+    enum answer_status status;
+    int64_t cost;        // COST_NONE without a solution
+    int64_t lower_bound; // COST_NONE if unsolvable
+    int64_t estimate;    // COST_NONE if unsolvable
+    struct bytes moves;  // an `enum move` in each byte
+    uint8_t first_moves; // bit m: `enum move` m starts an optimal solution; 0 unless asked for
+    double time_limit;   // for ANSWER_LIMIT, the seconds that it was allowed
+
+    struct bytes iterations; // an array of `struct iteration`
+};
+
+/** Forgets all but the number, id and board: the status is ANSWER_LIMIT with nothing proved. */
+void answer_reset(struct answer *answer);
+void answer_free(struct answer *answer);
+/** Whether memory ran out while it was filled. */
+bool answer_failed(const struct answer *answer);
+
+static inline bool answer_has_solution(const struct answer *answer)
+{
+    return answer->status == ANSWER_SOLVED || answer->status == ANSWER_BOUNDED;
+}
+
+static inline size_t answer_iteration_count(const struct answer *answer)
+{
+    return answer->iterations.size / sizeof(struct iteration);
+}
+
+static inline const struct iteration *answer_iterations(const struct answer *answer)
+{
+    return (const struct iteration *)(const void *)answer->iterations.data;
+}
+
+void answer_add_iteration(struct answer *answer, struct iteration iteration);
+/** Summed over its iterations. */
+struct effort answer_effort(const struct answer *answer);
+
+/** Appends the answer. Journals hold these bytes, so their layout is part of the journal format. */
+void answer_encode(const struct answer *answer, struct shape shape, struct bytes *bytes);
+/** False if the bytes are not an answer for this shape, or memory ran out. */
+bool answer_decode(struct cursor *cursor, struct shape shape, struct answer *answer);
+/** Steps over one encoded answer without decoding it; gives its number and all its bytes. */
+bool answer_skip(struct cursor *cursor, uint64_t *number, struct cursor *encoded);
