@@ -1,0 +1,30 @@
+// Fields of a tab- or comma-separated row. Each function writes at `at`, with no terminator, and
+// returns the end of what it wrote.
+#pragma once
+
+#include "puzzle/notation.h"
+#include "solver/answer.h"
+
+/** The most bytes that an id, and any number, can take. */
+enum { FIELD_ID_BYTES = 2 * MAX_ID_BYTES + 3, FIELD_NUMBER_BYTES = 48 };
+
+/** Users' text, kept as text: quoted as in RFC 4180 where it would break the row, and behind a '
+ *  where a spreadsheet would run it. Takes up to 2 * size + 3 bytes. */
+char *field_text(char *at, const void *text, size_t size, char separator);
+
+/** The board's own id, else its number from 1. */
+char *field_id(char *at, const struct answer *answer, char separator);
+
+char *field_count(char *at, uint64_t count);
+
+/** Whole, or with at least six decimals; nothing for COST_NONE. */
+char *field_cost(char *at, int64_t cost, int64_t scale);
+
+/** To the microsecond. */
+char *field_seconds(char *at, double seconds);
+
+/** A letter for each `enum move`. */
+char *field_moves(char *at, const struct notation *notation, const uint8_t *moves, size_t length);
+
+/** The letters of the moves in a mask of `enum move`, in the notation's order. */
+char *field_move_set(char *at, const struct notation *notation, unsigned mask);
