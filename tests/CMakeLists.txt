@@ -1,1 +1,4 @@
 include(unit/tests.cmake)
+if(TILESTAR_PROGRAM)
+  include(cli/tests.cmake)
+endif()
