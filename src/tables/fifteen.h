@@ -1,0 +1,47 @@
+// The tables of the wide 4x4 search. Pattern 0 is tiles 1-7 and pattern 1 is tiles 8-15 of the
+// canonical goal, whose homes are the upper and the lower two rows. Tile t is member t of the first
+// or member t - 7 of the second.
+#pragma once
+
+#include "tables/cache.h"
+#include "tables/frame.h"
+#include "tables/walk.h"
+
+enum { FIFTEEN_CELLS = 16, FIFTEEN_PATTERNS = 2, FIFTEEN_VIEWS = 2 };
+
+enum fifteen_form {
+    FIFTEEN_NONE,      // the budget is too small
+    FIFTEEN_BITS,      // see bits.h; 196 MB
+    FIFTEEN_RESIDUALS, // see residuals.h; 2.3 GB
+};
+
+/** The best form that fits in `memory` bytes. */
+enum fifteen_form fifteen_form_within(uint64_t memory);
+
+/** A placement's row begins at words[first_word[pattern] + rank * row_words[pattern]].
+ *  FIFTEEN_BITS:      its bit is number `column[cells * 16 + blank]` of the row, lowest first.
+ *  FIFTEEN_RESIDUALS: its entry is word number `column[cells]` of the row. */
+struct fifteen_tables {
+    enum fifteen_form form;
+    const uint32_t *words;
+    uint32_t first_word[FIFTEEN_PATTERNS], row_words[FIFTEEN_PATTERNS];
+    const uint16_t *column; // of both patterns; any of its entries may be read as 32 bits
+
+    bool has_mirror;     // not with the goal's blank on an edge; `mirror` then changes nothing
+    struct frame mirror; // view 1 of a board
+
+    struct pattern_table patterns[FIFTEEN_PATTERNS];
+    struct table_file file;
+    struct pages column_pages;
+};
+
+/** For the canonical goal with its blank in cell `blank`. */
+bool fifteen_tables_open(struct fifteen_tables *tables, enum fifteen_form form, int blank,
+                         const struct table_store *store, struct error *error);
+/** Takes tables that are all zeros, or that failed to open. */
+void fifteen_tables_close(struct fifteen_tables *tables);
+
+/** The cells, rank and distance of each pattern in each view of a solvable canonical board, at
+ *  [view * FIFTEEN_PATTERNS + pattern]. */
+void fifteen_sound(const struct fifteen_tables *tables, const struct board *board,
+                   struct sounding soundings[FIFTEEN_VIEWS * FIFTEEN_PATTERNS]);

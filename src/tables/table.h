@@ -1,0 +1,71 @@
+// What the cache knows of a table: what it is, and how to make and audit one.
+#pragma once
+
+#include "base/error.h"
+#include "tables/pattern.h"
+#include "tables/store.h"
+
+enum { MAX_PATTERNS = 32, FORM_NAME_SIZE = 16, TABLE_NAME_SIZE = 96 };
+
+/** Settles every byte of a table. It heads the table's file, so it has no padding. */
+struct table_identity {
+    char form[FORM_NAME_SIZE];
+    uint32_t version; // of the form
+    uint32_t rows, columns;
+    uint32_t blank;   // its cell in the canonical goal
+    uint32_t setting; // means what the form says
+    uint32_t pattern_count;
+    uint32_t homes[MAX_PATTERNS];
+};
+
+/** Zeroed memory, on huge pages where the system grants them. */
+struct pages {
+    void *data;
+    size_t size;
+};
+
+bool pages_allocate(struct pages *pages, size_t size, struct error *error);
+/** Leaves them all zeros, and takes them so. */
+void pages_free(struct pages *pages);
+
+/** Long work on one table by all the store's threads, which tells how far it has come. */
+struct labour {
+    const struct table_store *store;
+    const char *table;
+    double from, to; // the share of the whole that the present stage covers
+    double last_told;
+    _Atomic bool stopped;
+};
+
+/** Starts the next stage, which covers `share` of the whole. */
+void labour_stage(struct labour *labour, double share);
+/** Any thread of the team may call this, and should every few milliseconds; only the first talks to
+ *  the store. False once the work is to stop. */
+bool labour_carry_on(struct labour *labour, double share_of_stage);
+
+/** One way to lay distances out. Every form is listed in forms.c. */
+struct table_form {
+    const char *name;
+    uint32_t version; // raise it whenever the bytes change
+
+    /** The most that the table takes, and the most that building it takes, the table included. */
+    uint64_t (*bytes)(const struct table_identity *identity);
+    uint64_t (*bytes_to_build)(const struct table_identity *identity);
+    /** Allocates `table`, which the caller frees even after a failure. */
+    bool (*build)(const struct table_identity *identity, struct pages *table, struct labour *labour,
+                  struct error *error);
+    /** Checks what the table says, by other means than those that built it. */
+    bool (*audit)(const struct table_identity *identity, const void *table, struct labour *labour,
+                  struct error *error);
+};
+
+/** With no patterns yet, and `setting` 0. */
+struct table_identity table_identity_of(const struct table_form *form, struct shape shape,
+                                        int blank);
+struct shape table_shape(const struct table_identity *identity);
+struct pattern table_pattern(const struct table_identity *identity, int number);
+/** Such as "4x4-blank0-7-8-bits-5c1e09aa"; the digits stand for the whole identity. */
+void table_name(const struct table_identity *identity, char name[TABLE_NAME_SIZE]);
+
+/** NULL if this release does not make such tables. */
+const struct table_form *table_form_of(const struct table_identity *identity);
