@@ -1,0 +1,89 @@
+#include "solver/textbook.h"
+
+#include <stdlib.h>
+
+#include "solver/textbook_workspace.h"
+
+static void *create_workspace(const struct engine *engine)
+{
+    struct textbook_workspace *workspace = calloc(1, sizeof *workspace);
+    if (workspace) {
+        workspace->textbook = (const struct textbook *)engine;
+        workspace->walker.tree = &workspace->textbook->tree;
+    }
+    return workspace;
+}
+
+static void destroy_workspace(void *context)
+{
+    struct textbook_workspace *workspace = context;
+    if (!workspace)
+        return;
+    walker_free(&workspace->walker);
+    tile_frontier_free(&workspace->frontier);
+    bytes_free(&workspace->iterations);
+    bytes_free(&workspace->moves);
+    free(workspace);
+}
+
+static bool open_board(struct textbook_workspace *workspace, const struct query *query,
+                       struct watch *watch, struct opening *opening, struct error *error)
+{
+    workspace->iterations.size = workspace->moves.size = 0;
+    if (!textbook_deepen(workspace, query, watch, opening, error))
+        return false;
+    if (workspace->iterations.failed || workspace->moves.failed)
+        return error_no_memory(error);
+    opening->iterations = (const struct iteration *)workspace->iterations.data;
+    opening->iteration_count = workspace->iterations.size / sizeof(struct iteration);
+    if (opening->outcome == OUTCOME_SOLVED) {
+        opening->moves = workspace->moves.data;
+        opening->length = workspace->moves.size;
+    }
+    return true;
+}
+
+static bool open_boards(void *workspace, const struct feed *feed, struct watch *watch,
+                        struct error *error)
+{
+    for (const struct query *query; (query = feed->take(feed->context));) {
+        struct opening opening = {0};
+        if (!open_board(workspace, query, watch, &opening, error))
+            return false;
+        feed->give(feed->context, query, &opening);
+        if (opening.outcome == OUTCOME_STOPPED || !watch_carry_on(watch))
+            break;
+    }
+    return true;
+}
+
+static void close_engine(struct engine *engine)
+{
+    free(engine);
+}
+
+struct engine *textbook_engine_open(const struct method *method, const struct table_store *store,
+                                    struct error *error)
+{
+    struct textbook *textbook = calloc(1, sizeof *textbook);
+    if (!textbook) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    if (!tile_tree_open(&textbook->tree, method, store, error)) {
+        free(textbook);
+        return NULL;
+    }
+    textbook->engine = (struct engine){
+        .rule = {.epsilon = method->epsilon, .sequential_counts = true},
+        .splits = true,
+        .kernel = "",
+        .tables = "",
+        .workspace_create = create_workspace,
+        .workspace_destroy = destroy_workspace,
+        .open = open_boards,
+        .search = textbook_search,
+        .close = close_engine,
+    };
+    return &textbook->engine;
+}

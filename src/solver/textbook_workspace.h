@@ -1,0 +1,26 @@
+// What the parts of the textbook engine share.
+#pragma once
+
+#include "engine/engine.h"
+#include "solver/textbook_frontier.h"
+
+struct textbook {
+    struct engine engine;
+    struct tile_tree tree;
+};
+
+struct textbook_workspace {
+    const struct textbook *textbook;
+    struct walker walker;
+    struct board start; // of the walker
+    struct tile_frontier frontier;
+    struct bytes iterations, moves;
+};
+
+/** Fills `opening` for one board by IDA*, or freezes it. False is a failure. */
+bool textbook_deepen(struct textbook_workspace *workspace, const struct query *query,
+                     struct watch *watch, struct opening *opening, struct error *error);
+
+/** The engine's `search`. */
+bool textbook_search(void *workspace, const struct assignment *assignment, struct watch *watch,
+                     struct findings *findings, struct error *error);
