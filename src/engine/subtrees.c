@@ -18,3 +18,11 @@ bool subtrees_next(struct cursor *list, struct subtrees *subtrees)
     subtrees->moves = moves.data;
     return !list->failed;
 }
+
+struct portion subtrees_portion(struct cursor list)
+{
+    struct portion portion = {0};
+    for (struct subtrees subtrees; subtrees_next(&list, &subtrees);)
+        *(subtrees.depth ? &portion.branches : &portion.roots) += subtrees.count;
+    return portion;
+}

@@ -14,3 +14,10 @@ struct subtrees {
 void subtrees_put(struct bytes *list, struct subtrees subtrees);
 /** False at the end of the list. */
 bool subtrees_next(struct cursor *list, struct subtrees *subtrees);
+
+/** How many subtrees: whole roots of the frontier, and branches left over inside roots. */
+struct portion {
+    uint64_t roots, branches;
+};
+
+struct portion subtrees_portion(struct cursor list);

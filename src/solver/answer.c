@@ -66,21 +66,33 @@ static void take_moves(struct cursor *cursor, struct bytes *moves)
         unpacked[i] = (packed[i / MOVES_PER_BYTE] >> (i % MOVES_PER_BYTE * MOVE_BITS)) % MOVE_COUNT;
 }
 
+void effort_encode(struct effort effort, struct bytes *bytes)
+{
+    bytes_put_count(bytes, effort.expanded);
+    bytes_put_count(bytes, effort.generated);
+    bytes_put_count(bytes, (uint64_t)llround(effort.seconds * NANOSECONDS));
+}
+
+struct effort effort_decode(struct cursor *cursor)
+{
+    struct effort effort;
+    effort.expanded = cursor_count(cursor);
+    effort.generated = cursor_count(cursor);
+    effort.seconds = (double)cursor_count(cursor) / NANOSECONDS;
+    return effort;
+}
+
 static void put_iteration(struct bytes *bytes, const struct iteration *iteration)
 {
     bytes_put_count(bytes, (uint64_t)iteration->bound);
-    bytes_put_count(bytes, iteration->effort.expanded);
-    bytes_put_count(bytes, iteration->effort.generated);
-    bytes_put_count(bytes, (uint64_t)llround(iteration->effort.seconds * NANOSECONDS));
+    effort_encode(iteration->effort, bytes);
     bytes_put_count(bytes, iteration->complete);
 }
 
 static struct iteration take_iteration(struct cursor *cursor)
 {
     struct iteration iteration = {.bound = (int64_t)cursor_count_up_to(cursor, COST_NONE)};
-    iteration.effort.expanded = cursor_count(cursor);
-    iteration.effort.generated = cursor_count(cursor);
-    iteration.effort.seconds = (double)cursor_count(cursor) / NANOSECONDS;
+    iteration.effort = effort_decode(cursor);
     iteration.complete = cursor_count_up_to(cursor, true);
     return iteration;
 }

@@ -64,3 +64,6 @@ void answer_encode(const struct answer *answer, struct shape shape, struct bytes
 bool answer_decode(struct cursor *cursor, struct shape shape, struct answer *answer);
 /** Steps over one encoded answer without decoding it; gives its number and all its bytes. */
 bool answer_skip(struct cursor *cursor, uint64_t *number, struct cursor *encoded);
+
+void effort_encode(struct effort effort, struct bytes *bytes);
+struct effort effort_decode(struct cursor *cursor);

@@ -1,0 +1,180 @@
+// Chooses each worker's next task.
+#include <math.h>
+
+#include "farm/schedule_state.h"
+
+static bool assign(struct schedule *schedule, int worker, const struct task *task, struct loan loan,
+                   struct error *error)
+{
+    struct bytes message = {0};
+    task_encode(task, schedule->terms->puzzle.shape, &message);
+    if (message.failed) {
+        bytes_free(&message);
+        return error_no_memory(error);
+    }
+    struct worker_state *state = &schedule->workers[worker];
+    state->loans[state->assigned++ % TASKS_PER_WORKER] = loan;
+    schedule->dispatch.assign(schedule->dispatch.context, worker, &message);
+    return true;
+}
+
+static struct block_plan next_block(const struct schedule *schedule)
+{
+    const struct clerk *clerk = schedule->clerk;
+    uint64_t left = schedule->supply == SUPPLY_ENDED ? 0 : clerk->boards_left(clerk->context);
+    if (left < UINT64_MAX - schedule->returned_count)
+        left += schedule->returned_count;
+    return plan_block(&schedule->pace, left, schedule->worker_count);
+}
+
+static void take_returned_board(struct schedule *schedule)
+{
+    struct cursor queue = cursor_over(&schedule->returned);
+    const uint8_t *start = queue.data + schedule->returned_start;
+    cursor_take(&queue, schedule->returned_start);
+    cursor_sized(&queue);
+    bytes_put(&schedule->block, start, (size_t)(queue.data - start));
+    schedule->returned_start = schedule->returned.size - queue.size;
+    if (--schedule->returned_count == 0)
+        schedule->returned.size = schedule->returned_start = 0;
+}
+
+static bool add_board_to_block(struct schedule *schedule, struct error *error)
+{
+    if (schedule->returned_count) {
+        take_returned_board(schedule);
+        return true;
+    }
+    if (schedule->supply == SUPPLY_ENDED)
+        return false;
+    schedule->supply =
+        schedule->clerk->supply(schedule->clerk->context, &schedule->supplied, error);
+    if (schedule->supply == SUPPLY_READY)
+        pursuit_list_put(&schedule->block, &schedule->supplied, schedule->terms,
+                         &schedule->scratch);
+    return schedule->supply == SUPPLY_READY;
+}
+
+// Deals nothing, and succeeds, if no board is to be had.
+static bool deal_block(struct schedule *schedule, int worker, struct block_plan plan,
+                       struct error *error)
+{
+    schedule->block.size = 0;
+    for (size_t boards = 0; boards < plan.boards && add_board_to_block(schedule, error);)
+        boards++;
+    if (schedule->supply == SUPPLY_FAILED)
+        return false;
+    struct task task = {TASK_BOARDS, plan.allowance, .pursuits = cursor_over(&schedule->block)};
+    return (!schedule->block.size && !schedule->block.failed) ||
+           assign(schedule, worker, &task, (struct loan){0}, error);
+}
+
+// While there are whole boards to deal, a split board keeps to one worker, which wastes nothing.
+static int crew_size(const struct schedule *schedule)
+{
+    if (schedule->returned_count || schedule->supply == SUPPLY_READY)
+        return 1;
+    return (schedule->worker_count + schedule->split_count - 1) / schedule->split_count;
+}
+
+static bool deal_slice(struct schedule *schedule, int worker, struct split_board *board,
+                       struct error *error)
+{
+    struct pursuit *pursuit = &board->pursuit;
+    int crew = crew_size(schedule);
+    struct slice_plan plan = plan_slice(&board->pace, &pursuit->ledger, crew);
+    struct piece *piece = ledger_lend(&pursuit->ledger, plan.roots, crew > 1);
+    if (!piece)
+        return error_no_memory(error);
+    schedule->workers[worker].familiar = board;
+    struct task task = {TASK_SUBTREES, plan.allowance,
+                        .assignment = {pursuit->query, ledger_bound_for(&pursuit->ledger, piece),
+                                       cursor_over(&piece->subtrees)}};
+    return assign(schedule, worker, &task, (struct loan){board, piece, false}, error);
+}
+
+static bool can_lend(const struct split_board *board)
+{
+    return !board->out_of_time && ledger_has_waiting(&board->pursuit.ledger);
+}
+
+// A split board that nobody is on: the worker's own if that is one, else the oldest.
+static struct split_board *unattended_board(const struct schedule *schedule, int worker)
+{
+    struct split_board *found = NULL;
+    for (struct split_board *board = schedule->split_boards; board; board = board->next)
+        if (!board->pursuit.ledger.lent && can_lend(board) &&
+            (!found || board == schedule->workers[worker].familiar))
+            found = board;
+    return found;
+}
+
+// The board with the most work for each helper; but a worker stays where it knows the frontier.
+static struct split_board *board_to_help(const struct schedule *schedule, int worker)
+{
+    struct split_board *found = NULL;
+    double greatest_need = -INFINITY;
+    for (struct split_board *board = schedule->split_boards; board; board = board->next) {
+        if (!can_lend(board))
+            continue;
+        if (board == schedule->workers[worker].familiar)
+            return board;
+        double need = board->pace.board_seconds / (double)(board->pursuit.ledger.lent + 1);
+        if (need > greatest_need) {
+            greatest_need = need;
+            found = board;
+        }
+    }
+    return found;
+}
+
+static uint64_t tasks_held(const struct schedule *schedule, int worker)
+{
+    return schedule->workers[worker].assigned - schedule->workers[worker].reported;
+}
+
+static bool deal(struct schedule *schedule, int worker, struct error *error)
+{
+    struct split_board *board = unattended_board(schedule, worker);
+    if (board)
+        return deal_slice(schedule, worker, board, error);
+    if (!deal_block(schedule, worker, next_block(schedule), error))
+        return false;
+    board = tasks_held(schedule, worker) ? NULL : board_to_help(schedule, worker);
+    return !board || deal_slice(schedule, worker, board, error);
+}
+
+bool deal_ahead(struct schedule *schedule, int worker, struct error *error)
+{
+    if (!schedule->engine_splits || schedule->idle_count || tasks_held(schedule, worker) != 1)
+        return true;
+    const struct worker_state *state = &schedule->workers[worker];
+    struct split_board *board = state->loans[state->reported % TASKS_PER_WORKER].board;
+    if (board && can_lend(board) &&
+        plan_slice(&board->pace, &board->pursuit.ledger, crew_size(schedule)).plenty)
+        return deal_slice(schedule, worker, board, error);
+    // After a slice, or a block of one slow board, the worker is likely to go on with that board.
+    struct block_plan plan = next_block(schedule);
+    if (board || plan.boards == 1)
+        return true;
+    board = unattended_board(schedule, worker);
+    return board ? deal_slice(schedule, worker, board, error)
+                 : deal_block(schedule, worker, plan, error);
+}
+
+bool deal_to_idle_workers(struct schedule *schedule, struct error *error)
+{
+    int were_idle = schedule->idle_count;
+    while (schedule->idle_count) {
+        int worker = schedule->idle[schedule->idle_count - 1];
+        if (!deal(schedule, worker, error))
+            return false;
+        if (!tasks_held(schedule, worker))
+            return true;
+        schedule->idle_count--;
+    }
+    for (int place = 0; place < were_idle; place++)
+        if (!deal_ahead(schedule, schedule->idle[place], error))
+            return false;
+    return true;
+}

@@ -1,0 +1,314 @@
+#include "solver/ledger.h"
+
+#include <stdlib.h>
+
+#include "solver/answer.h"
+
+// Branches come deepest first, so the last of a run hold nearly all its work.
+enum { BRANCHES_PER_ONE_KEPT = 4 };
+
+static void start_waiting(struct ledger *ledger, struct piece *piece)
+{
+    piece->state = PIECE_WAITING;
+    ledger->waiting.roots += piece->portion.roots;
+    ledger->waiting.branches += piece->portion.branches;
+}
+
+static void stop_waiting(struct ledger *ledger, struct piece *piece, enum piece_state state)
+{
+    piece->state = state;
+    ledger->waiting.roots -= piece->portion.roots;
+    ledger->waiting.branches -= piece->portion.branches;
+}
+
+// Adds a searched piece of no effort after `previous`, or first of all.
+static struct piece *insert_after(struct ledger *ledger, struct piece *previous)
+{
+    struct piece *piece = malloc(sizeof *piece);
+    if (!piece)
+        return NULL;
+    struct piece **link = previous ? &previous->next : &ledger->first;
+    *piece = (struct piece){.previous = previous,
+                            .next = *link,
+                            .state = PIECE_SEARCHED,
+                            .after_solution = previous && previous->after_solution};
+    if (piece->next)
+        piece->next->previous = piece;
+    return *link = piece;
+}
+
+static struct piece *insert_waiting(struct ledger *ledger, struct piece *previous,
+                                    struct cursor list)
+{
+    struct piece *piece = insert_after(ledger, previous);
+    if (!piece)
+        return NULL;
+    bytes_put(&piece->subtrees, list.data, list.size);
+    piece->portion = subtrees_portion(list);
+    start_waiting(ledger, piece);
+    ledger->earliest_waiting = ledger->first;
+    return piece->subtrees.failed ? NULL : piece;
+}
+
+static void free_piece(struct piece *piece)
+{
+    bytes_free(&piece->subtrees);
+    free(piece);
+}
+
+static void remove_all_pieces(struct ledger *ledger)
+{
+    while (ledger->first) {
+        struct piece *piece = ledger->first;
+        ledger->first = piece->next;
+        free_piece(piece);
+    }
+    ledger->earliest_waiting = NULL;
+}
+
+// Keeps the list as short as the work in hand. Returns whether the next piece was absorbed.
+static bool absorb_next(struct ledger *ledger, struct piece *piece)
+{
+    struct piece *next = piece->next;
+    if (!next || piece->state != PIECE_SEARCHED || next->state != PIECE_SEARCHED ||
+        piece->after_solution != next->after_solution)
+        return false;
+    effort_add(&piece->effort, next->effort);
+    piece->next = next->next;
+    if (piece->next)
+        piece->next->previous = piece;
+    if (ledger->earliest_waiting == next)
+        ledger->earliest_waiting = piece;
+    free_piece(next);
+    return true;
+}
+
+void ledger_free(struct ledger *ledger)
+{
+    remove_all_pieces(ledger);
+    bytes_free(&ledger->moves);
+    *ledger = (struct ledger){0};
+}
+
+bool ledger_begin(struct ledger *ledger, uint32_t frontier_size, int64_t bound, int64_t floor,
+                  bool branch_and_bound)
+{
+    ledger_free(ledger);
+    *ledger = (struct ledger){.bound = bound,
+                              .floor = floor,
+                              .branch_and_bound = branch_and_bound,
+                              .frontier_size = frontier_size,
+                              .overflow = COST_NONE,
+                              .cost = COST_NONE};
+    struct bytes all = {0};
+    subtrees_put(&all, (struct subtrees){.count = frontier_size});
+    bool begun = !all.failed && insert_waiting(ledger, NULL, cursor_over(&all));
+    bytes_free(&all);
+    return begun;
+}
+
+// Deals `list` out to `front`, which takes up to `most`, and `back`.
+static void cut(struct cursor list, struct portion most, struct bytes *front, struct bytes *back)
+{
+    struct subtrees subtrees;
+    while (most.roots && most.branches && subtrees_next(&list, &subtrees)) {
+        uint64_t *room = subtrees.depth ? &most.branches : &most.roots;
+        if (subtrees.count > *room) {
+            subtrees_put(back, (struct subtrees){.first = subtrees.first + (uint32_t)*room,
+                                                 .count = subtrees.count - (uint32_t)*room});
+            subtrees.count = (uint32_t)*room;
+        }
+        subtrees_put(front, subtrees);
+        *room -= subtrees.count;
+    }
+    bytes_put(back, list.data, list.size);
+}
+
+struct piece *ledger_lend(struct ledger *ledger, uint64_t most_roots, bool share_branches)
+{
+    struct piece *piece = ledger->earliest_waiting;
+    while (piece->state != PIECE_WAITING)
+        piece = piece->next;
+    stop_waiting(ledger, piece, PIECE_LENT);
+    ledger->lent++;
+
+    uint64_t branches = piece->portion.branches;
+    struct portion most = {most_roots ? most_roots : 1, UINT64_MAX};
+    if (share_branches && branches > 1)
+        most.branches = branches - (branches + BRANCHES_PER_ONE_KEPT - 1) / BRANCHES_PER_ONE_KEPT;
+    bool enough_memory = true;
+    if (piece->portion.roots > most.roots || branches > most.branches) {
+        struct bytes front = {0}, back = {0};
+        cut(cursor_over(&piece->subtrees), most, &front, &back);
+        bytes_free(&piece->subtrees);
+        piece->subtrees = front;
+        piece->portion = subtrees_portion(cursor_over(&front));
+        enough_memory =
+            !front.failed && !back.failed && insert_waiting(ledger, piece, cursor_over(&back));
+        bytes_free(&back);
+    }
+    ledger->earliest_waiting = piece;
+    return enough_memory ? piece : NULL;
+}
+
+// A solution never prunes an earlier one that costs the same, so the earliest always wins.
+int64_t ledger_bound_for(const struct ledger *ledger, const struct piece *piece)
+{
+    if (ledger->cost == COST_NONE || !ledger->branch_and_bound)
+        return ledger->bound;
+    return piece->after_solution ? ledger->cost - 1 : ledger->cost;
+}
+
+// Sound because a later solution wins only by being cheaper, and none is cheaper than the floor.
+bool ledger_is_needless(const struct ledger *ledger, const struct piece *piece)
+{
+    return piece->after_solution && (!ledger->branch_and_bound || ledger->cost <= ledger->floor);
+}
+
+static void drop_needless(struct ledger *ledger, struct piece *from)
+{
+    for (struct piece *piece = from; piece; piece = piece->next)
+        if (piece->state == PIECE_WAITING && ledger_is_needless(ledger, piece))
+            stop_waiting(ledger, piece, PIECE_SEARCHED);
+}
+
+// The solution lies between `last_before` and the piece after it.
+static void record_solution(struct ledger *ledger, const struct piece *last_before,
+                            const struct findings *findings)
+{
+    ledger->cost = findings->cost;
+    ledger->moves.size = 0;
+    bytes_put(&ledger->moves, findings->moves.data, findings->moves.size);
+    bool after = false;
+    for (struct piece *piece = ledger->first; piece; piece = piece->next) {
+        piece->after_solution = after;
+        after |= piece == last_before;
+    }
+}
+
+bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct findings *findings)
+{
+    bool wins =
+        !ledger_is_needless(ledger, piece) && findings->cost <= ledger_bound_for(ledger, piece);
+    ledger->lent--;
+    effort_add(&ledger->effort, findings->effort);
+    if (findings->overflow < ledger->overflow)
+        ledger->overflow = findings->overflow;
+    piece->state = PIECE_SEARCHED;
+    piece->effort = findings->effort;
+    bytes_free(&piece->subtrees);
+
+    struct piece *last_before = piece;
+    if (findings->before.size)
+        last_before = insert_waiting(ledger, piece, cursor_over(&findings->before));
+    if (!last_before || (findings->after.size &&
+                         !insert_waiting(ledger, last_before, cursor_over(&findings->after))))
+        return false;
+    if (wins)
+        record_solution(ledger, last_before, findings);
+    if (ledger->cost != COST_NONE)
+        drop_needless(ledger, piece);
+
+    while (absorb_next(ledger, piece))
+        continue;
+    if (piece->previous)
+        absorb_next(ledger, piece->previous);
+    return !ledger->moves.failed;
+}
+
+struct effort ledger_effort_before_solution(const struct ledger *ledger)
+{
+    struct effort effort = {0};
+    for (const struct piece *piece = ledger->first; piece && !piece->after_solution;
+         piece = piece->next)
+        effort_add(&effort, piece->effort);
+    return effort;
+}
+
+double ledger_share_done(const struct ledger *ledger)
+{
+    uint64_t open = 0;
+    for (const struct piece *piece = ledger->first; piece; piece = piece->next)
+        if (piece->state != PIECE_SEARCHED)
+            open += piece->portion.roots + (piece->portion.branches > 0);
+    return open < ledger->frontier_size ? 1 - (double)open / ledger->frontier_size : 0;
+}
+
+void ledger_encode(const struct ledger *ledger, struct bytes *bytes)
+{
+    bytes_put_count(bytes, ledger->frontier_size);
+    bytes_put_count(bytes, (uint64_t)ledger->bound);
+    bytes_put_count(bytes, (uint64_t)ledger->floor);
+    bytes_put_count(bytes, ledger->branch_and_bound);
+    bytes_put_count(bytes, (uint64_t)ledger->overflow);
+    bytes_put_count(bytes, (uint64_t)ledger->cost);
+    bytes_put_sized(bytes, ledger->moves.data, ledger->moves.size);
+    for (const struct piece *piece = ledger->first; piece; piece = piece->next) {
+        bytes_put_count(bytes, piece->after_solution);
+        bytes_put_count(bytes, piece->state == PIECE_SEARCHED);
+        if (piece->state == PIECE_SEARCHED)
+            effort_encode(piece->effort, bytes);
+        else
+            bytes_put_sized(bytes, piece->subtrees.data, piece->subtrees.size);
+    }
+}
+
+static bool are_moves(const uint8_t *moves, size_t length)
+{
+    for (size_t step = 0; step < length; step++)
+        if (moves[step] >= MOVE_COUNT)
+            return false;
+    return length <= MAX_SOLUTION_LENGTH;
+}
+
+static bool lies_in_frontier(struct cursor list, uint32_t frontier_size)
+{
+    bool any = false;
+    for (struct subtrees subtrees; subtrees_next(&list, &subtrees); any = true)
+        if (!subtrees.count || (uint64_t)subtrees.first + subtrees.count > frontier_size ||
+            (subtrees.depth && subtrees.count > 1) || !are_moves(subtrees.moves, subtrees.depth))
+            return false;
+    return any && !list.failed;
+}
+
+static struct piece *decode_piece(struct cursor *cursor, struct ledger *ledger,
+                                  struct piece *previous)
+{
+    bool after_solution = cursor_count_up_to(cursor, ledger->cost != COST_NONE);
+    struct piece *piece = NULL;
+    if (cursor_count_up_to(cursor, true)) {
+        piece = insert_after(ledger, previous);
+        if (piece) {
+            piece->effort = effort_decode(cursor);
+            effort_add(&ledger->effort, piece->effort);
+        }
+    } else {
+        struct cursor list = cursor_sized(cursor);
+        if (lies_in_frontier(list, ledger->frontier_size))
+            piece = insert_waiting(ledger, previous, list);
+    }
+    if (piece)
+        piece->after_solution = after_solution;
+    return piece;
+}
+
+bool ledger_decode(struct cursor *cursor, struct ledger *ledger)
+{
+    ledger_free(ledger);
+    ledger->frontier_size = (uint32_t)cursor_count_up_to(cursor, UINT32_MAX);
+    ledger->bound = (int64_t)cursor_count_up_to(cursor, COST_NONE - 1);
+    ledger->floor = (int64_t)cursor_count_up_to(cursor, (uint64_t)ledger->bound);
+    ledger->branch_and_bound = cursor_count_up_to(cursor, true);
+    ledger->overflow = (int64_t)cursor_count_up_to(cursor, COST_NONE);
+    ledger->cost = (int64_t)cursor_count_up_to(cursor, COST_NONE);
+    struct cursor moves = cursor_sized(cursor);
+    bytes_put(&ledger->moves, moves.data, moves.size);
+    for (struct piece *last = NULL; cursor_has_more(cursor);) {
+        last = decode_piece(cursor, ledger, last);
+        if (!last)
+            return false;
+    }
+    drop_needless(ledger, ledger->first);
+    return !cursor->failed && !ledger->moves.failed && ledger->frontier_size &&
+           are_moves(moves.data, moves.size);
+}

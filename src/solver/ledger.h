@@ -1,0 +1,72 @@
+// The account of one iteration of a split board: which subtrees wait, which are lent out, and what
+// the searched ones found. Pieces stay in search order, so the iteration's answer is the first of
+// its cheapest solutions in that order, however the pieces were cut and whenever they came back.
+#pragma once
+
+#include "engine/engine.h"
+
+enum piece_state { PIECE_WAITING, PIECE_LENT, PIECE_SEARCHED };
+
+struct piece {
+    struct piece *previous, *next;
+    enum piece_state state;
+    bool after_solution;
+    struct bytes subtrees;  // unless searched
+    struct portion portion; // of `subtrees`
+    struct effort effort;   // if searched
+};
+
+/** Starts as all zeros. */
+struct ledger {
+    int64_t bound;
+    int64_t floor; // no solution costs less
+    bool branch_and_bound;
+    uint32_t frontier_size;
+
+    struct piece *first;
+    struct piece *earliest_waiting; // no piece before this one waits
+    struct portion waiting;
+    size_t lent;
+
+    struct effort effort; // of all who worked on it
+    int64_t overflow;
+    int64_t cost; // of the best solution so far, or COST_NONE
+    struct bytes moves;
+};
+
+/** Makes the whole frontier wait. Nothing may be lent. False when memory runs out. */
+bool ledger_begin(struct ledger *ledger, uint32_t frontier_size, int64_t bound, int64_t floor,
+                  bool branch_and_bound);
+void ledger_free(struct ledger *ledger);
+
+static inline bool ledger_has_waiting(const struct ledger *ledger)
+{
+    return ledger->waiting.roots + ledger->waiting.branches > 0;
+}
+
+static inline bool ledger_is_settled(const struct ledger *ledger)
+{
+    return !ledger->lent && !ledger_has_waiting(ledger);
+}
+
+/** Lends the earliest waiting subtrees, of which there must be some: at least one, and at most
+ *  `most_roots` roots. With `share_branches`, the largest of a run of branches are kept back for
+ *  others. NULL when memory runs out. */
+struct piece *ledger_lend(struct ledger *ledger, uint64_t most_roots, bool share_branches);
+
+/** The bound to search a piece under, given the solutions known by now. */
+int64_t ledger_bound_for(const struct ledger *ledger, const struct piece *piece);
+/** Whether nothing that the piece might hold could change the answer. */
+bool ledger_is_needless(const struct ledger *ledger, const struct piece *piece);
+
+/** Takes back a lent piece, which ceases to exist. False when memory runs out. */
+bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct findings *findings);
+
+/** What one thread, going in order, would have spent up to the solution. */
+struct effort ledger_effort_before_solution(const struct ledger *ledger);
+/** The share of the frontier's roots that are searched, from 0 to 1. */
+double ledger_share_done(const struct ledger *ledger);
+
+/** Lent pieces are written as waiting. Journals hold these bytes, which run to the end. */
+void ledger_encode(const struct ledger *ledger, struct bytes *bytes);
+bool ledger_decode(struct cursor *cursor, struct ledger *ledger);
