@@ -7,7 +7,7 @@
 #include "puzzle/notation.h"
 #include "puzzle/puzzle.h"
 
-enum { SPLIT_PARTS = 3, FINGERPRINT_TEXT = 17 };
+enum { SPLIT_PARTS = 3, FINGERPRINT_TEXT = 17, GOAL_TEXT = 3 * MAX_CELLS + 2 };
 
 /** What results hold besides the answers themselves. */
 struct contents {
@@ -15,6 +15,15 @@ struct contents {
     bool omit_iterations, omit_moves; // --omit
     int split[SPLIT_PARTS];           // --split, in percent; all 0 for none
 };
+
+static inline bool contents_have_split(const struct contents *contents)
+{
+    return contents->split[0] || contents->split[1] || contents->split[2];
+}
+
+// As --labels and --omit spell them; "" for none.
+const char *contents_labels(const struct contents *contents);
+const char *contents_omitted(const struct contents *contents);
 
 /** Owns its JSON values. */
 struct description {
@@ -38,6 +47,14 @@ struct description {
 
 void description_free(struct description *description);
 
+/** As --goal spells it: a preset's name, or the quoted list in `text`. */
+const char *description_goal_name(const struct description *description, char text[GOAL_TEXT]);
+
+static inline const char *description_moves_of(const struct description *description)
+{
+    return description->notation.of_tile ? "tile" : "blank";
+}
+
 /** Sixteen hexadecimal digits that stand for everything but `facts`. */
 void description_fingerprint(const struct description *description, char text[FINGERPRINT_TEXT]);
 
@@ -60,6 +77,8 @@ struct attempt {
     size_t rank_count;
 };
 
+void attempt_free(struct attempt *attempt);
+
 /** A run's attempts, oldest first. Owns them; starts as all zeros. */
 struct history {
     struct attempt *attempts;
@@ -68,4 +87,6 @@ struct history {
 
 /** Adds an attempt with empty facts and zeroed ranks. NULL when memory runs out. */
 struct attempt *history_add(struct history *history, size_t rank_count);
+/** The last attempt's "board_time", or INFINITY. */
+double history_board_time(const struct history *history);
 void history_free(struct history *history);

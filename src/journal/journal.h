@@ -3,6 +3,7 @@
 #pragma once
 
 #include "journal/description.h"
+#include "journal/files.h"
 #include "solver/answer.h"
 
 struct journal;

@@ -1,0 +1,34 @@
+// Turns answers into rows of the arrays of a results file, in the user's convention.
+#pragma once
+
+#include "hdf5/layout.h"
+#include "puzzle/split.h"
+#include "solver/answer.h"
+
+/** The rows of one array that have yet to be written, in this machine's byte order. */
+struct pending {
+    struct layout layout;
+    struct bytes bytes;
+    size_t columns;  // of the array; for /moves, the longest solution so far
+    size_t row_size; // in `bytes`; for /moves, padded to whole chunks
+};
+
+struct rows {
+    const struct description *description;
+    struct pending arrays[ARRAYS];
+    uint64_t boards, iterations; // so far
+    uint8_t move_numbers[MOVE_COUNT];
+    struct splitter splitter;
+};
+
+/** Borrows `description`. */
+void rows_init(struct rows *rows, const struct description *description);
+void rows_free(struct rows *rows);
+
+/** Adds to every array that describes boards. */
+void rows_add_answer(struct rows *rows, const struct answer *answer);
+/** Adds to those that describe the run: /ranks and /quotas. */
+void rows_add_run(struct rows *rows, const struct history *history);
+
+/** Forgets the first `count` rows. */
+void pending_drop(struct pending *pending, size_t count);
