@@ -1,0 +1,107 @@
+#include "cli/commands.h"
+
+const struct command commands[COMMANDS] = {
+    [COMMAND_SOLVE] =
+        {
+            .name = "solve",
+            .operands = "FILE...",
+            .summary = "Find optimal solutions",
+            .details = "Reads boards from the files (- is standard input) or from --board, checks "
+                       "them all, and solves them. Results go to standard output as a "
+                       "tab-separated table or, with -o, to an HDF5 file. A run with -o can be "
+                       "stopped or killed: the same command goes on where it was.",
+            .examples =
+                {
+                    {"One board", "tilestar solve --board \"8 6 7 2 5 4 3 0 1\""},
+                    {"A file, on small tables that build in seconds",
+                     "tilestar solve boards.txt --memory 500M"},
+                    {"Two MPI ranks, into HDF5",
+                     "mpirun -np 2 tilestar solve boards.txt -o results.h5"},
+                    {"The first of eight tasks of a job array",
+                     "tilestar solve boards.txt --shard 0/8 -o part0.h5"},
+                },
+            .heeds_stop = true,
+        },
+    [COMMAND_GENERATE] =
+        {
+            .name = "generate",
+            .operands = "",
+            .summary = "Make boards from a seed, solve and label them",
+            .details = "Makes either --count uniformly random boards, or --per-length distinct "
+                       "boards of each optimal length in --lengths. The same seed gives the same "
+                       "boards for any ranks, threads, shards and interruptions.",
+            .examples =
+                {
+                    {"Random 15-puzzles", "tilestar generate --count 10000 --seed 1 -o random.h5"},
+                    {"A hundred of each length, labelled and split for training",
+                     "tilestar generate --lengths 1-50 --per-length 100 --labels first-moves "
+                     "--split 80,10,10 -o graded.h5"},
+                    {"A few 8-puzzles as a table", "tilestar generate --size 3x3 --count 5"},
+                },
+            .heeds_stop = true,
+        },
+    [COMMAND_VERIFY] =
+        {
+            .name = "verify",
+            .operands = "FILE...",
+            .summary = "Audit results files, or anyone's lengths or solutions",
+            .details = "For a results file, checks every checksum and replays every solution. For "
+                       "any other file of boards with lengths or moves beside them, solves each "
+                       "board and prints a verdict for it. Exits 1 if an answer is not optimal.",
+            .examples =
+                {
+                    {"A results file, solved again too", "tilestar verify results.h5 --resolve"},
+                    {"A model's solutions", "tilestar verify answers.csv --answer-column reply"},
+                },
+            .heeds_stop = true,
+        },
+    [COMMAND_REPORT] =
+        {
+            .name = "report",
+            .operands = "FILE.h5...",
+            .summary = "Summarise results",
+            .details = "Prints counts by status, the length histogram, the iteration table with "
+                       "its branching factor, the hardest boards and the balance between ranks. "
+                       "An unfinished run is read from its journal.",
+            .examples = {{"A run, finished or not", "tilestar report results.h5"}},
+        },
+    [COMMAND_EXPORT] =
+        {
+            .name = "export",
+            .operands = "FILE.h5...",
+            .summary = "Write results as TSV, CSV, JSON Lines or NumPy arrays",
+            .details = "Writes to standard output or to -o. The format npy fills the folder -o "
+                       "with a file for each array. An unfinished run is read from its journal.",
+            .examples =
+                {
+                    {"For a spreadsheet", "tilestar export results.h5 --format csv -o results.csv"},
+                    {"For NumPy", "tilestar export results.h5 --format npy -o arrays"},
+                    {"A row for each iteration", "tilestar export results.h5 --iterations"},
+                },
+        },
+    [COMMAND_MERGE] =
+        {
+            .name = "merge",
+            .operands = "SHARD.h5... -o ALL.h5",
+            .summary = "Join the shards of a job array",
+            .details = "Takes the shards in any order, and refuses any that are missing, repeated "
+                       "or from another run. The result equals that of a run without --shard.",
+            .examples = {{"All the parts", "tilestar merge part*.h5 -o all.h5"}},
+            .heeds_stop = true,
+        },
+    [COMMAND_TABLES] =
+        {
+            .name = "tables",
+            .operands = "build|list|verify|remove",
+            .summary = "Manage the cache of heuristic tables",
+            .details = "Other commands build the tables that they lack by themselves; building "
+                       "them first keeps a large job from waiting. Tables depend on --size, "
+                       "--goal and --memory.",
+            .examples =
+                {
+                    {"The default tables for the 15-puzzle", "tilestar tables build"},
+                    {"What the cache holds", "tilestar tables list"},
+                },
+            .heeds_stop = true,
+        },
+};

@@ -1,0 +1,152 @@
+#include "cli/options.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "cli/option_readers.h"
+
+enum {
+    SOLVE = 1 << COMMAND_SOLVE,
+    GENERATE = 1 << COMMAND_GENERATE,
+    VERIFY = 1 << COMMAND_VERIFY,
+    EXPORT = 1 << COMMAND_EXPORT,
+    MERGE = 1 << COMMAND_MERGE,
+    TABLES = 1 << COMMAND_TABLES,
+
+    READING = SOLVE | VERIFY,
+    RECORDING = SOLVE | GENERATE,
+    SEARCHING = SOLVE | GENERATE | VERIFY,
+};
+
+const char *const option_group_titles[GROUPS] = {"Boards", "Puzzle", "Search", "Output",
+                                                 "Running (these may change on resuming)"};
+
+static const char *const goals[] = {"blank-last", "blank-first", "spiral"};
+static const char *const movers[] = {"blank", "tile"};
+static const char *const cost_rules[] = {"heavy", "inverse", "sqrt"};
+static const char *const labels[] = {"first-moves", "path"};
+static const char *const omissions[] = {"iterations", "moves"};
+static const char *const formats[EXPORT_FORMATS] = {"tsv", "csv", "jsonl", "npy"};
+
+#define INTO(reader, name) .read = (reader), .field = offsetof(struct request, name)
+#define WORDS(list) .words = (list), .word_count = sizeof(list) / sizeof *(list)
+
+// Within a group, help shows them in this order.
+const struct option_row options[] = {
+    {"board", "TILES", SOLVE, GROUP_BOARDS, "Solve one board, given row by row; 0 is the blank.",
+     INTO(read_text, board), .once = true},
+    {"column", "NAME", READING, GROUP_BOARDS, "The column or key that holds the board.",
+     INTO(read_text, column)},
+    {"answer-column", "NAME", VERIFY, GROUP_BOARDS,
+     "The column or key that holds the length or the moves.", INTO(read_text, answer_column)},
+    {"positions", NULL, READING, GROUP_BOARDS,
+     "Entry t of a board is the cell of tile t, not the tile in cell t.",
+     INTO(read_flag, positions)},
+    {"skip-invalid", NULL, READING, GROUP_BOARDS, "Leave out bad rows and list them.",
+     INTO(read_flag, skip_invalid)},
+    {"count", "N", GENERATE, GROUP_BOARDS, "Make N uniformly random solvable boards.",
+     INTO(read_whole, count), .least = 1, .most = 1000000000000000},
+    {"lengths", "A-B", GENERATE, GROUP_BOARDS,
+     "Make distinct boards of each optimal length from A to B.", .read = read_lengths,
+     .most = 1000},
+    {"per-length", "N", GENERATE, GROUP_BOARDS, "How many boards of each length.",
+     INTO(read_whole, per_length), .least = 1, .most = 1000000000},
+    {"seed", "S", GENERATE, GROUP_BOARDS, "Chooses the boards. Default: 0.", INTO(read_whole, seed),
+     .most = UINT64_MAX},
+    {"shard", "I/N", RECORDING, GROUP_BOARDS,
+     "Take the I-th of N consecutive ranges of the boards, counting from 0.", .read = read_shard},
+
+    {"goal", "GOAL", SEARCHING | TABLES, GROUP_PUZZLE,
+     "blank-last (the default), blank-first, spiral, or the goal's tiles. Needed to read 5x5 "
+     "boards.",
+     INTO(read_text, goal), WORDS(goals)},
+    {"size", "RxC", SEARCHING | TABLES, GROUP_PUZZLE,
+     "Rows x columns, from 2x2 to 10x10. Default: that of the boards or the goal, else 4x4.",
+     .read = read_size},
+    {"moves-of", "WHOM", SEARCHING, GROUP_PUZZLE,
+     "Whose direction a letter names: blank (the default) or tile.", .read = read_moves_of,
+     WORDS(movers)},
+    {"move-letters", "ORDER", SEARCHING, GROUP_PUZZLE,
+     "The order that numbers the moves. Default: ULRD.", .read = read_move_letters},
+    {"tile-costs", "COSTS", SEARCHING, GROUP_PUZZLE,
+     "The cost of moving tile 1, 2, ... as decimals or fractions, or @FILE for a file of them; or "
+     "heavy (t), inverse (1/t) or sqrt (the root of t). Default: 1 each.",
+     INTO(read_text, tile_costs), WORDS(cost_rules)},
+
+    {"memory", "SIZE", SEARCHING | TABLES, GROUP_SEARCH,
+     "The most that tables may take. Default: 3G. 500M picks small tables that build in seconds.",
+     INTO(read_bytes, memory)},
+    {"algorithm", "NAME", SEARCHING, GROUP_SEARCH,
+     "auto (the default: the fastest exact way), or the textbook idastar, idastar-cr, rbfs, astar "
+     "or iddfs.",
+     INTO(read_word, algorithm), WORDS(algorithm_names)},
+    {"heuristic", "NAME", SEARCHING, GROUP_SEARCH,
+     "tables, linear-conflict, manhattan or none. Default: auto, the strongest for the shape.",
+     INTO(read_word, heuristic), WORDS(heuristic_names)},
+    {"epsilon", "E", RECORDING, GROUP_SEARCH,
+     "Accept answers that cost up to 1 + E times the optimum.", INTO(read_real, epsilon),
+     .most = 1000},
+    {"round", "STEP", RECORDING, GROUP_SEARCH,
+     "Search with tile costs rounded to multiples of STEP, for fewer iterations.",
+     INTO(read_text, round)},
+    {"resolve", NULL, VERIFY, GROUP_SEARCH, "Solve a results file's boards again, and compare.",
+     INTO(read_flag, resolve)},
+
+    {"output", "FILE", RECORDING | EXPORT | MERGE, GROUP_OUTPUT,
+     "Write to this file, not to standard output.", INTO(read_text, output), .letter = 'o',
+     .once = true},
+    {"force", NULL, RECORDING | EXPORT | MERGE, GROUP_OUTPUT,
+     "Discard an output that something else has made.", INTO(read_flag, force)},
+    {"labels", "LIST", RECORDING, GROUP_OUTPUT,
+     "first-moves marks every optimal first move; path adds the boards along each solution.",
+     .read = read_labels, WORDS(labels)},
+    {"omit", "LIST", RECORDING, GROUP_OUTPUT, "Leave iterations, moves or both out of the file.",
+     .read = read_omit, WORDS(omissions)},
+    {"split", "A,B,C", RECORDING, GROUP_OUTPUT,
+     "Assign boards to training, validation and test by a hash, in these percentages.",
+     .read = read_split},
+    {"format", "NAME", EXPORT, GROUP_OUTPUT,
+     "tsv, csv, jsonl or npy. Default: the ending of -o, else tsv.", INTO(read_word, format),
+     WORDS(formats)},
+    {"iterations", NULL, EXPORT, GROUP_OUTPUT, "A row for each iteration, not for each board.",
+     INTO(read_flag, iterations)},
+
+    {"threads", "N", SEARCHING | TABLES, GROUP_RUN,
+     "Threads for each rank. Default: OMP_NUM_THREADS, else the cores that it may use.",
+     INTO(read_int, threads), .least = 1, .most = 4096},
+    {"tables", "DIR", SEARCHING | TABLES, GROUP_RUN,
+     "The table cache. Default: TILESTAR_TABLES, else ~/.cache/tilestar.", INTO(read_text, tables)},
+    {"kernel", "NAME", SEARCHING, GROUP_RUN,
+     "The instruction set: auto (the default), avx512, avx2 or portable.", INTO(read_word, kernel),
+     WORDS(kernel_names)},
+    {"time", "T", SEARCHING, GROUP_RUN, "Stop after T, such as 90s, 15m or 1:30:00, and exit 75.",
+     INTO(read_seconds, time)},
+    {"board-time", "T", RECORDING, GROUP_RUN,
+     "Give up on a board after T, keeping its lower bound. A larger T later reopens it.",
+     INTO(read_seconds, board_time)},
+};
+
+const size_t option_count = sizeof options / sizeof *options;
+_Static_assert(sizeof options / sizeof *options <= MOST_OPTIONS, "raise MOST_OPTIONS");
+
+struct request options_defaults(void)
+{
+    return (struct request){.notation = NOTATION_DEFAULT,
+                            .memory = DEFAULT_TABLE_MEMORY,
+                            .shortest = -1,
+                            .longest = -1,
+                            .shards = 1,
+                            .time = INFINITY,
+                            .board_time = INFINITY,
+                            .format = EXPORT_FORMATS};
+}
+
+enum export_format options_format_of(const char *path)
+{
+    const char *ending = path ? strrchr(path, '.') : NULL;
+    int format = 0;
+    while (format < EXPORT_FORMATS && !(ending && strcasecmp(ending + 1, formats[format]) == 0))
+        format++;
+    return format;
+}

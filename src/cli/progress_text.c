@@ -1,0 +1,61 @@
+#include "cli/progress_text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
+
+PRINTF_LIKE(2) static void append(char text[PROGRESS_TEXT], const char *format, ...)
+{
+    size_t used = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, PROGRESS_TEXT - used, format, arguments);
+    va_end(arguments);
+}
+
+static void append_duration(char text[PROGRESS_TEXT], double exact)
+{
+    double seconds = ceil(exact);
+    if (seconds < MINUTE)
+        append(text, "%.0fs", seconds);
+    else if (seconds < HOUR)
+        append(text, "%.0fm%02.0fs", floor(seconds / MINUTE), fmod(seconds, MINUTE));
+    else if (seconds < DAY)
+        append(text, "%.0fh%02.0fm", floor(seconds / HOUR), floor(fmod(seconds, HOUR) / MINUTE));
+    else
+        append(text, "%.0fd%02.0fh", floor(seconds / DAY), floor(fmod(seconds, DAY) / HOUR));
+}
+
+static void append_rate(char text[PROGRESS_TEXT], double per_second)
+{
+    bool by_hour = per_second < 0.1;
+    double rate = by_hour ? per_second * HOUR : per_second;
+    append(text, "%.*f/%s", rate < 10 ? 2 : 0, rate, by_hour ? "h" : "s");
+}
+
+void progress_text(const struct progress *progress, char text[PROGRESS_TEXT])
+{
+    snprintf(text, PROGRESS_TEXT, "%" PRIu64, progress->done);
+    if (progress->total)
+        append(text, "/%" PRIu64, progress->total);
+    append(text, " boards");
+
+    if (progress->done > progress->done_before && progress->seconds > 0) {
+        double rate = (double)(progress->done - progress->done_before) / progress->seconds;
+        append(text, ", ");
+        append_rate(text, rate);
+        if (progress->done < progress->total) {
+            append(text, ", ");
+            append_duration(text, (double)(progress->total - progress->done) / rate);
+            append(text, " left");
+        }
+    }
+    if (progress->long_id) {
+        append(text, "; board %s: bound %.10g, %.1f%% done after ", progress->long_id,
+               progress->long_bound, floor(1000 * progress->long_share_done) / 10);
+        append_duration(text, progress->long_seconds);
+    }
+}

@@ -1,0 +1,22 @@
+// Numbers, sizes and times as users type them.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// A `scan` steps `*text` over what it has read; a `parse` must use all of the text. Each is false
+// if the text is something else, or the value does not fit.
+
+/** Decimal digits. */
+bool scan_whole(const char **text, uint64_t *value);
+/** Steps over `word`, in either case. */
+bool scan_word(const char **text, const char *word);
+
+/** 1000000 or 1e6. */
+bool parse_whole(const char *text, uint64_t *value);
+/** Finite and without a sign: 0.05, .5, 1e-3. */
+bool parse_real(const char *text, double *value);
+/** 500M, 3G, 1.5GiB, 800MB. Units are powers of 1024, as for Slurm; only 0 may go without. */
+bool parse_bytes(const char *text, uint64_t *bytes);
+/** 90, 90s, 250ms, 15m, 1h30m, 2d; or Slurm's 5:00, 1:30:00 and 2-12:00:00. */
+bool parse_seconds(const char *text, double *seconds);

@@ -1,0 +1,50 @@
+#include "cli/signals.h"
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/clock.h"
+
+_Static_assert(ATOMIC_BOOL_LOCK_FREE == 2 && ATOMIC_LLONG_LOCK_FREE == 2,
+               "a handler may touch only lock-free atomics");
+
+enum { PATIENCE_MILLISECONDS = 1000 };
+
+atomic_bool stop_requested;
+
+static void request_stop(int number)
+{
+    (void)number;
+    atomic_store(&stop_requested, true);
+}
+
+// One request can arrive as two INTs, one for the process and one for its group.
+static void interrupt(int number)
+{
+    static atomic_llong first;
+    long long earlier = 0, now = (long long)(clock_seconds() * 1000);
+    if (!atomic_compare_exchange_strong(&first, &earlier, now) &&
+        now - earlier >= PATIENCE_MILLISECONDS) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+    request_stop(number);
+}
+
+static void handle(int number, void (*handler)(int))
+{
+    sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+}
+
+void signals_ignore_file_limit(void)
+{
+    handle(SIGXFSZ, SIG_IGN);
+}
+
+void signals_catch_stops(void)
+{
+    handle(SIGUSR1, request_stop);
+    handle(SIGTERM, request_stop);
+    handle(SIGINT, interrupt);
+}

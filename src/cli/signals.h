@@ -1,0 +1,13 @@
+// Signals only set a flag, which commands poll.
+#pragma once
+
+#include <stdatomic.h>
+
+extern atomic_bool stop_requested;
+
+/** Makes a file that outgrows its limit a write error, not a sudden death. */
+void signals_ignore_file_limit(void);
+
+/** From now on USR1, TERM and INT set `stop_requested`, however often they come. Only an INT that
+ *  comes a second or more after another, from someone tired of waiting, ends the process. */
+void signals_catch_stops(void);

@@ -1,0 +1,112 @@
+#include "cli/usage.h"
+
+#include <math.h>
+
+#include "cli/options.h"
+
+static bool needs_files(enum command_id command, const struct request *request, struct error *error)
+{
+    return request->file_count > 0 ||
+           error_refuse(error, "%s needs %s", commands[command].name, commands[command].operands);
+}
+
+static bool check_output_is_hdf5(const struct request *request, struct error *error)
+{
+    return options_format_of(request->output) == EXPORT_FORMATS ||
+           error_refuse(error,
+                        "-o writes HDF5, whatever %s is called; name a .h5 file, and convert it "
+                        "with 'tilestar export'",
+                        request->output);
+}
+
+/** The option that lets answers cost more than the optimum, if any. */
+static const char *inexact_option(const struct request *request)
+{
+    return request->epsilon > 0 ? "--epsilon" : request->round ? "--round" : NULL;
+}
+
+static bool check_recording(const struct request *request, struct error *error)
+{
+    const struct contents *contents = &request->contents;
+    if ((contents->first_moves || contents->path) && inexact_option(request))
+        return error_refuse(error, "--labels are exact, so they cannot go with %s",
+                            inexact_option(request));
+    if (request->output)
+        return check_output_is_hdf5(request, error);
+
+    bool splits = contents->split[0] || contents->split[1] || contents->split[2];
+    bool omits = contents->omit_iterations || contents->omit_moves;
+    const char *option = contents->path ? "--labels path"
+                         : splits       ? "--split"
+                         : omits        ? "--omit"
+                                        : NULL;
+    return !option ||
+           error_refuse(error, "%s shapes a results file, so it needs -o FILE.h5", option);
+}
+
+static bool check_solve(const struct request *request, struct error *error)
+{
+    if (request->board && request->file_count > 0)
+        return error_refuse(error,
+                            "solve takes --board or files, not both; put quotes around the "
+                            "board if '%s' is part of it",
+                            request->files[0]);
+    if (!request->board && request->file_count == 0)
+        return error_refuse(error,
+                            "solve needs a file of boards, - for standard input, or --board");
+    return check_recording(request, error);
+}
+
+static bool check_generate(const struct request *request, struct error *error)
+{
+    bool by_length = request->longest >= 0;
+    if (request->file_count > 0)
+        return error_refuse(error,
+                            "generate reads no files, but was given '%s'; -o names the output",
+                            request->files[0]);
+    if (request->count && (by_length || request->per_length))
+        return error_refuse(error,
+                            "generate takes --count, or --lengths with --per-length, not both");
+    if (!request->count && !(by_length && request->per_length))
+        return error_refuse(error,
+                            "generate needs --count N, or --lengths A-B with --per-length N");
+
+    const char *obstacle = request->tile_costs             ? "--tile-costs"
+                           : isfinite(request->board_time) ? "--board-time"
+                                                           : inexact_option(request);
+    if (by_length && obstacle)
+        return error_refuse(error,
+                            "--lengths needs the fewest moves of every board proved, so it cannot "
+                            "go with %s",
+                            obstacle);
+    return check_recording(request, error);
+}
+
+static bool settle_export(struct request *request, struct error *error)
+{
+    if (request->format == EXPORT_FORMATS)
+        request->format = options_format_of(request->output);
+    if (request->format == EXPORT_FORMATS)
+        request->format = EXPORT_TSV;
+    if (request->format == EXPORT_NPY && !request->output)
+        return error_refuse(error, "--format npy fills a folder, so it needs -o FOLDER");
+    return needs_files(COMMAND_EXPORT, request, error);
+}
+
+bool usage_settle(enum command_id command, struct request *request, struct error *error)
+{
+    switch (command) {
+    case COMMAND_SOLVE:
+        return check_solve(request, error);
+    case COMMAND_GENERATE:
+        return check_generate(request, error);
+    case COMMAND_EXPORT:
+        return settle_export(request, error);
+    case COMMAND_MERGE:
+        if (!request->output)
+            return error_refuse(error, "merge needs -o FILE.h5 for the joined results");
+        return needs_files(command, request, error) && check_output_is_hdf5(request, error);
+    default:
+        return needs_files(command, request, error);
+    }
+}
