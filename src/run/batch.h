@@ -1,0 +1,39 @@
+// Boards in, answers out in the same order, whoever solves them.
+#pragma once
+
+#include "farm/farm.h"
+#include "journal/journal.h"
+#include "run/console.h"
+
+#define BATCH_UNCOUNTED UINT64_MAX
+
+struct source {
+    /** Sets the id and the board of the one whose number is in `answer`; numbers come in order.
+     *  SUPPLY_LATER waits for the sink to have taken more, and the same number is asked again.
+     *  Only an uncounted batch may say SUPPLY_ENDED. */
+    enum supply (*next)(void *context, struct answer *answer, struct error *error);
+    void *context;
+};
+
+struct sink {
+    bool (*take)(void *context, const struct answer *answer, struct error *error);
+    void *context;
+};
+
+/** Source and sink run between steps of rank 0's own search, so each call should be brief. */
+struct batch {
+    uint64_t first, count; // the boards' numbers
+    bool first_moves;      // label them
+    struct source source;
+    struct sink sink;
+
+    /** May be NULL. Open to append: boards that it holds are not solved again, and all progress is
+     *  added to it. The source must give the boards that it gave when the journal was written. */
+    struct journal *journal;
+    /** May be NULL. Its last attempt is kept up to date, in the journal too. */
+    struct history *history;
+};
+
+/** On rank 0. `plan` is the farm's own. */
+bool batch_run(const struct batch *batch, struct farm *farm, const struct farm_plan *plan,
+               const struct console *console, struct error *error);
