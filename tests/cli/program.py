@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("TILESTAR_PROGRAM", ROOT / "build" / "tilestar")).resolve()
-TABLES = Path(os.environ.get("TILESTAR_TABLES") or PROGRAM.parent / "tables").resolve()
+TABLES = Path(os.environ.get("TILESTAR_TABLES") or ROOT / "build" / "tables").resolve()
 LAUNCHER = os.environ.get("TILESTAR_LAUNCHER", "mpirun")
 SMALL_TABLES = ("--memory", "500M")
 PATIENCE = 900  # seconds; only ends a test that hangs
