@@ -9,3 +9,23 @@ set_target_properties(tilestar_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(tilestar_core PUBLIC src include)
 target_compile_definitions(tilestar_core PUBLIC TILESTAR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tilestar_core PUBLIC OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB m)
+
+# Each node model's steps are compiled once for each instruction set. The engine chooses among them
+# at run time, so no other file may use these flags.
+file(GLOB step_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/kernel/steps/*.c)
+function(add_kernel name)
+  add_library(tilestar_${name} OBJECT ${step_sources})
+  set_target_properties(tilestar_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(tilestar_${name} PRIVATE src include)
+  target_compile_definitions(tilestar_${name} PRIVATE KERNEL=${name} KERNEL_FOR_${name})
+  target_compile_options(tilestar_${name} PRIVATE ${ARGN})
+  target_sources(tilestar_core PRIVATE $<TARGET_OBJECTS:tilestar_${name}>)
+endfunction()
+
+add_kernel(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  set(avx2_flags -mavx2 -mbmi -mbmi2 -mpopcnt)
+  add_kernel(avx2 ${avx2_flags})
+  add_kernel(avx512 ${avx2_flags} -mavx512f -mavx512bw -mavx512dq)
+  target_compile_definitions(tilestar_core PRIVATE TILESTAR_X86_KERNELS)
+endif()

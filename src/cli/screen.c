@@ -81,7 +81,7 @@ static void draw_bar(struct screen *screen, double share, const char *text)
     screen->bar_is_drawn = true;
 }
 
-/** A table is announced at once; a search only once it has taken a while. */
+/** A task is announced at once; a search only once it has taken a while. */
 static bool is_due(struct screen *screen, const char *task)
 {
     double now = screen->clock();
@@ -115,12 +115,12 @@ static void show_progress(void *context, const struct progress *progress)
     show(context, progress->total ? (double)progress->done / (double)progress->total : NAN, text);
 }
 
-static void show_table_progress(void *context, const char *table, double share_done)
+static void show_task_progress(void *context, const char *task, double share_done)
 {
-    if (!is_due(context, table))
+    if (!is_due(context, task))
         return;
     char text[PROGRESS_TEXT];
-    snprintf(text, sizeof text, "building table %s: %.0f%%", table, floor(100 * share_done));
+    snprintf(text, sizeof text, "%s: %.0f%%", task, floor(100 * share_done));
     show(context, share_done, text);
 }
 
@@ -149,7 +149,7 @@ struct console screen_open(struct screen *screen, FILE *out, FILE *messages,
     return (struct console){.out = screen->clearing_out ? screen->clearing_out : out,
                             .notice = show_notice,
                             .progress = show_progress,
-                            .table_progress = show_table_progress,
+                            .task_progress = show_task_progress,
                             .context = screen,
                             .stop = stop};
 }

@@ -9,7 +9,7 @@ struct screen {
     bool draws_bar, bar_is_drawn;
     double (*clock)(void);
     double began, shown; // when the present task was first seen, and last shown
-    char task[128];      // a table's name, or empty for the search
+    char task[128];      // empty for the search
 };
 
 /** `messages` gets a bar if it is a terminal, else a plain line now and then. The console borrows

@@ -8,7 +8,7 @@
 #include "hdf5/attributes.h"
 #include "hdf5/chunk_packer.h"
 #include "hdf5/rows.h"
-#include "journal/files.h"
+#include "base/files.h"
 
 struct results_writer {
     char *path, *temporary;

@@ -23,6 +23,11 @@ struct journal {
     struct bytes payload; // of the frame at hand
 };
 
+char *journal_path(const char *output, struct error *error)
+{
+    return path_with_suffix(output, ".journal", error);
+}
+
 static struct journal *new_journal(const char *path, struct error *error)
 {
     struct journal *journal = calloc(1, sizeof *journal);

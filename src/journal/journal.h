@@ -3,10 +3,13 @@
 #pragma once
 
 #include "journal/description.h"
-#include "journal/files.h"
+#include "base/files.h"
 #include "solver/answer.h"
 
 struct journal;
+
+/** OUTPUT.journal, for the caller to free. NULL, with `error` set, when memory runs out. */
+char *journal_path(const char *output, struct error *error);
 
 /** Publishes a new journal at `path`, whole or not at all, replacing any that is there.
  *  The caller holds the output's lock. */

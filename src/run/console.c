@@ -14,24 +14,13 @@ void console_notice(const struct console *console, const char *format, ...)
     console->notice(console->context, text);
 }
 
-static bool show_table_progress(void *context, const char *table, double share_done)
-{
-    const struct console *console = context;
-    console->table_progress(console->context, table, share_done);
-    return !atomic_load(console->stop);
-}
-
-static void show_table_notice(void *context, const char *text)
-{
-    console_notice(context, "%s", text);
-}
-
 struct table_store console_table_store(const struct console *console, const char *folder,
                                        int threads)
 {
     return (struct table_store){.folder = folder,
                                 .threads = threads,
-                                .progress = show_table_progress,
-                                .notice = show_table_notice,
-                                .context = (void *)console};
+                                .stop = console->stop,
+                                .progress = console->task_progress,
+                                .notice = console->notice,
+                                .context = console->context};
 }

@@ -25,7 +25,8 @@ struct console {
     void (*notice)(void *context, const char *text);
     /** Called some ten times a second; the console decides how often to show it. */
     void (*progress)(void *context, const struct progress *progress);
-    void (*table_progress)(void *context, const char *table, double share_done);
+    /** The same for any other long task, such as "building table NAME". */
+    void (*task_progress)(void *context, const char *task, double share_done);
     void *context;
     const atomic_bool *stop; // a signal has asked the run to stop
 };

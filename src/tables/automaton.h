@@ -7,8 +7,7 @@
 
 #include "tables/cache.h"
 
-// A state is a word: a bit for each move that it allows, the blank's cell, and its number. With
-// sequences of up to 12 moves, 4x4 numbers fit in 16 bits, which leaves the top seven free.
+// A state is a word: a bit for each move that it allows, the blank's cell, and its number.
 enum {
     STATE_MOVES_MASK = 15,
     STATE_BLANK_SHIFT = 4,
@@ -20,7 +19,6 @@ enum {
 struct automaton {
     const uint32_t *start; // [the blank's cell]
     const uint32_t *next;  // [state number * MOVE_COUNT + move]; 0 for a forbidden move
-    uint32_t states;       // numbers are below this
     struct table_file file;
 };
 

@@ -1,19 +1,17 @@
 // Tables on disk: built on first use, checked on every use, and shared through the page cache.
 #pragma once
 
-#include "tables/table.h"
+#include <limits.h>
 
-/** A table in memory, read-only. */
-struct table_file {
-    const void *data; // aligned to a page
-    size_t size;
-    char name[TABLE_NAME_SIZE];
-    struct pages mapping;
-};
+#include "tables/file.h"
+
+/** Where the store keeps its tables. */
+bool table_folder(const struct table_store *store, char folder[PATH_MAX], struct error *error);
 
 /** Finds the table in the store's folder, or builds it and leaves it there. FAULT_REFUSED if disk
- * or memory would not suffice for the build, FAULT_STOPPED if the store's callback said so. */
+ *  or memory would not suffice, FAULT_STOPPED if the store's flag said so. */
 bool table_file_open(struct table_file *file, const struct table_identity *identity,
                      const struct table_store *store, struct error *error);
-/** Takes one that is all zeros, or that failed to open. */
-void table_file_close(struct table_file *file);
+
+/** Removes a table's file, and what killed builds of it have left, unless it is being built. */
+bool table_file_remove(const char *path, struct error *error);

@@ -3,6 +3,7 @@
 // or member t - 7 of the second.
 #pragma once
 
+#include "tables/bits.h"
 #include "tables/cache.h"
 #include "tables/frame.h"
 #include "tables/walk.h"
@@ -33,6 +34,7 @@ struct fifteen_tables {
     struct pattern_table patterns[FIFTEEN_PATTERNS];
     struct table_file file;
     struct pages column_pages;
+    struct bit_tables bits; // of FIFTEEN_BITS
 };
 
 /** For the canonical goal with its blank in cell `blank`. */

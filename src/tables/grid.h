@@ -9,6 +9,7 @@ struct grid {
     struct shape shape;
     uint32_t all, first_column, last_column;
     uint32_t dark; // as on a chessboard
+    uint8_t row[MAX_TABLE_CELLS], column[MAX_TABLE_CELLS];
 };
 
 struct grid grid_of(struct shape shape);

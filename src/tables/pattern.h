@@ -14,7 +14,12 @@ struct pattern {
     struct grid grid;
     uint32_t home; // the members' cells in the goal
     int blank;     // the blank's cell in the goal
+    int members;
+    uint8_t home_of[MAX_MEMBERS + 1];
+    uint8_t member_of[MAX_TABLE_CELLS]; // each tile of the canonical goal, or NO_MEMBER
 };
+
+struct pattern pattern_of(struct shape shape, uint32_t home, int blank);
 
 /** The order in which the members stand, read row by row, is known by its rank: the sum, over each
  *  pair that is out of order, of the larger member's weight. The goal has rank 0. */
@@ -56,6 +61,26 @@ static inline uint32_t placement_rank_after(const struct placement *placement, i
         gain += rank_gain(placement->member[from], placement->member[cell]);
     return placement->rank + (from < to ? gain : -gain);
 }
+
+static inline void placement_move(struct placement *placement, int from, int to)
+{
+    placement->rank = placement_rank_after(placement, from, to);
+    placement->cells ^= cell_bit(from) | cell_bit(to);
+    placement->member[to] = placement->member[from];
+    placement->member[from] = NO_MEMBER;
+    placement->blank = from;
+}
+
+/** A member going into the blank's region. */
+struct slide {
+    uint8_t from, to;
+};
+
+enum { MAX_SLIDES = MAX_MEMBERS * MOVE_COUNT };
+
+/** Returns how many there are. */
+int list_slides(const struct grid *grid, uint32_t cells, uint32_t region,
+                struct slide slides[MAX_SLIDES]);
 
 /** Whether members in `cells` are an odd number of moves from home. */
 static inline bool pattern_is_odd(const struct pattern *pattern, uint32_t cells)

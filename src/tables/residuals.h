@@ -8,6 +8,7 @@
 #pragma once
 
 #include "tables/table.h"
+#include "tables/walk.h"
 
 enum { RESIDUAL_LEVELS = 8 };
 
@@ -35,5 +36,18 @@ static inline uint32_t residual_estimate(const uint32_t distance[2], const uint3
     return distance[0] + distance[1] + (over[0] > 0 || over[1] > 0 ? 2 : 0) +
            (over[0] > 1 && over[1] > 1 ? 2 : 0);
 }
+
+/** [pattern]: the sets of cells that it may fill, which is the words in each of its rows. */
+static const uint32_t RESIDUAL_SETS[2] = {11440, 12870};
+enum { CELL_SETS = 1 << 16 };
+
+/** Sets column[cells] to the set's place in a row, for the sets of both patterns. */
+bool residuals_number_sets(uint16_t column[CELL_SETS], struct error *error);
+/** The table borrows `data` and `column`. */
+struct pattern_table residuals_table(const struct table_identity *identity, int pattern,
+                                     const void *data, const uint16_t column[CELL_SETS]);
+
+bool residuals_audit(const struct table_identity *identity, const void *data, struct labour *labour,
+                     struct error *error);
 
 extern const struct table_form residuals_form;

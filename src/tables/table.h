@@ -1,9 +1,9 @@
 // What the cache knows of a table: what it is, and how to make and audit one.
 #pragma once
 
-#include "base/error.h"
+#include "tables/labour.h"
+#include "tables/pages.h"
 #include "tables/pattern.h"
-#include "tables/store.h"
 
 enum { MAX_PATTERNS = 32, FORM_NAME_SIZE = 16, TABLE_NAME_SIZE = 96 };
 
@@ -17,31 +17,6 @@ struct table_identity {
     uint32_t pattern_count;
     uint32_t homes[MAX_PATTERNS];
 };
-
-/** Zeroed memory, on huge pages where the system grants them. */
-struct pages {
-    void *data;
-    size_t size;
-};
-
-bool pages_allocate(struct pages *pages, size_t size, struct error *error);
-/** Leaves them all zeros, and takes them so. */
-void pages_free(struct pages *pages);
-
-/** Long work on one table by all the store's threads, which tells how far it has come. */
-struct labour {
-    const struct table_store *store;
-    const char *table;
-    double from, to; // the share of the whole that the present stage covers
-    double last_told;
-    _Atomic bool stopped;
-};
-
-/** Starts the next stage, which covers `share` of the whole. */
-void labour_stage(struct labour *labour, double share);
-/** Any thread of the team may call this, and should every few milliseconds; only the first talks to
- *  the store. False once the work is to stop. */
-bool labour_carry_on(struct labour *labour, double share_of_stage);
 
 /** One way to lay distances out. Every form is listed in forms.c. */
 struct table_form {
@@ -64,6 +39,7 @@ struct table_identity table_identity_of(const struct table_form *form, struct sh
                                         int blank);
 struct shape table_shape(const struct table_identity *identity);
 struct pattern table_pattern(const struct table_identity *identity, int number);
+uint64_t table_hash(const struct table_identity *identity);
 /** Such as "4x4-blank0-7-8-bits-5c1e09aa"; the digits stand for the whole identity. */
 void table_name(const struct table_identity *identity, char name[TABLE_NAME_SIZE]);
 

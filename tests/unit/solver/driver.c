@@ -41,8 +41,11 @@ static void keep_opening(void *context, const struct query *query, const struct 
                                      .estimate = opening->estimate,
                                      .lower_bound = opening->lower_bound,
                                      .iteration_count = opening->iteration_count};
-    for (size_t i = 0; i < opening->iteration_count; i++)
+    for (size_t i = 0; i < opening->iteration_count; i++) {
         effort_add(&driver->driven.effort, opening->iterations[i].effort);
+        if (opening->iterations[i].complete)
+            driver->driven.complete = driver->driven.effort;
+    }
     keep_moves(&driver->driven, opening->moves, opening->length);
     driver->bound = opening->next_bound;
     driver->roots = opening->frontier_size;
@@ -98,12 +101,13 @@ static void search_iteration(struct driver *driver)
         if (findings.overflow < driver->overflow)
             driver->overflow = findings.overflow;
         if (findings.cost != COST_NONE) {
-            assert_true(findings.cost <= bound && findings.before.size == 0);
+            assert_true(findings.cost <= bound);
             keep_moves(&driver->driven, findings.moves.data, findings.moves.size);
             driver->best = findings.cost;
-            bound = findings.cost - 1;
-            if (!engine->rule.branch_and_bound)
-                break;
+            if (engine->rule.branch_and_bound)
+                bound = findings.cost - 1;
+            else
+                findings.after.size = rest.size = 0; // an earlier solution may lie in `before`
         }
         list.size = 0;
         append(&list, &findings.before);
@@ -131,6 +135,7 @@ static void finish_frozen(struct driver *driver)
             return;
         }
         assert_true(driver->overflow > driver->bound && driver->overflow != COST_NONE);
+        driven->complete = driven->effort;
         driven->lower_bound = driver->overflow;
         driver->bound = rule_next_bound(rule, driver->bound, driver->overflow);
     }

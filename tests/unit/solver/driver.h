@@ -10,7 +10,7 @@ struct driven {
     bool froze;
     int64_t estimate, lower_bound;
     size_t iteration_count;
-    struct effort effort;
+    struct effort effort, complete; // of all iterations, and of the complete ones
     uint8_t moves[LONGEST_TESTED];
     size_t length;
 };

@@ -1,9 +1,12 @@
-#include "journal/files.h"
+#include "base/files.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 char *path_with_suffix(const char *path, const char *suffix, struct error *error)
@@ -15,9 +18,34 @@ char *path_with_suffix(const char *path, const char *suffix, struct error *error
     return NULL;
 }
 
-char *journal_path(const char *output, struct error *error)
+bool path_exists(const char *path)
 {
-    return path_with_suffix(output, ".journal", error);
+    return access(path, F_OK) == 0;
+}
+
+uint64_t file_size(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
+}
+
+bool paths_are_one_file(const char *path, const char *other)
+{
+    struct stat first, second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool make_folders(const char *path, struct error *error)
+{
+    char folder[PATH_MAX];
+    for (size_t end = 0; path[end];) {
+        end += 1 + strcspn(path + end + 1, "/");
+        snprintf(folder, sizeof folder, "%.*s", (int)end, path);
+        if (!path_exists(folder) && mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST)
+            return error_refuse(error, "cannot make the folder %s: %s", folder, strerror(errno));
+    }
+    return true;
 }
 
 static bool sync_path(const char *path)

@@ -1,0 +1,21 @@
+// Paths, folders, and how a finished file takes its name.
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+/** The caller frees it. NULL, with `error` set, when memory runs out. */
+char *path_with_suffix(const char *path, const char *suffix, struct error *error);
+
+bool path_exists(const char *path);
+/** 0 if there is no such file. */
+uint64_t file_size(const char *path);
+/** Whether both exist and are one file, by whatever names. */
+bool paths_are_one_file(const char *path, const char *other);
+/** Makes the folder and those above it, where they are missing. */
+bool make_folders(const char *path, struct error *error);
+
+/** Syncs `temporary` and renames it, so that even after a crash `path` is the old file or all of
+ *  the new one. */
+bool publish_file(const char *temporary, const char *path, struct error *error);

@@ -1,0 +1,64 @@
+// A depth-first search under one bound, in steps of up to sixteen children. A step has two halves,
+// so that other work can be done while memory answers: `propose` makes the children and asks for
+// their table entries, and `settle` reads the entries and files the children.
+#pragma once
+
+#include "kernel/model.h"
+
+struct dive {
+    const struct model *model;
+    uint32_t bound;
+    int fields;      // those in use: no node within the bound needs more of the path
+    uint32_t *stack; // of nodes that have moves within the bound
+    size_t stride, height;
+    uint32_t *tickets; // NULL, or where the next goes when a node's moves are put off
+    uint64_t expanded, generated;
+};
+
+enum { STEP_NOTES = 8 };
+
+struct step {
+    uint32_t *children;  // a block
+    unsigned count;      // of children
+    int32_t first_label; // theirs count up from it; INHERIT_LABELS to take their parents'
+    _Alignas(64) uint32_t notes[STEP_NOTES * BLOCK_NODES]; // from the first half to the second
+    struct block own;                                      // for children that are not kept
+};
+
+enum { INHERIT_LABELS = -1 };
+
+/** The paths of nearly all 4x4 searches fit in these, so the steps copy them without a loop. */
+enum { LEAST_PATH_WORDS = 4 };
+
+/** The work on many nodes at once, compiled for one model and one instruction set. */
+struct stepper {
+    /** Takes parents from the top of the stack, which must not be empty. */
+    void (*propose)(struct dive *dive, struct step *step);
+    /** Returns a bit for each child that is the goal. Those are not filed. */
+    unsigned (*settle)(struct dive *dive, const struct step *step);
+
+    /** Fills a block with the kept nodes that sixteen tickets stand for. */
+    void (*fetch)(const struct dive *dive, const uint32_t *kept, const uint32_t *tickets,
+                  uint32_t *block);
+    /** Makes a canonical move, which its state must allow, in each node of `step->own`. */
+    void (*follow)(const struct dive *dive, struct step *step, const uint32_t *moves);
+    /** Files a block's first `count` nodes beneath the stack, which holds less than a block. */
+    void (*admit)(struct dive *dive, const uint32_t *block, unsigned count);
+    /** Estimates all nodes of a block. */
+    void (*estimate)(const struct model *model, const uint32_t *block, uint32_t *estimates);
+};
+
+/** The words of stack that a dive needs if up to `steps` are proposed and not yet settled. */
+size_t dive_stack_words(const struct model *model, int steps);
+/** `memory` holds that many words, zeroed. */
+struct dive dive_over(uint32_t *memory, const struct model *model, int steps);
+/** Empties the stack and the counts. A bound above any board's need is lowered to that. */
+void dive_begin(struct dive *dive, int64_t bound);
+
+/** The fields of a node with the longest path. */
+int model_fields(const struct model *model);
+
+static inline struct node dive_node(const struct dive *dive, size_t place)
+{
+    return (struct node){dive->stack + place, dive->stride};
+}

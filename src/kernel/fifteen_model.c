@@ -1,0 +1,84 @@
+#include "kernel/fifteen_model.h"
+
+#include <stdlib.h>
+
+DECLARE_STEPPERS(fifteen_bits);
+DECLARE_STEPPERS(fifteen_residuals);
+
+// No board needs more than 80 moves with the goal's blank in a corner, and any other goal is within
+// two moves of such a one. The rest is room that the path's last word has anyway.
+enum { LONGEST = 96 };
+
+bool fifteen_model_serves(const struct method *method)
+{
+    struct shape shape = method->puzzle.shape;
+    return shape.rows == 4 && shape.columns == 4 &&
+           fifteen_form_within(method->memory) != FIFTEEN_NONE;
+}
+
+static bool place_one(const struct fifteen_model *fifteen, const struct board *board,
+                      struct node node)
+{
+    const struct fifteen_tables *tables = &fifteen->tables;
+    struct sounding soundings[FIFTEEN_VIEWS * FIFTEEN_PATTERNS];
+    fifteen_sound(tables, board, soundings);
+    for (int cell = 0; cell < FIFTEEN_CELLS; cell++)
+        *node_field(node, FIELD_BOARD + cell / 8) |= (uint32_t)board->tiles[cell] << cell % 8 * 4;
+    for (int i = 0; i < fifteen->views * FIFTEEN_PATTERNS; i++) {
+        int view = i / FIFTEEN_PATTERNS, pattern = i % FIFTEEN_PATTERNS;
+        const struct placement *at = &soundings[i].placement;
+        if (soundings[i].distance == NO_DISTANCE)
+            return false;
+        *node_field(node, FIELD_RANKS + view) |= at->rank << 16 * pattern;
+        *node_field(node, FIELD_CELLS) |= pattern ? at->cells << 16 * view : 0;
+        *node_field(node, FIELD_DISTANCES) |= (uint32_t)soundings[i].distance << 8 * i;
+        if (tables->form == FIFTEEN_RESIDUALS)
+            *node_field(node, FIELD_ENTRIES + i) =
+                tables->words[tables->first_word[pattern] + at->rank * tables->row_words[pattern] +
+                              tables->column[at->cells]];
+    }
+    return true;
+}
+
+static bool place(const struct model *model, const struct board *boards, int count, uint32_t *block)
+{
+    for (int lane = 0; lane < count; lane++)
+        if (!place_one((const struct fifteen_model *)model, &boards[lane],
+                       node_in_block(block, lane)))
+            return false;
+    return true;
+}
+
+static void close_model(struct model *model)
+{
+    fifteen_tables_close(&((struct fifteen_model *)model)->tables);
+    free(model);
+}
+
+struct model *fifteen_model_open(const struct method *method, int blank, bool one_view,
+                                 const struct table_store *store, struct error *error)
+{
+    static const struct model models[] = {
+        [FIFTEEN_BITS] = {.path_field = FIFTEEN_BITS_FIELDS, .steppers = STEPPERS(fifteen_bits)},
+        [FIFTEEN_RESIDUALS] = {.path_field = FIFTEEN_RESIDUALS_FIELDS,
+                               .steppers = STEPPERS(fifteen_residuals)},
+    };
+    enum fifteen_form form = fifteen_form_within(method->memory);
+    struct fifteen_model *fifteen = calloc(1, sizeof *fifteen);
+    if (!fifteen) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    struct model *model = &fifteen->model;
+    if (!fifteen_tables_open(&fifteen->tables, form, blank, store, error)) {
+        close_model(model);
+        return NULL;
+    }
+    *model = models[form];
+    model->tables = fifteen->tables.file.name;
+    model->longest = LONGEST;
+    model->place = place;
+    model->close = close_model;
+    fifteen->views = fifteen->tables.has_mirror && !one_view ? FIFTEEN_VIEWS : 1;
+    return model;
+}

@@ -1,0 +1,148 @@
+#include "kernel/wide.h"
+
+#include <stdlib.h>
+
+#include "kernel/fifteen_model.h"
+#include "kernel/workspace.h"
+
+enum { FRONTIER_LIMIT = 1 << 17, LONGEST_DUPLICATE = 12 };
+
+/** A family of models, such as those of one shape. */
+struct model_maker {
+    bool (*serves)(const struct method *method);
+    /** For the canonical goal with its blank in cell `blank`. */
+    struct model *(*open)(const struct method *method, int blank, bool one_view,
+                          const struct table_store *store, struct error *error);
+};
+
+static const struct model_maker makers[] = {{fifteen_model_serves, fifteen_model_open}};
+
+struct wide_engine {
+    struct engine engine;
+    struct model *model;
+    const struct stepper *stepper;
+    uint32_t frontier_limit;
+};
+
+static const struct model_maker *maker_for(const struct method *method)
+{
+    for (size_t i = 0; i < sizeof makers / sizeof *makers; i++)
+        if (makers[i].serves(method))
+            return &makers[i];
+    return NULL;
+}
+
+bool wide_engine_serves(const struct method *method)
+{
+    return puzzle_has_unit_costs(&method->puzzle) && maker_for(method);
+}
+
+// These are the instruction sets that cmake/core.cmake compiles each kernel for.
+bool wide_kernel_runs_here(enum kernel_choice kernel)
+{
+#ifdef TILESTAR_X86_KERNELS
+    bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+                    __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+    if (kernel == KERNEL_AVX2)
+        return has_avx2;
+    if (kernel == KERNEL_AVX512)
+        return has_avx2 && __builtin_cpu_supports("avx512f") &&
+               __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
+#endif
+    return kernel == KERNEL_AUTO || kernel == KERNEL_PORTABLE;
+}
+
+static enum kernel_choice fastest_kernel(void)
+{
+    enum kernel_choice kernel = KERNEL_AVX512;
+    while (!wide_kernel_runs_here(kernel))
+        kernel++;
+    return kernel;
+}
+
+bool wide_kernel_check(enum kernel_choice kernel, struct error *error)
+{
+    return wide_kernel_runs_here(kernel) ||
+           error_refuse(error,
+                        "this processor cannot run --kernel %s; leave the option out to get "
+                        "%s, which gives the same answers",
+                        kernel_names[kernel], kernel_names[fastest_kernel()]);
+}
+
+static void *create_workspace(const struct engine *engine)
+{
+    const struct wide_engine *wide = (const struct wide_engine *)engine;
+    return workspace_create(wide->model, wide->stepper, wide->frontier_limit);
+}
+
+static void close_model(struct model *model)
+{
+    automaton_close(&model->automaton);
+    model->close(model);
+}
+
+static void close_engine(struct engine *engine)
+{
+    close_model(((struct wide_engine *)engine)->model);
+    free(engine);
+}
+
+static struct model *open_model(const struct method *method, struct wide_tuning tuning,
+                                const struct table_store *store, struct error *error)
+{
+    struct frame frame = frame_canonical(method->puzzle.shape, &method->puzzle.goal);
+    struct model *model =
+        maker_for(method)->open(method, frame.blank, tuning.one_view, store, error);
+    if (!model)
+        return NULL;
+    model->frame = frame;
+    const int steps[MOVE_COUNT] = {-frame.shape.columns, -1, 1, frame.shape.columns};
+    for (int move = 0; move < MOVE_COUNT; move++) {
+        model->blank_step[move] = (uint32_t)steps[move];
+        model->original_move[move] = frame.original[move];
+    }
+    int longest = tuning.longest_duplicate ? tuning.longest_duplicate : LONGEST_DUPLICATE;
+    if (automaton_open(&model->automaton, frame.shape, longest, store, error))
+        return model;
+    close_model(model);
+    return NULL;
+}
+
+static uint32_t frontier_limit_for(const struct model *model, struct wide_tuning tuning)
+{
+    uint32_t limit = tuning.frontier_limit ? tuning.frontier_limit : FRONTIER_LIMIT;
+    while (workspace_bytes(model, limit) > WORKSPACE_BYTES)
+        limit -= limit / 8;
+    return limit;
+}
+
+struct engine *wide_engine_open(const struct method *method, enum kernel_choice kernel,
+                                struct wide_tuning tuning, const struct table_store *store,
+                                struct error *error)
+{
+    if (!wide_kernel_check(kernel, error))
+        return NULL;
+    if (kernel == KERNEL_AUTO)
+        kernel = fastest_kernel();
+    struct model *model = open_model(method, tuning, store, error);
+    if (!model)
+        return NULL;
+    struct wide_engine *wide = malloc(sizeof *wide);
+    if (!wide) {
+        close_model(model);
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    struct engine engine = {.rule = {.least_step = BOUND_STEP},
+                            .splits = true,
+                            .kernel = kernel_names[kernel],
+                            .tables = model->tables,
+                            .workspace_create = create_workspace,
+                            .workspace_destroy = workspace_destroy,
+                            .open = open_boards,
+                            .search = search_subtrees,
+                            .close = close_engine};
+    *wide = (struct wide_engine){engine, model, model->steppers[kernel],
+                                 frontier_limit_for(model, tuning)};
+    return &wide->engine;
+}

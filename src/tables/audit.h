@@ -1,0 +1,10 @@
+// Checks a pattern's table on samples, by moving tiles on real boards.
+#pragma once
+
+#include "tables/labour.h"
+#include "tables/walk.h"
+
+/** At random boards, each distance must lead down to the goal and differ by one from its
+ *  neighbours'. Along scrambles from the goal, none may exceed the moves that its members made.
+ *  Takes the labour through its present stage. */
+bool audit_distances(const struct pattern_table *table, struct labour *labour, struct error *error);

@@ -1,0 +1,209 @@
+#include "tables/cache.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file_lock.h"
+#include "base/files.h"
+#include "tables/headroom.h"
+
+#define PART_INFIX ".part-"
+#define WAIT_SECONDS 0.05
+
+enum { LONGEST_FOLDER = PATH_MAX - 2 * TABLE_NAME_SIZE, ANNOUNCED_BYTES = 16 << 20 };
+
+struct wanted {
+    const struct table_identity *identity;
+    const struct table_store *store;
+    char folder[PATH_MAX], name[TABLE_NAME_SIZE], path[PATH_MAX];
+};
+
+static const char *setting(const char *variable)
+{
+    const char *value = getenv(variable);
+    return value && *value ? value : NULL;
+}
+
+bool table_folder(const struct table_store *store, char folder[PATH_MAX], struct error *error)
+{
+    const char *const choices[][2] = {{store->folder, ""},
+                                      {setting("TILESTAR_TABLES"), ""},
+                                      {setting("XDG_CACHE_HOME"), "/tilestar"},
+                                      {setting("HOME"), "/.cache/tilestar"}};
+    for (size_t i = 0; i < sizeof choices / sizeof *choices; i++)
+        if (choices[i][0])
+            return snprintf(folder, PATH_MAX, "%s%s", choices[i][0], choices[i][1]) <
+                       LONGEST_FOLDER ||
+                   error_refuse(error, "the name of the table folder is too long");
+    return error_refuse(error, "HOME is not set, so name a folder for tables with --tables");
+}
+
+// Only with the table's lock held: then no build is writing them.
+static void remove_leftovers(const char *path)
+{
+    char folder[PATH_MAX], stem[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    int length = snprintf(stem, sizeof stem, "%s" PART_INFIX, strrchr(path, '/') + 1);
+    DIR *listing = opendir(dirname(folder));
+    for (struct dirent *entry; listing && (entry = readdir(listing));)
+        if (strncmp(entry->d_name, stem, (size_t)length) == 0)
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    if (listing)
+        closedir(listing);
+}
+
+static double gigabytes(uint64_t bytes)
+{
+    return (double)bytes / 1e9;
+}
+
+static bool check_memory(const struct wanted *wanted, const char *purpose, uint64_t needed,
+                         struct headroom room, struct error *error)
+{
+    return needed <= room.bytes ||
+           error_refuse(error,
+                        "%s the table %s takes %.2f GB of memory, but %s %.2f GB; give the job "
+                        "more, or pass a smaller --memory, such as 500M",
+                        purpose, wanted->name, gigabytes(needed), room.cause,
+                        gigabytes(room.bytes));
+}
+
+static bool check_room(const struct wanted *wanted, const struct table_form *form,
+                       struct error *error)
+{
+    struct statvfs disk;
+    uint64_t size = form->bytes(wanted->identity);
+    if (statvfs(wanted->folder, &disk) == 0 && (uint64_t)disk.f_bavail * disk.f_frsize < size)
+        return error_refuse(error,
+                            "the table %s takes %.2f GB, but %s has %.2f GB free; name another "
+                            "folder with --tables, or pass a smaller --memory",
+                            wanted->name, gigabytes(size), wanted->folder,
+                            gigabytes((uint64_t)disk.f_bavail * disk.f_frsize));
+    return check_memory(wanted, "building", form->bytes_to_build(wanted->identity),
+                        headroom_now(""), error);
+}
+
+static bool build(const struct wanted *wanted, struct error *error)
+{
+    const struct table_form *form = table_form_of(wanted->identity);
+    if (!check_room(wanted, form, error))
+        return false;
+    bool is_large = form->bytes(wanted->identity) >= ANNOUNCED_BYTES;
+    if (is_large)
+        store_notice(wanted->store, "the table %s is built once, and kept in %s", wanted->name,
+                     wanted->folder);
+    // Unique, for file systems without locks, where two builds may run at once.
+    uint64_t tag = 0;
+    char temporary[PATH_MAX + TABLE_NAME_SIZE];
+    if (getrandom(&tag, sizeof tag, 0) < 0)
+        return error_errno(error, "cannot name a temporary file");
+    snprintf(temporary, sizeof temporary, "%s" PART_INFIX "%016" PRIx64, wanted->path, tag);
+
+    struct labour labour;
+    struct pages table = {0};
+    labour_begin(&labour, wanted->store, "building", wanted->name, is_large ? 0 : 1);
+    bool built = form->build(wanted->identity, &table, &labour, error) &&
+                 table_file_write(wanted->path, temporary, wanted->identity, &table, &labour, error);
+    pages_free(&table);
+    return built;
+}
+
+static enum table_state read_wanted(const struct wanted *wanted, struct table_file *file,
+                                    struct error *error)
+{
+    enum table_state state = table_file_read(file, wanted->path, wanted->store, error);
+    if (state != TABLE_SOUND ||
+        memcmp(&file->identity, wanted->identity, sizeof file->identity) == 0)
+        return state;
+    table_file_close(file);
+    error_set(error, FAULT_FAILED, "it holds another table");
+    return TABLE_DAMAGED;
+}
+
+static bool await_lock(const struct wanted *wanted, struct file_lock *lock, struct error *error)
+{
+    struct labour labour;
+    labour_begin(&labour, wanted->store, "waiting for another job to build", wanted->name, 1);
+    while (labour_carry_on(&labour, 0)) {
+        enum lock_outcome outcome = file_lock_take(lock, wanted->path);
+        if (outcome == LOCK_IMPOSSIBLE)
+            return error_refuse(error,
+                                "cannot write the table %s in %s: %s; name another folder with "
+                                "--tables",
+                                wanted->name, wanted->folder, strerror(errno));
+        if (outcome == LOCK_HELD)
+            remove_leftovers(wanted->path);
+        if (outcome != LOCK_BUSY)
+            return true;
+        clock_sleep(WAIT_SECONDS);
+    }
+    return error_stopped(error);
+}
+
+// Whoever held the lock before may have built it meanwhile.
+static bool read_or_build(const struct wanted *wanted, struct table_file *file, struct error *error)
+{
+    enum table_state state = read_wanted(wanted, file, error);
+    if (state == TABLE_SOUND || state == TABLE_UNREADABLE)
+        return state == TABLE_SOUND;
+    if (state == TABLE_DAMAGED)
+        unlink(wanted->path);
+    if (!build(wanted, error))
+        return false;
+    state = read_wanted(wanted, file, error);
+    if (state == TABLE_DAMAGED)
+        return error_fail(error, "%s was damaged as it was written; check the disk", wanted->path);
+    return state == TABLE_SOUND;
+}
+
+bool table_file_open(struct table_file *file, const struct table_identity *identity,
+                     const struct table_store *store, struct error *error)
+{
+    struct wanted wanted = {.identity = identity, .store = store};
+    *file = (struct table_file){0};
+    table_name(identity, wanted.name);
+    if (!table_folder(store, wanted.folder, error))
+        return false;
+    snprintf(wanted.path, sizeof wanted.path, "%.*s/%s" TABLE_SUFFIX, LONGEST_FOLDER, wanted.folder,
+             wanted.name);
+    if (!check_memory(&wanted, "using", file_size(wanted.path), headroom_limit(""), error))
+        return false;
+
+    enum table_state state = read_wanted(&wanted, file, error);
+    if (state == TABLE_SOUND || state == TABLE_UNREADABLE)
+        return state == TABLE_SOUND;
+    if (state == TABLE_DAMAGED)
+        store_notice(store, "%s is damaged, and will be built again: %s", wanted.path,
+                     error->message);
+    struct file_lock lock;
+    if (!make_folders(wanted.folder, error) || !await_lock(&wanted, &lock, error))
+        return false;
+    bool opened = read_or_build(&wanted, file, error);
+    file_lock_release(&lock);
+    return opened;
+}
+
+bool table_file_remove(const char *path, struct error *error)
+{
+    struct file_lock lock;
+    enum lock_outcome outcome = file_lock_take(&lock, path);
+    if (outcome == LOCK_BUSY)
+        return error_fail(error, "another job is building %s", path);
+    if (outcome == LOCK_IMPOSSIBLE)
+        return error_errno(error, "cannot remove %s", path);
+    remove_leftovers(path);
+    bool removed =
+        unlink(path) == 0 || errno == ENOENT || error_errno(error, "cannot remove %s", path);
+    file_lock_release(&lock);
+    return removed;
+}

@@ -1,0 +1,16 @@
+#include <string.h>
+
+#include "tables/automaton.h"
+#include "tables/bits.h"
+#include "tables/residuals.h"
+
+static const struct table_form *const forms[] = {&automaton_form, &bits_form, &residuals_form, NULL};
+
+const struct table_form *table_form_of(const struct table_identity *identity)
+{
+    for (const struct table_form *const *form = forms; *form; form++)
+        if (strncmp(identity->form, (*form)->name, FORM_NAME_SIZE) == 0 &&
+            identity->version == (*form)->version)
+            return *form;
+    return NULL;
+}

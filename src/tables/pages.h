@@ -1,0 +1,20 @@
+// Large blocks of memory, straight from the system.
+#pragma once
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+enum { HUGE_PAGE = 2 << 20 };
+
+struct pages {
+    void *data;
+    size_t size;
+};
+
+/** Zeroed, and on huge pages where the system grants them. */
+bool pages_allocate(struct pages *pages, size_t size, struct error *error);
+/** The whole of an open file, read-only, shared with every process that maps it. */
+bool pages_map(struct pages *pages, int descriptor, size_t size);
+/** Leaves them all zeros, and takes them so. */
+void pages_free(struct pages *pages);

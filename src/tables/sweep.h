@@ -1,0 +1,43 @@
+// Breadth-first search of a pattern's placements, outwards from the goal, by all threads. It works
+// on whole rows of bits: each slot has a row, with a bit for each rank.
+#pragma once
+
+#include "tables/labour.h"
+#include "tables/pattern.h"
+#include "tables/slots.h"
+
+enum { RANKS_PER_WORD = 64 };
+
+static inline size_t words_per_slot(int members)
+{
+    return (rank_count(members) + RANKS_PER_WORD - 1) / RANKS_PER_WORD;
+}
+
+/** A slide to a slot that has placements one step nearer to the goal. */
+struct edge {
+    struct slide slide;
+    uint32_t cells;         // after it
+    const uint64_t *nearer; // those placements' ranks
+    const uint32_t *there;  // [rank before the slide]: the rank after it
+    const uint32_t *back;   // the inverse; NULL where the slide keeps the order
+};
+
+/** The placements of one slot that are at one distance. */
+struct arrival {
+    uint32_t slot;
+    int distance;
+    const uint64_t *ranks;
+    const struct edge *edges; // none at distance 0
+    int edge_count;
+};
+
+/** Threads call this at once, but for different slots, and only after all smaller distances. */
+typedef void arrival_recorder(void *context, const struct arrival *arrival);
+
+/** Takes the labour through its present stage. */
+bool sweep_pattern(const struct pattern *pattern, const struct slots *slots,
+                   arrival_recorder *record, void *context, struct labour *labour,
+                   struct error *error);
+
+/** The memory that it takes, its slots included. */
+uint64_t sweep_bytes(const struct pattern *pattern, uint32_t slot_count);

@@ -1,0 +1,125 @@
+#include "tables/walk.h"
+
+enum { WALKS_IN_STEP = 8, LONGEST_WALK = 400 };
+
+// Here a move is the way that a member goes. The sets hold a mask of cells for each of two moves:
+// left and right, then up and down.
+enum { SIDEWAYS, VERTICAL, AXES, FORWARDS = 32 };
+
+struct walk {
+    struct sounding *sounding;
+    struct placement at;
+    uint32_t bit;
+    bool odd;
+    uint64_t untried[AXES], homeward[AXES];
+    int from, to; // the slide being tried
+    struct bit_address ahead;
+};
+
+static uint64_t both_ways(uint32_t backwards, uint32_t forwards)
+{
+    return backwards | (uint64_t)forwards << FORWARDS;
+}
+
+// Adds the homeward moves of a member in `cell`, or takes them out again.
+static void toggle_homeward(struct walk *walk, const struct pattern *pattern, int member, int cell)
+{
+    const uint8_t *row = pattern->grid.row, *column = pattern->grid.column;
+    int home = pattern->home_of[member];
+    walk->homeward[SIDEWAYS] ^= both_ways(column[home] < column[cell], column[home] > column[cell])
+                                << cell;
+    walk->homeward[VERTICAL] ^= both_ways(row[home] < row[cell], row[home] > row[cell]) << cell;
+}
+
+// Lists the slides from where the walk now stands. False at the goal.
+static bool look_around(struct walk *walk, const struct pattern *pattern)
+{
+    const struct grid *grid = &pattern->grid;
+    uint32_t cells = walk->at.cells, region = grid_region(grid, cells, walk->at.blank);
+    walk->untried[SIDEWAYS] = both_ways(cells & (region & ~grid->last_column) << 1,
+                                        cells & (region & ~grid->first_column) >> 1);
+    walk->untried[VERTICAL] =
+        both_ways(cells & region << grid->shape.columns, cells & region >> grid->shape.columns);
+    return cells != pattern->home || walk->at.rank != 0 || !cells_hold(region, pattern->blank);
+}
+
+// Picks an untried slide and asks memory for its bit. A homeward slide is likelier to lead down, and
+// a sideways one's bit to be in the cache.
+static bool try_slide(struct walk *walk)
+{
+    const struct pattern_table *table = walk->sounding->table;
+    uint64_t sideways = walk->untried[SIDEWAYS] & walk->homeward[SIDEWAYS];
+    uint64_t vertical = walk->untried[VERTICAL] & walk->homeward[VERTICAL];
+    if (!(sideways | vertical)) {
+        sideways = walk->untried[SIDEWAYS];
+        vertical = walk->untried[VERTICAL];
+    }
+    if (!(sideways | vertical) || walk->sounding->distance == LONGEST_WALK) {
+        walk->sounding->distance = NO_DISTANCE;
+        return false;
+    }
+    int axis = sideways ? SIDEWAYS : VERTICAL, pick = __builtin_ctzll(sideways ? sideways : vertical);
+    int stride = axis == SIDEWAYS ? 1 : table->pattern.grid.shape.columns;
+    walk->untried[axis] ^= (uint64_t)1 << pick;
+    walk->from = pick % FORWARDS;
+    walk->to = walk->from + (pick < FORWARDS ? -stride : stride);
+    walk->ahead = table->locate(table, walk->at.cells ^ cell_bit(walk->from) ^ cell_bit(walk->to),
+                                placement_rank_after(&walk->at, walk->from, walk->to), walk->from);
+    __builtin_prefetch(walk->ahead.word);
+    return true;
+}
+
+// Makes the slide if it leads down, and tries the next. False once the walk is over.
+static bool step(struct walk *walk)
+{
+    // Bit 1 flips on the way down from an even distance, and on the way up from an odd one.
+    uint32_t bit = bit_read(walk->ahead);
+    if ((bit != walk->bit) == walk->odd)
+        return try_slide(walk);
+
+    const struct pattern *pattern = &walk->sounding->table->pattern;
+    toggle_homeward(walk, pattern, walk->at.member[walk->from], walk->from);
+    toggle_homeward(walk, pattern, walk->at.member[walk->from], walk->to);
+    placement_move(&walk->at, walk->from, walk->to);
+    walk->bit = bit;
+    walk->odd = !walk->odd;
+    walk->sounding->distance++;
+    return look_around(walk, pattern) && try_slide(walk);
+}
+
+static void prepare(struct walk *walk, struct sounding *sounding)
+{
+    const struct pattern_table *table = sounding->table;
+    const struct placement *at = &sounding->placement;
+    *walk = (struct walk){.sounding = sounding,
+                          .at = *at,
+                          .odd = pattern_is_odd(&table->pattern, at->cells),
+                          .ahead = table->locate(table, at->cells, at->rank, at->blank)};
+    __builtin_prefetch(walk->ahead.word);
+    for (uint32_t left = at->cells; left; left &= left - 1)
+        toggle_homeward(walk, &table->pattern, at->member[cells_first(left)], cells_first(left));
+    sounding->distance = 0;
+}
+
+static bool set_out(struct walk *walk)
+{
+    walk->bit = bit_read(walk->ahead);
+    return look_around(walk, &walk->sounding->table->pattern) && try_slide(walk);
+}
+
+void walk_downhill(struct sounding *soundings, int count)
+{
+    for (; count > 0; soundings += WALKS_IN_STEP, count -= WALKS_IN_STEP) {
+        struct walk walks[WALKS_IN_STEP];
+        int batch = count < WALKS_IN_STEP ? count : WALKS_IN_STEP;
+        unsigned walking = 0;
+        for (int i = 0; i < batch; i++)
+            prepare(&walks[i], &soundings[i]);
+        for (int i = 0; i < batch; i++)
+            walking |= (unsigned)set_out(&walks[i]) << i;
+        while (walking)
+            for (int i = 0; i < batch; i++)
+                if (walking >> i & 1 && !step(&walks[i]))
+                    walking ^= 1U << i;
+    }
+}

@@ -1,0 +1,28 @@
+// Goals and sizes in words: as --goal takes them, and as files state them.
+#pragma once
+
+#include "puzzle/goal.h"
+#include "text/tiles.h"
+
+/** The preset that a text names, such as "Blank first", or GOAL_PRESETS. */
+enum goal_preset goal_named(struct span text);
+
+/** A preset's name or a list of tiles. A name needs `rules->shape`. Refuses with the cause alone. */
+bool goal_parse(struct span text, const struct board_rules *rules, struct shape *shape,
+                struct board *goal, struct error *error);
+
+/** What follows --goal to choose this goal. */
+struct goal_spelling {
+    char text[4 * MAX_CELLS];
+};
+
+struct goal_spelling goal_spell(struct shape shape, const struct board *goal);
+
+/** If a line starts like "Goal:" or is all "The target state", gives what follows. */
+bool goal_label(struct span line, struct span *rest);
+
+/** If a line speaks of a goal, gives the part that would name or list it. */
+bool goal_mentioned(struct span line, struct span *stated);
+
+/** The size in a text that holds a word like "3x4", or just two numbers; else no rows. */
+struct shape size_stated(struct span text);
