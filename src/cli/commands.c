@@ -1,5 +1,7 @@
 #include "cli/commands.h"
 
+#include "run/solve.h"
+
 const struct command commands[COMMANDS] = {
     [COMMAND_SOLVE] =
         {
@@ -21,6 +23,7 @@ const struct command commands[COMMANDS] = {
                      "tilestar solve boards.txt --shard 0/8 -o part0.h5"},
                 },
             .heeds_stop = true,
+            .run = run_solve,
         },
     [COMMAND_GENERATE] =
         {

@@ -49,6 +49,7 @@ static bool carry_out(const struct invocation *invocation, const struct console 
         const struct command *command = &commands[invocation->command];
         if (command->heeds_stop)
             signals_catch_stops();
+        signals_stop_after(invocation->request.time);
         return command->run(&invocation->request, console, error);
     }
     if (launcher_rank() != 0)

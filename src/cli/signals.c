@@ -1,6 +1,8 @@
 #include "cli/signals.h"
 
+#include <limits.h>
 #include <signal.h>
+#include <sys/time.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -9,7 +11,7 @@
 _Static_assert(ATOMIC_BOOL_LOCK_FREE == 2 && ATOMIC_LLONG_LOCK_FREE == 2,
                "a handler may touch only lock-free atomics");
 
-enum { PATIENCE_MILLISECONDS = 1000 };
+enum { PATIENCE_MILLISECONDS = 1000, MICROSECONDS = 1000000 };
 
 atomic_bool stop_requested;
 
@@ -47,4 +49,14 @@ void signals_catch_stops(void)
     handle(SIGUSR1, request_stop);
     handle(SIGTERM, request_stop);
     handle(SIGINT, interrupt);
+}
+
+void signals_stop_after(double seconds)
+{
+    if (seconds > INT_MAX)
+        return;
+    long long microseconds = (long long)(seconds * MICROSECONDS) + 1;
+    handle(SIGALRM, request_stop);
+    struct timeval delay = {microseconds / MICROSECONDS, microseconds % MICROSECONDS};
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = delay}, NULL);
 }

@@ -11,3 +11,5 @@ void signals_ignore_file_limit(void);
 /** From now on USR1, TERM and INT set `stop_requested`, however often they come. Only an INT that
  *  comes a second or more after another, from someone tired of waiting, ends the process. */
 void signals_catch_stops(void);
+/** Sets `stop_requested` after so many seconds, unless they are infinite. */
+void signals_stop_after(double seconds);

@@ -1,6 +1,7 @@
 // The options that decide what a search answers. Plain data, the same on every rank.
 #pragma once
 
+#include "base/error.h"
 #include "puzzle/puzzle.h"
 
 enum algorithm {
@@ -38,5 +39,12 @@ struct method {
     enum heuristic heuristic;
     uint64_t memory;    // the most bytes that tables may take
     double epsilon;     // answers may cost 1 + epsilon times the optimum
-    int64_t round_step; // the search rounds tile costs to multiples of this; 0 for not at all
+    int64_t round_step; // the search rounds tile costs down to multiples of this; 0 for not at all
 };
+
+/** Refuses options that contradict each other. */
+bool method_check(const struct method *method, struct error *error);
+/** What the search takes a move of the tile to cost. */
+int64_t method_search_cost(const struct method *method, int tile);
+/** No answer costs more than this many times the optimum: 1 for an exact method. */
+double method_guarantee(const struct method *method);

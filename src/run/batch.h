@@ -17,6 +17,8 @@ struct source {
 
 struct sink {
     bool (*take)(void *context, const struct answer *answer, struct error *error);
+    /** May be NULL. Now and then sees how far a long board has come. */
+    void (*glimpse)(void *context, const struct answer *answer);
     void *context;
 };
 
@@ -34,6 +36,13 @@ struct batch {
     struct history *history;
 };
 
-/** On rank 0. `plan` is the farm's own. */
-bool batch_run(const struct batch *batch, struct farm *farm, const struct farm_plan *plan,
-               const struct console *console, struct error *error);
+/** A farm at work. */
+struct crew {
+    struct farm_plan plan;
+    struct farm *farm;
+    double began;
+};
+
+/** On rank 0. */
+bool batch_run(const struct batch *batch, const struct crew *crew, const struct console *console,
+               struct error *error);

@@ -17,6 +17,8 @@ bool job_run(const struct request *request, const struct console *console, job_l
 
 // For the leader.
 
+/** Where the request keeps its tables, with all the threads that this node can give. */
+struct table_store job_table_store(const struct job *job);
 /** Opens the method's engine on every rank, in place of any other, building its tables once. */
 bool job_prepare(struct job *job, const struct method *method, struct error *error);
 /** Of the prepared engine: names the tables in use, or is "". */

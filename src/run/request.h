@@ -33,7 +33,7 @@ struct request {
     int threads;
     enum kernel_choice kernel;
     double time, board_time; // seconds; INFINITY if not given
-    bool force;
+    bool force, copy_tables;
 
     enum export_format format;
     bool iterations, resolve;

@@ -1,7 +1,9 @@
 #include "solver/answer.h"
 
 #include <endian.h>
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 const char *const answer_status_names[ANSWER_STATUSES] = {"solved", "bounded", "unsolvable",
@@ -30,6 +32,15 @@ void answer_free(struct answer *answer)
 bool answer_failed(const struct answer *answer)
 {
     return answer->id.failed || answer->moves.failed || answer->iterations.failed;
+}
+
+const char *answer_name(const struct answer *answer, char name[ANSWER_NAME_SIZE])
+{
+    if (answer->id.size)
+        snprintf(name, ANSWER_NAME_SIZE, "%.*s", (int)answer->id.size, (char *)answer->id.data);
+    else
+        snprintf(name, ANSWER_NAME_SIZE, "%" PRIu64, answer->number + 1);
+    return name;
 }
 
 void answer_add_iteration(struct answer *answer, struct iteration iteration)

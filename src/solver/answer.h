@@ -54,6 +54,10 @@ static inline const struct iteration *answer_iterations(const struct answer *ans
     return (const struct iteration *)(const void *)answer->iterations.data;
 }
 
+enum { ANSWER_NAME_SIZE = MAX_ID_BYTES + 1 };
+/** Writes its id or, without one, its number from 1. Returns `name`. */
+const char *answer_name(const struct answer *answer, char name[ANSWER_NAME_SIZE]);
+
 void answer_add_iteration(struct answer *answer, struct iteration iteration);
 /** Summed over its iterations. */
 struct effort answer_effort(const struct answer *answer);

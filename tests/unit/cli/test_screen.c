@@ -84,9 +84,9 @@ static void a_terminal_gets_a_bar_that_a_notice_clears(void **state)
 static void each_table_is_announced_at_once(void **state)
 {
     struct rig *rig = *state;
-    rig->console.table_progress(rig->console.context, "first", 0);
-    rig->console.table_progress(rig->console.context, "first", 0.5);
-    rig->console.table_progress(rig->console.context, "second", 0.25);
+    rig->console.task_progress(rig->console.context, "building table first", 0);
+    rig->console.task_progress(rig->console.context, "building table first", 0.5);
+    rig->console.task_progress(rig->console.context, "building table second", 0.25);
     assert_string_equal(rig->messages, "tilestar: building table first: 0%\n"
                                        "tilestar: building table second: 25%\n");
 }

@@ -1,0 +1,14 @@
+// The file that -o names, held against other jobs.
+#pragma once
+
+#include "base/file_lock.h"
+#include "run/console.h"
+#include "run/request.h"
+
+/** Refuses a name that is no plain file, that is one of the request's inputs, that cannot be
+ *  written, or that another job is writing. On success the caller releases the lock. */
+bool target_lock(const struct request *request, const struct console *console,
+                 struct file_lock *lock, struct error *error);
+
+/** Refuses if -o names one of the request's inputs. */
+bool target_spares_inputs(const struct request *request, struct error *error);
