@@ -67,6 +67,7 @@ int main(int argc, char *argv[])
     signals_ignore_file_limit();
     struct screen screen;
     struct console console = screen_open(&screen, stdout, stderr, &stop_requested);
+    console.awaits_input = signals_interrupt_calls;
     struct invocation invocation;
     struct error error = {FAULT_FAILED, ""}, unwritten;
 

@@ -60,3 +60,14 @@ void signals_stop_after(double seconds)
     struct timeval delay = {microseconds / MICROSECONDS, microseconds % MICROSECONDS};
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = delay}, NULL);
 }
+
+void signals_interrupt_calls(bool interrupts)
+{
+    const int numbers[] = {SIGUSR1, SIGTERM, SIGINT, SIGALRM};
+    for (size_t at = 0; at < sizeof numbers / sizeof *numbers; at++) {
+        struct sigaction action;
+        sigaction(numbers[at], NULL, &action);
+        action.sa_flags = interrupts ? 0 : SA_RESTART;
+        sigaction(numbers[at], &action, NULL);
+    }
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdatomic.h>
+#include <stdbool.h>
 
 extern atomic_bool stop_requested;
 
@@ -11,5 +12,7 @@ void signals_ignore_file_limit(void);
 /** From now on USR1, TERM and INT set `stop_requested`, however often they come. Only an INT that
  *  comes a second or more after another, from someone tired of waiting, ends the process. */
 void signals_catch_stops(void);
+/** Whether those signals, and the timer's, make a blocked system call fail or go on. */
+void signals_interrupt_calls(bool interrupts);
 /** Sets `stop_requested` after so many seconds, unless they are infinite. */
 void signals_stop_after(double seconds);

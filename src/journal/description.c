@@ -77,22 +77,6 @@ void description_fingerprint(const struct description *description, char text[FI
     snprintf(text, FINGERPRINT_TEXT, "%016" PRIx64, hash);
 }
 
-const char *description_goal_name(const struct description *description, char text[GOAL_TEXT])
-{
-    const struct puzzle *puzzle = &description->puzzle;
-    for (enum goal_preset preset = 0; preset < GOAL_PRESETS; preset++) {
-        struct board goal = goal_preset_board(preset, puzzle->shape);
-        if (board_equals(&goal, &puzzle->goal))
-            return goal_preset_name(preset);
-    }
-    int used = 0;
-    for (int cell = 0; cell < shape_cells(puzzle->shape); cell++)
-        used += snprintf(text + used, GOAL_TEXT - used, "%c%d", cell ? ' ' : '"',
-                         puzzle->goal.tiles[cell]);
-    snprintf(text + used, GOAL_TEXT - used, "\"");
-    return text;
-}
-
 // NULL or "" is an option that was not given.
 static bool same_option(const char *name, const char *found, const char *wanted,
                         struct error *error)
@@ -124,12 +108,13 @@ static bool same_options(json_t *names, const json_t *found, const json_t *wante
 }
 
 struct spelling {
-    char size[OPTION_TEXT], split[OPTION_TEXT], goal[GOAL_TEXT];
+    char size[OPTION_TEXT], split[OPTION_TEXT];
+    struct goal_spelling goal;
 };
 
 static struct spelling spell(const struct description *description)
 {
-    struct spelling spelling = {0};
+    struct spelling spelling = {.goal = goal_spell(description->puzzle.shape, &description->puzzle.goal)};
     const struct shape *shape = &description->puzzle.shape;
     const int *split = description->contents.split;
     snprintf(spelling.size, OPTION_TEXT, "%dx%d", shape->rows, shape->columns);
@@ -144,7 +129,7 @@ static bool same_fields(const struct description *found, const struct descriptio
     struct spelling was = spell(found), now = spell(wanted);
     const char *const options[][3] = {
         {"size", was.size, now.size},
-        {"goal", description_goal_name(found, was.goal), description_goal_name(wanted, now.goal)},
+        {"goal", was.goal.text, now.goal.text},
         {"moves-of", description_moves_of(found), description_moves_of(wanted)},
         {"move-letters", found->notation.letters, wanted->notation.letters},
         {"labels", contents_labels(&found->contents), contents_labels(&wanted->contents)},

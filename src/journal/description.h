@@ -7,7 +7,7 @@
 #include "puzzle/notation.h"
 #include "puzzle/puzzle.h"
 
-enum { SPLIT_PARTS = 3, FINGERPRINT_TEXT = 17, GOAL_TEXT = 3 * MAX_CELLS + 2 };
+enum { SPLIT_PARTS = 3, FINGERPRINT_TEXT = 17 };
 
 /** What results hold besides the answers themselves. */
 struct contents {
@@ -46,9 +46,6 @@ struct description {
 };
 
 void description_free(struct description *description);
-
-/** As --goal spells it: a preset's name, or the quoted list in `text`. */
-const char *description_goal_name(const struct description *description, char text[GOAL_TEXT]);
 
 static inline const char *description_moves_of(const struct description *description)
 {

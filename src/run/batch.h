@@ -7,7 +7,7 @@
 
 #define BATCH_UNCOUNTED UINT64_MAX
 
-struct source {
+struct board_source {
     /** Sets the id and the board of the one whose number is in `answer`; numbers come in order.
      *  SUPPLY_LATER waits for the sink to have taken more, and the same number is asked again.
      *  Only an uncounted batch may say SUPPLY_ENDED. */
@@ -26,7 +26,7 @@ struct sink {
 struct batch {
     uint64_t first, count; // the boards' numbers
     bool first_moves;      // label them
-    struct source source;
+    struct board_source source;
     struct sink sink;
 
     /** May be NULL. Open to append: boards that it holds are not solved again, and all progress is

@@ -121,7 +121,7 @@ static bool take_up(struct collator *collator, struct pursuit *pursuit, struct e
 static enum supply supply(void *context, struct pursuit *pursuit, struct error *error)
 {
     struct collator *collator = context;
-    const struct source *source = &collator->batch->source;
+    const struct board_source *source = &collator->batch->source;
     for (int step = 0; step < BOARDS_PER_STEP; step++) {
         if (collator->next_in == collator->end)
             return SUPPLY_ENDED;

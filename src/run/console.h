@@ -28,6 +28,8 @@ struct console {
     /** The same for any other long task, such as "building table NAME". */
     void (*task_progress)(void *context, const char *task, double share_done);
     void *context;
+    /** While this is on, a stop also makes a blocked read fail. */
+    void (*awaits_input)(bool on);
     const atomic_bool *stop; // a signal has asked the run to stop
 };
 

@@ -1,125 +1,187 @@
 #include "run/input.h"
 
-#include <errno.h>
+#include "run/board_file.h"
+#include "run/goal_choice.h"
+#include "run/spool.h"
+
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "puzzle/goal.h"
-
 struct input {
-    FILE *spool;
+    const struct request *request;
+    const struct console *console;
+    const struct input_notes *notes;
     struct input_summary summary;
-    uint64_t next;
+    struct reading_options options;
+    uint64_t skipped;
+    struct spool spool;
+    struct bytes entry;
 };
 
-static bool parse_board(const char *text, struct shape *shape, struct board *board,
-                        const char *where, struct error *error)
-{
-    *board = (struct board){0};
-    int count = 0;
-    for (char *end; count < MAX_CELLS; text = end + strspn(end, ",")) {
-        long tile = strtol(text, &end, 10);
-        if (end == text)
-            break;
-        board->tiles[count++] = tile < 0 || tile > MAX_CELLS ? MAX_CELLS : (uint8_t)tile;
-    }
-    for (int side = MIN_SIDE; !shape->rows && side <= MAX_SIDE; side++)
-        if (side * side == count)
-            *shape = (struct shape){side, side};
-    if (!shape->rows || count != shape_cells(*shape))
-        return error_refuse(error, "%s: %d tiles do not fill the board", where, count);
-    return board_is_valid(*shape, board) ||
-           error_refuse(error, "%s: a tile is repeated or too large", where);
-}
-
-bool input_goal_alone(const struct request *request, struct shape *shape, struct board *goal,
-                      struct error *error)
-{
-    *shape = request->size;
-    for (int preset = 0; preset < GOAL_PRESETS; preset++)
-        if (!request->goal || !strcmp(request->goal, goal_preset_name(preset))) {
-            *shape = shape->rows ? *shape : (struct shape){4, 4};
-            *goal = goal_preset_board(preset, *shape);
-            return true;
-        }
-    return parse_board(request->goal, shape, goal, "--goal", error);
-}
-
-static bool add_line(struct input *input, const char *line, bool has_id, const char *where,
-                     struct error *error)
+static bool add_board(struct input *input, const struct record *record,
+                      struct goal_evidence *evidence, struct error *error)
 {
     struct input_summary *summary = &input->summary;
-    uint8_t id_size = has_id ? (uint8_t)strcspn(line, "\t") : 0;
-    char *tiles = strndup(line + id_size + has_id, strcspn(line + id_size + has_id, "\t"));
-    struct board board;
-    bool parsed = parse_board(tiles, &summary->shape, &board, where, error);
-    free(tiles);
-    fwrite(&board, sizeof board, 1, input->spool);
-    fputc(id_size, input->spool);
-    fwrite(line, 1, id_size, input->spool);
+    if (summary->count == 0) {
+        summary->shape = input->options.shape = record->shape;
+        if (!goal_for_shape(input->request, summary->shape, &summary->goal, error))
+            return false;
+    }
     summary->count++;
-    summary->id_width = id_size > summary->id_width ? id_size : summary->id_width;
-    summary->digest = hash_bytes(hash_bytes(summary->digest, line, id_size), &board, sizeof board);
-    return parsed;
+    summary->id_width = record->id.size > summary->id_width ? record->id.size : summary->id_width;
+    evidence->boards++;
+    evidence->unsolvable += !board_reaches(summary->shape, &record->board, &summary->goal);
+    struct bytes *entry = &input->entry;
+    entry->size = 0;
+    bytes_put(entry, record->board.tiles, (size_t)shape_cells(summary->shape));
+    bytes_put(entry, record->id.at, record->id.size);
+    summary->digest = hash_bytes(summary->digest, entry->data, entry->size);
+    return spool_put(&input->spool, cursor_over(entry), error);
 }
 
-static bool add_file(struct input *input, const char *path, struct error *error)
+static bool read_option_board(struct input *input, struct error *error)
 {
-    FILE *file = strcmp(path, "-") ? fopen(path, "r") : fopen("/dev/stdin", "r");
-    if (!file)
-        return error_refuse(error, "%s: %s", path, strerror(errno));
-    char line[4096], where[512];
-    bool has_id = false, added = true;
-    for (int number = 1; added && fgets(line, sizeof line, file); number++) {
-        snprintf(where, sizeof where, "%s:%d", path, number);
-        if (number == 1 && !strncmp(line, "id\t", 3))
-            has_id = true;
-        else if (line[0] != '\n' && line[0] != '#')
-            added = add_line(input, line, has_id, where, error);
+    struct span text = span_of(input->request->board);
+    struct board_rules rules = {input->options.shape, input->options.positions, false};
+    struct record record = {.id = SPAN_EMPTY};
+    struct goal_evidence evidence = {0};
+    struct tiles tiles;
+    struct error cause;
+    tiles_read(&tiles, &text, 1);
+    if (!tiles_to_board(&tiles, &rules, &record.shape, &record.board, &cause))
+        return error_refuse(error, "--board: %s", cause.message);
+    return add_board(input, &record, &evidence, error) &&
+           goal_suits_file(input->request, input->console, "--board", record.shape,
+                           &input->summary.goal, evidence, &(struct statements){0}, error);
+}
+
+static bool reject_row(struct input *input, const char *name, uint64_t line, struct error *error)
+{
+    struct error cause = *error;
+    if (!input->request->skip_invalid)
+        return error_refuse(error, "%s:%" PRIu64 ": %s", name, line, cause.message);
+    console_notice(input->console, "%s:%" PRIu64 ": left out: %s", name, line, cause.message);
+    input->skipped++;
+    return true;
+}
+
+static void tell_doubts(const struct input *input, const char *name,
+                        const struct statements *statements, uint64_t rows)
+{
+    struct shape shape = input->summary.shape;
+    uint64_t said = statements->count, cells = (uint64_t)shape_cells(shape);
+    bool is_size = said == (uint64_t)shape.rows || said == cells || said == cells - 1;
+    if (statements->count_line && said != rows && !is_size)
+        console_notice(input->console, "%s:%" PRIu64 ": %" PRIu64 " is neither the boards' size nor their "
+                       "number, %" PRIu64, name, statements->count_line, said, rows);
+    if (statements->doubtful_line)
+        console_notice(input->console, "%s:%" PRIu64 ": read as a board; if it numbers the columns, put # "
+                       "before it", name, statements->doubtful_line);
+}
+
+static bool read_records(struct input *input, struct board_file *file, struct error *error)
+{
+    const char *name = file->source.name;
+    const struct input_notes *notes = input->notes;
+    struct goal_evidence evidence = {0};
+    struct record record;
+    uint64_t rows = 0;
+    if (notes && !notes->begin(notes->context, name, file->text ? reader_reading(file->text) : NULL, error))
+        return false;
+    for (enum record_outcome outcome; (outcome = board_file_next(file, &record, error)) != RECORD_ENDED; rows++) {
+        if (outcome == RECORD_FAILED || atomic_load(input->console->stop))
+            return false;
+        if (outcome == RECORD_READ && notes && !notes->take(notes->context, &record, error)) {
+            if (error->fault != FAULT_REFUSED)
+                return false;
+            outcome = RECORD_BAD;
+        }
+        if (!(outcome == RECORD_BAD ? reject_row(input, name, record.line, error)
+                                    : add_board(input, &record, &evidence, error)))
+            return false;
     }
-    fclose(file);
-    return added;
+    if (!evidence.boards)
+        return rows || error_refuse(error, "%s holds no boards", name);
+    tell_doubts(input, name, board_file_statements(file), rows);
+    return goal_suits_file(input->request, input->console, name, input->summary.shape,
+                           &input->summary.goal, evidence, board_file_statements(file), error);
+}
+
+static bool read_files(struct input *input, struct error *error)
+{
+    const struct console *console = input->console;
+    bool read = true;
+    console->awaits_input(true);
+    for (int number = 0; read && number < input->request->file_count; number++) {
+        struct board_file file;
+        read = board_file_open(&file, input->request->files[number], &input->options, error) &&
+               read_records(input, &file, error);
+        board_file_close(&file);
+    }
+    console->awaits_input(false);
+    if (atomic_load(console->stop))
+        return error_stopped(error);
+    if (read && input->skipped)
+        console_notice(console, "left out %" PRIu64 " of %" PRIu64 " rows", input->skipped,
+                       input->skipped + input->summary.count);
+    return read && (input->summary.count || error_refuse(error, "no row holds a valid board"));
 }
 
 struct input *input_read(const struct request *request, const struct console *console,
-                         struct input_summary *summary, struct error *error)
+                         const struct input_notes *notes, struct input_summary *summary,
+                         struct error *error)
 {
-    (void)console;
-    struct input *input = calloc(1, sizeof *input);
-    bool read = (input && (input->spool = tmpfile())) || error_errno(error, "cannot spool");
-    if (read)
-        input->summary.shape = request->size;
-    if (read && request->board)
-        read = add_line(input, request->board, false, "--board", error);
-    for (int i = 0; read && i < request->file_count; i++)
-        read = add_file(input, request->files[i], error);
-    struct request sized = *request;
-    if (read)
-        sized.size = input->summary.shape;
-    if (!read || !input_goal_alone(&sized, &sized.size, &input->summary.goal, error)) {
-        input_close(input);
+    struct input *input = malloc(sizeof *input);
+    if (!input) {
+        (void)error_no_memory(error);
         return NULL;
     }
-    rewind(input->spool);
-    *summary = input->summary;
-    return input;
+    *input = (struct input){request, console, notes,
+                            .options = {.column = request->column,
+                                        .answer_column = request->answer_column,
+                                        .positions = request->positions}};
+    if (goal_shape_given(request, &input->options.shape, error) && spool_open(&input->spool, error) &&
+        (request->board ? read_option_board(input, error) : read_files(input, error)) &&
+        spool_rewind(&input->spool, error)) {
+        *summary = input->summary;
+        return input;
+    }
+    input_close(input);
+    return NULL;
 }
 
-bool input_next(struct input *input, struct answer *answer, struct error *error)
+bool input_skip(struct input *input, uint64_t count, struct error *error)
 {
-    if (input->next == input->summary.count)
-        return false;
-    answer->number = input->next++;
+    for (struct cursor entry; count > 0; count--)
+        if (!spool_take(&input->spool, &entry, error))
+            return false;
+    return true;
+}
+
+static enum supply next_board(void *context, struct answer *answer, struct error *error)
+{
+    struct input *input = context;
+    struct cursor entry;
+    if (!spool_take(&input->spool, &entry, error))
+        return SUPPLY_FAILED;
+    size_t cells = (size_t)shape_cells(input->summary.shape);
+    memcpy(answer->board.tiles, entry.data, cells);
     answer->id.size = 0;
-    if (fread(&answer->board, sizeof answer->board, 1, input->spool) != 1)
-        return error_errno(error, "cannot read the spool");
-    size_t size = (uint8_t)fgetc(input->spool);
-    return !size || fread(bytes_extend(&answer->id, size), size, 1, input->spool) == 1;
+    bytes_put(&answer->id, entry.data + cells, entry.size - cells);
+    return SUPPLY_READY;
+}
+
+struct board_source input_source(struct input *input)
+{
+    return (struct board_source){next_board, input};
 }
 
 void input_close(struct input *input)
 {
-    if (input && input->spool)
-        fclose(input->spool);
+    if (!input)
+        return;
+    spool_close(&input->spool);
+    bytes_free(&input->entry);
     free(input);
 }

@@ -2,9 +2,9 @@
 // that memory does not grow with their number.
 #pragma once
 
-#include "run/console.h"
+#include "run/batch.h"
 #include "run/request.h"
-#include "solver/answer.h"
+#include "text/record.h"
 
 struct input;
 
@@ -16,19 +16,23 @@ struct input_summary {
     uint64_t digest; // of the ids and boards in order, whatever their layout and file names
 };
 
+/** For a command that wants more of a file than its boards. */
+struct input_notes {
+    /** `reading` is NULL for a file that is not text. */
+    bool (*begin)(void *context, const char *name, const struct reading *reading, struct error *error);
+    /** Refusing, with the cause alone, makes the record a bad row. */
+    bool (*take)(void *context, const struct record *record, struct error *error);
+    void *context;
+};
+
 /** Reads `request->board` or `request->files`, settles the shape and the goal, and gives any hints
- *  to the console. Heeds the console's stop flag. */
+ *  to the console. Heeds the console's stop flag. `notes` may be NULL. */
 struct input *input_read(const struct request *request, const struct console *console,
-                         struct input_summary *summary, struct error *error);
-
-/** Sets the number, id and board of the next one. False at the end, and on failure, which alone
- *  sets `error`. */
-bool input_next(struct input *input, struct answer *answer, struct error *error);
-
+                         const struct input_notes *notes, struct input_summary *summary,
+                         struct error *error);
+/** Passes over so many boards. */
+bool input_skip(struct input *input, uint64_t count, struct error *error);
+/** Gives the boards that are left, in order. */
+struct board_source input_source(struct input *input);
 /** Takes NULL. */
 void input_close(struct input *input);
-
-/** The goal that `request->goal` names or lists, for a command that reads no boards. The shape is
- *  `request->size`, else the square that a listed goal fills, else 4x4. */
-bool input_goal_alone(const struct request *request, struct shape *shape, struct board *goal,
-                      struct error *error);

@@ -132,7 +132,9 @@ static bool take_answer(void *context, const struct answer *answer, struct error
     hint_at_fewer_iterations(output, answer);
     if (output->writer)
         return results_writer_add(output->writer, answer, error);
-    answer_table_row(output->console->out, output->description, answer);
+    const struct description *description = output->description;
+    answer_table_row(output->console->out, &description->puzzle, &description->notation,
+                     description->contents.first_moves, answer);
     // The screen names the cause when it closes.
     return !ferror(output->console->out) || error_fail(error, "%s", "");
 }
@@ -184,7 +186,7 @@ static bool fill_file(struct output *output, struct job *job, struct batch batch
 }
 
 bool output_fill(struct output *output, struct job *job, struct description *description,
-                 struct source source, struct error *error)
+                 struct board_source source, struct error *error)
 {
     const struct request *request = output->request;
     if (!describe_text(description->facts, "tables", job_tables(job)))
@@ -200,6 +202,6 @@ bool output_fill(struct output *output, struct job *job, struct description *des
                           .sink = {take_answer, hint_at_fewer_iterations, output}};
     if (request->output)
         return fill_file(output, job, batch, error);
-    answer_table_header(output->console->out, description);
+    answer_table_header(output->console->out, batch.first_moves);
     return job_solve(job, &batch, error);
 }

@@ -24,4 +24,4 @@ bool output_check(struct output *output, const struct description *description, 
 /** After `output_check`, with the job prepared: solves those of the description's boards that are
  *  still open, and writes them all. Adds the tables in use to the description's facts. */
 bool output_fill(struct output *output, struct job *job, struct description *description,
-                 struct source source, struct error *error);
+                 struct board_source source, struct error *error);

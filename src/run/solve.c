@@ -28,7 +28,7 @@ static bool lead(struct job *job, const struct request *request, const struct co
 {
     struct input_summary summary;
     struct output *output = output_claim(request, console, error);
-    struct input *input = output ? input_read(request, console, &summary, error) : NULL;
+    struct input *input = output ? input_read(request, console, NULL, &summary, error) : NULL;
     bool solved = input && solve_input(job, request, input, &summary, output, error);
     input_close(input);
     output_release(output);

@@ -31,23 +31,6 @@ bool goal_parse(struct span text, const struct board_rules *rules, struct shape 
     return tiles_to_board(&tiles, rules, shape, goal, error);
 }
 
-struct goal_spelling goal_spell(struct shape shape, const struct board *goal)
-{
-    struct goal_spelling spelling;
-    for (int preset = 0; preset < GOAL_PRESETS; preset++) {
-        struct board named = goal_preset_board(preset, shape);
-        if (board_equals(goal, &named)) {
-            snprintf(spelling.text, sizeof spelling.text, "%s", goal_preset_name(preset));
-            return spelling;
-        }
-    }
-    char *at = spelling.text;
-    for (int cell = 0; cell < shape_cells(shape); cell++)
-        at += sprintf(at, "%c%d", cell == 0 ? '"' : ' ', goal->tiles[cell]);
-    memcpy(at, "\"", sizeof "\"");
-    return spelling;
-}
-
 bool goal_label(struct span line, struct span *rest)
 {
     enum { LONGEST_LABEL = 40 };

@@ -11,13 +11,6 @@ enum goal_preset goal_named(struct span text);
 bool goal_parse(struct span text, const struct board_rules *rules, struct shape *shape,
                 struct board *goal, struct error *error);
 
-/** What follows --goal to choose this goal. */
-struct goal_spelling {
-    char text[4 * MAX_CELLS];
-};
-
-struct goal_spelling goal_spell(struct shape shape, const struct board *goal);
-
 /** If a line starts like "Goal:" or is all "The target state", gives what follows. */
 bool goal_label(struct span line, struct span *rest);
 

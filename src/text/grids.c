@@ -1,0 +1,152 @@
+#include "text/grids.h"
+
+#include <string.h>
+
+enum { SAMPLE_LINES = 1200, EIGHT_PUZZLE_CELLS = 9 };
+
+/** Reads a row whose blank is an empty cell of a spreadsheet or of a drawn box. */
+static bool read_cells(struct span line, char separator, int width, struct tiles *tiles)
+{
+    const char *at = line.at, *end = span_end(line);
+    if (separator == '|' && span_trim(line).size && *span_trim(line).at == '|')
+        at = span_trim(line).at + 1;
+    struct span cells[MAX_SIDE];
+    for (int cell = 0; cell < width; cell++) {
+        if (at > end)
+            return false;
+        const char *stop = memchr(at, separator, (size_t)(end - at));
+        cells[cell] = span_trim(span_between(at, stop ? stop : end));
+        at = (stop ? stop : end) + 1;
+    }
+    tiles_clear(tiles);
+    for (int cell = 0; cell < width; cell++) {
+        int before = tiles->count;
+        tiles_add(tiles, cells[cell], GAP_SPACE);
+        if (tiles->count == before)
+            tiles_put(tiles, TILE_MARK, GAP_SPACE);
+    }
+    return tiles->count == width;
+}
+
+static void read_line(struct span line, int width, struct tiles *tiles)
+{
+    tiles_clear(tiles);
+    tiles_add(tiles, line, GAP_SPACE);
+    struct tiles other;
+    for (const char *separator = ",;\t|"; tiles->count == width - 1 && *separator; separator++)
+        if (read_cells(line, *separator, width, &other))
+            *tiles = other;
+    if (tiles->count == 1 && width > 2) {
+        tiles_clear(&other);
+        tiles_add_packed(&other, line);
+        if (other.count == width && !other.stray.size)
+            *tiles = other;
+    }
+}
+
+static bool is_label(const struct tiles *line, struct span text, int width)
+{
+    if (line->stray.size)
+        return !resembles_tiles(text, width);
+    return line->count < width && (line->count == 1 || (line->count == 2 && width > 3));
+}
+
+enum stacking stack_add(struct stack *stack, struct grid grid, const struct row *row)
+{
+    struct tiles line;
+    if (row->kind != ROW_DATA) {
+        bool parts = row->kind == ROW_GOAL || (row->kind == ROW_EMPTY && !grid.is_spaced);
+        return parts && stack->lines ? STACK_CUT_SHORT : STACK_IGNORED;
+    }
+    read_line(row->text, grid.width, &line);
+    if (stack->lines == 0) {
+        if (is_label(&line, row->text, grid.width) || (grid.width == 1 && line.count > 1))
+            return STACK_IGNORED;
+        tiles_clear(&stack->tiles);
+        stack->first_line = row->line;
+    }
+    if (line.stray.size && !stack->tiles.stray.size) {
+        stack->stray = span_excerpt(line.stray);
+        stack->tiles.stray = span_of(stack->stray.text);
+    }
+    stack->tiles.too_deep |= line.too_deep;
+    for (int entry = 0; entry < line.count; entry++)
+        tiles_put(&stack->tiles, entry < MAX_CELLS ? line.values[entry] : TILE_NONE,
+                  entry ? GAP_SPACE : GAP_ROW);
+    return ++stack->lines == grid.height ? STACK_FULL : STACK_GROWING;
+}
+
+struct trial {
+    int lines, lines_in_boards;
+};
+
+static struct trial try_grid(struct scan scan, struct grid grid)
+{
+    struct rows rows = {.scan = &scan, .cut = CUT_NONE};
+    struct stack stack = {0};
+    struct trial trial = {0};
+    struct row row;
+    for (int seen = 0; seen < SAMPLE_LINES && rows_next(&rows, &row); seen++) {
+        enum stacking stacking = stack_add(&stack, grid, &row);
+        trial.lines += stacking == STACK_GROWING || stacking == STACK_FULL;
+        if (stacking == STACK_FULL && stack.tiles.count == grid.width * grid.height &&
+            tiles_are_board(&stack.tiles))
+            trial.lines_in_boards += grid.height;
+        if (stacking == STACK_FULL || stacking == STACK_CUT_SHORT)
+            stack.lines = 0;
+    }
+    return trial;
+}
+
+/** The commonest number of tiles on a line, if a grid could have so many; else 0. */
+static int usual_width(struct scan scan, bool packed)
+{
+    struct rows rows = {.scan = &scan, .cut = CUT_NONE};
+    struct row row;
+    int lines[MAX_SIDE + 2] = {0}, usual = 0;
+    for (int seen = 0; seen < SAMPLE_LINES && rows_next(&rows, &row); seen++) {
+        struct tiles tiles;
+        tiles_clear(&tiles);
+        if (packed)
+            tiles_add_packed(&tiles, row.text);
+        else
+            tiles_add(&tiles, row.text, GAP_SPACE);
+        if (row.kind == ROW_DATA && (!tiles.stray.size || resembles_tiles(row.text, tiles.count)))
+            lines[tiles.count <= MAX_SIDE ? tiles.count : MAX_SIDE + 1]++;
+    }
+    for (int width = 1; width <= MAX_SIDE + 1; width++)
+        usual = lines[width] && lines[width] >= lines[usual] ? width : usual;
+    return usual <= MAX_SIDE ? usual : 0;
+}
+
+// Near the goal, the top of a square is often a board of its own. So a rectangle that nobody
+// asked for must explain nearly all lines.
+static void try_width(struct scan scan, int width, struct shape wanted, struct grid *best, int *most)
+{
+    for (int side = MIN_SIDE; width && side <= MAX_SIDE; side++)
+        for (int spaced = 0; spaced < 2; spaced++) {
+            int cells = wanted.rows ? shape_cells(wanted) : side * side;
+            struct grid grid = {width, width == 1 ? cells : side, spaced};
+            struct trial trial = try_grid(scan, grid);
+            bool is_expected = width == 1 || side == (wanted.rows ? wanted.rows : width);
+            if (trial.lines_in_boards > *most &&
+                (is_expected || 4 * trial.lines_in_boards > 3 * trial.lines)) {
+                *most = trial.lines_in_boards;
+                *best = grid;
+            }
+        }
+}
+
+struct grid grid_find(struct scan scan, struct shape wanted, int *lines_in_boards)
+{
+    struct grid best = {0};
+    int width = usual_width(scan, false);
+    *lines_in_boards = 0;
+    try_width(scan, width, wanted, &best, lines_in_boards);
+    if (width == 1)
+        try_width(scan, usual_width(scan, true), wanted, &best, lines_in_boards);
+    struct grid meant = {width, wanted.columns == width ? wanted.rows : width, false};
+    bool is_meant = width >= MIN_SIDE && width != EIGHT_PUZZLE_CELLS && width != shape_cells(wanted) &&
+                    try_grid(scan, meant).lines > 1;
+    return !*lines_in_boards && is_meant ? meant : best;
+}

@@ -1,0 +1,173 @@
+#include "text/survey.h"
+
+#include "text/columns.h"
+#include "text/grids.h"
+#include "text/json_rows.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct survey {
+    struct scan scan;
+    const struct reading_options *options;
+    struct reading *reading;
+    struct candidates candidates;
+    struct header keys;
+    enum naming namings[MOST_CANDIDATES];
+    bool is_fit[MOST_CANDIDATES];
+};
+
+// Where cuts give the same boards, the earlier is taken, as it tells more fields apart.
+static void gather(struct survey *survey, bool lenient)
+{
+    static const char cuts[] = {'\t', ';', ',', '|', CUT_NONE, CUT_WORDS};
+    struct scan scan = survey->scan;
+    struct candidates *candidates = &survey->candidates;
+    bool is_json = json_rows_fit(scan);
+    candidates->count = 0;
+    for (size_t at = 0; !is_json && at < sizeof cuts; at++)
+        if (!lenient || !candidates->count)
+            candidates_add(candidates, scan, cuts[at], NULL, survey->options->shape, lenient);
+    bool may_be_json = !lenient && !candidates->count && *scan.at == '[';
+    if (is_json || may_be_json)
+        candidates_add(candidates, scan, CUT_JSON, &survey->keys, survey->options->shape, lenient);
+}
+
+static void adopt(struct survey *survey, int number)
+{
+    columns_find_header(survey->reading, &survey->candidates.all[number], survey->scan,
+                        &survey->keys);
+}
+
+/** Sets each candidate's naming and whether it is fit, and returns the greatest support. */
+static int judge(struct survey *survey)
+{
+    const struct candidates *candidates = &survey->candidates;
+    const char *column = survey->options->column;
+    int most = 0;
+    for (int number = 0; number < candidates->count; number++) {
+        const struct candidate *candidate = &candidates->all[number];
+        adopt(survey, number);
+        enum naming naming = survey->namings[number] = columns_naming(survey->reading);
+        survey->is_fit[number] =
+            column ? column_is(survey->reading, candidate->window.first, column)
+                   : naming != NAMED_GOAL && (!candidate->is_crowded || naming == NAMED_PLAINLY);
+        if (survey->is_fit[number] && candidate->support > most)
+            most = candidate->support;
+    }
+    for (int number = 0; number < candidates->count; number++)
+        survey->is_fit[number] &= 2 * candidates->all[number].support >= most;
+    return most;
+}
+
+static bool are_apart(struct window one, struct window other)
+{
+    return one.cut == other.cut &&
+           (one.first + one.count <= other.first || other.first + other.count <= one.first);
+}
+
+/** Positive if the first is the better reading, and 0 if nothing tells them apart. */
+static int compare(const struct survey *survey, int first, int second)
+{
+    const struct candidate *one = &survey->candidates.all[first];
+    const struct candidate *other = &survey->candidates.all[second];
+    int by_name = (int)survey->namings[first] - (int)survey->namings[second];
+    bool is_part = one->window.count > 1 && other->window.count > 1 &&
+                   !are_apart(one->window, other->window) && one->cells != other->cells;
+    if (by_name && !is_part)
+        return by_name;
+    if (are_apart(one->window, other->window))
+        return one->cells - other->cells;
+    // Between words, a row with a number too many still holds a board; it has no say here.
+    bool same_start = one->first_line == other->first_line && one->cells == other->cells;
+    if (same_start && one->window.cut != other->window.cut && survey->namings[first] > NAMED_NOTHING)
+        return second - first;
+    if (one->support != other->support)
+        return one->support - other->support;
+    return one->cells - other->cells;
+}
+
+static bool refuse_rivals(struct survey *survey, int best, int rival, struct error *error)
+{
+    const struct header *header = &survey->reading->header;
+    int one = survey->candidates.all[best].window.first;
+    int other = survey->candidates.all[rival].window.first;
+    if (one < header->count && other < header->count && header->names[one].key != header->names[other].key)
+        return error_refuse(error, "both \"%s\" and \"%s\" hold boards; choose one with --column",
+                            header->names[one].shown.text, header->names[other].shown.text);
+    return error_refuse(error,
+                        "a board could start at field %d or at field %d of a row; choose with "
+                        "--column %d or --column %d",
+                        one + 1, other + 1, one + 1, other + 1);
+}
+
+static bool choose(struct survey *survey, struct error *error)
+{
+    const struct candidate *all = survey->candidates.all;
+    int best = -1;
+    for (int number = 0; number < survey->candidates.count; number++)
+        if (survey->is_fit[number] && (best < 0 || compare(survey, number, best) > 0))
+            best = number;
+    adopt(survey, best);
+    for (int number = 0; number < survey->candidates.count; number++)
+        if (survey->is_fit[number] && all[number].window.cut == all[best].window.cut &&
+            all[number].digest != all[best].digest && compare(survey, number, best) >= 0)
+            return refuse_rivals(survey, best, number, error);
+    return true;
+}
+
+static bool refuse_column(struct survey *survey, struct error *error)
+{
+    const struct header *header = &survey->reading->header;
+    if (survey->candidates.count)
+        adopt(survey, 0);
+    return error_refuse(error, "no column \"%s\" holds boards%s%s", survey->options->column,
+                        header->count ? "; the columns are " : "", header_list(header).text);
+}
+
+static void adopt_lines(struct survey *survey, struct grid grid)
+{
+    struct reading *reading = survey->reading;
+    bool is_json = !grid.width && json_rows_fit(survey->scan);
+    *reading = (struct reading){.window = {is_json ? CUT_JSON : CUT_NONE, 0, 1}, .grid = grid};
+}
+
+static bool settle(struct survey *survey, struct error *error)
+{
+    const struct reading_options *options = survey->options;
+    gather(survey, false);
+    int most = judge(survey), lines_in_grids = 0;
+    struct grid grid = {0};
+    if (!options->column && !json_rows_fit(survey->scan))
+        grid = grid_find(survey->scan, options->shape, &lines_in_grids);
+    if (grid.width && (lines_in_grids > most || !most)) {
+        adopt_lines(survey, grid);
+        return true;
+    }
+    if (!most) {
+        gather(survey, true);
+        most = judge(survey);
+    }
+    if (most)
+        return choose(survey, error);
+    if (options->column)
+        return refuse_column(survey, error);
+    adopt_lines(survey, grid);
+    return true;
+}
+
+bool survey_text(struct scan scan, const struct reading_options *options, struct reading *reading,
+                 struct error *error)
+{
+    struct survey *survey = calloc(1, sizeof *survey);
+    if (!survey)
+        return error_no_memory(error);
+    survey->scan = scan;
+    survey->options = options;
+    survey->reading = reading;
+    bool settled = settle(survey, error);
+    free(survey);
+    if (settled)
+        columns_assign(reading, options);
+    return settled;
+}
