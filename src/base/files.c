@@ -68,3 +68,8 @@ bool publish_file(const char *temporary, const char *path, struct error *error)
     (void)sync_path(dirname(folder)); // some file systems cannot sync a folder
     return true;
 }
+
+bool remove_file(const char *path, struct error *error)
+{
+    return unlink(path) == 0 || errno == ENOENT || error_errno(error, "cannot remove %s", path);
+}

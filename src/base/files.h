@@ -13,6 +13,9 @@ bool path_exists(const char *path);
 uint64_t file_size(const char *path);
 /** Whether both exist and are one file, by whatever names. */
 bool paths_are_one_file(const char *path, const char *other);
+/** Succeeds if there is no such file. */
+bool remove_file(const char *path, struct error *error);
+
 /** Makes the folder and those above it, where they are missing. */
 bool make_folders(const char *path, struct error *error);
 

@@ -1,11 +1,11 @@
 #include "cli/commands.h"
 
-#include "run/solve.h"
-
 const struct command commands[COMMANDS] = {
     [COMMAND_SOLVE] =
         {
             .name = "solve",
+            .run = run_solve,
+            .is_parallel = true,
             .operands = "FILE...",
             .summary = "Find optimal solutions",
             .details = "Reads boards from the files (- is standard input) or from --board, checks "
@@ -23,11 +23,12 @@ const struct command commands[COMMANDS] = {
                      "tilestar solve boards.txt --shard 0/8 -o part0.h5"},
                 },
             .heeds_stop = true,
-            .run = run_solve,
         },
     [COMMAND_GENERATE] =
         {
             .name = "generate",
+            .run = run_generate,
+            .is_parallel = true,
             .operands = "",
             .summary = "Make boards from a seed, solve and label them",
             .details = "Makes either --count uniformly random boards, or --per-length distinct "
@@ -46,6 +47,8 @@ const struct command commands[COMMANDS] = {
     [COMMAND_VERIFY] =
         {
             .name = "verify",
+            .run = run_verify,
+            .is_parallel = true,
             .operands = "FILE...",
             .summary = "Audit results files, or anyone's lengths or solutions",
             .details = "For a results file, checks every checksum and replays every solution. For "
@@ -61,6 +64,7 @@ const struct command commands[COMMANDS] = {
     [COMMAND_REPORT] =
         {
             .name = "report",
+            .run = run_report,
             .operands = "FILE.h5...",
             .summary = "Summarise results",
             .details = "Prints counts by status, the length histogram, the iteration table with "
@@ -71,6 +75,7 @@ const struct command commands[COMMANDS] = {
     [COMMAND_EXPORT] =
         {
             .name = "export",
+            .run = run_export,
             .operands = "FILE.h5...",
             .summary = "Write results as TSV, CSV, JSON Lines or NumPy arrays",
             .details = "Writes to standard output or to -o. The format npy fills the folder -o "
@@ -85,6 +90,7 @@ const struct command commands[COMMANDS] = {
     [COMMAND_MERGE] =
         {
             .name = "merge",
+            .run = run_merge,
             .operands = "SHARD.h5... -o ALL.h5",
             .summary = "Join the shards of a job array",
             .details = "Takes the shards in any order, and refuses any that are missing, repeated "
@@ -95,11 +101,14 @@ const struct command commands[COMMANDS] = {
     [COMMAND_TABLES] =
         {
             .name = "tables",
-            .operands = "build|list|verify|remove",
+            .run = run_tables,
+            .is_parallel = true,
+            .operands = "build|list|verify|remove [NAME...]",
             .summary = "Manage the cache of heuristic tables",
-            .details = "Other commands build the tables that they lack by themselves; building "
-                       "them first keeps a large job from waiting. Tables depend on --size, "
-                       "--goal and --memory.",
+            .details =
+                "Other commands build the tables that they lack by themselves; building "
+                "them first keeps a large job from waiting. Tables depend on --size, "
+                "--goal and --memory. The other actions take the tables that are named, or all.",
             .examples =
                 {
                     {"The default tables for the 15-puzzle", "tilestar tables build"},

@@ -1,8 +1,7 @@
 // The commands, declared once for dispatch, help, the manual page and completion.
 #pragma once
 
-#include "run/console.h"
-#include "run/request.h"
+#include "run/commands.h"
 
 enum command_id {
     COMMAND_SOLVE,
@@ -27,7 +26,8 @@ struct command {
     const char *summary, *details;
     struct example examples[MOST_EXAMPLES]; // unused ones are NULL
     bool heeds_stop;                        // if not, signals end it as they end any program
-    bool (*run)(const struct request *, const struct console *, struct error *);
+    bool is_parallel; // if not, of the ranks that a launcher starts only the first works
+    command_work *run;
 };
 
 extern const struct command commands[COMMANDS];

@@ -50,7 +50,8 @@ static bool carry_out(const struct invocation *invocation, const struct console 
         if (command->heeds_stop)
             signals_catch_stops();
         signals_stop_after(invocation->request.time);
-        return command->run(&invocation->request, console, error);
+        return (!command->is_parallel && launcher_rank() != 0) ||
+               command->run(&invocation->request, console, error);
     }
     if (launcher_rank() != 0)
         return true;

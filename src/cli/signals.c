@@ -2,9 +2,9 @@
 
 #include <limits.h>
 #include <signal.h>
-#include <sys/time.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/time.h>
 
 #include "base/clock.h"
 

@@ -5,16 +5,16 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "hdf5/attributes.h"
 #include "hdf5/chunk_packer.h"
 #include "hdf5/rows.h"
-#include "base/files.h"
 
 struct results_writer {
     char *path, *temporary;
     hid_t file, datasets[ARRAYS]; // positive while open
     hsize_t written[ARRAYS];      // rows
-    struct rows rows;
+    struct array_rows rows;
     struct chunk_packer packer;
 };
 
@@ -137,7 +137,7 @@ static void close_file(struct results_writer *writer)
 static bool complete(struct results_writer *writer, const struct history *history,
                      struct error *error)
 {
-    struct rows *rows = &writer->rows;
+    struct array_rows *rows = &writer->rows;
     if (rows->boards != rows->description->board_count)
         return error_fail(error, "%s would hold %" PRIu64 " boards instead of %" PRIu64,
                           writer->path, rows->boards, rows->description->board_count);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 // NULL if the run has no such array, or memory ran out.
-static inline void *add_row(struct rows *rows, enum array array)
+static inline void *add_row(struct array_rows *rows, enum array array)
 {
     struct pending *pending = &rows->arrays[array];
     struct bytes *bytes = &pending->bytes;
@@ -16,7 +16,7 @@ static inline void *add_row(struct rows *rows, enum array array)
     return bytes->data + bytes->size - pending->row_size;
 }
 
-static inline void put(struct rows *rows, enum array array, const void *value, size_t size)
+static inline void put(struct array_rows *rows, enum array array, const void *value, size_t size)
 {
     void *row = add_row(rows, array);
     if (row)
@@ -25,7 +25,7 @@ static inline void put(struct rows *rows, enum array array, const void *value, s
 
 #define PUT(rows, array, type, value) put(rows, array, &(type){(type)(value)}, sizeof(type))
 
-static void put_text(struct rows *rows, enum array array, const void *text, size_t size)
+static void put_text(struct array_rows *rows, enum array array, const void *text, size_t size)
 {
     size_t width = rows->arrays[array].row_size;
     void *row = add_row(rows, array);
@@ -35,20 +35,21 @@ static void put_text(struct rows *rows, enum array array, const void *text, size
         memcpy(row, text, size < width ? size : width);
 }
 
-static double user_cost(const struct rows *rows, int64_t cost)
+static double user_cost(const struct array_rows *rows, int64_t cost)
 {
     return cost == COST_NONE ? NAN : (double)cost / (double)rows->description->puzzle.cost_scale;
 }
 
-static inline void put_cost(struct rows *rows, enum array array, enum array scaled, int64_t cost)
+static inline void put_cost(struct array_rows *rows, enum array array, enum array scaled,
+                            int64_t cost)
 {
     PUT(rows, array, double, user_cost(rows, cost));
     PUT(rows, scaled, int64_t, cost == COST_NONE ? NO_SCALED_COST : cost);
 }
 
-void rows_init(struct rows *rows, const struct description *description)
+void rows_init(struct array_rows *rows, const struct description *description)
 {
-    *rows = (struct rows){.description = description};
+    *rows = (struct array_rows){.description = description};
     for (enum array array = 0; array < ARRAYS; array++) {
         struct pending *pending = &rows->arrays[array];
         pending->layout = layout_of(array, description);
@@ -61,7 +62,7 @@ void rows_init(struct rows *rows, const struct description *description)
     PUT(rows, ARRAY_ITERATION_OFFSETS, int64_t, 0);
 }
 
-void rows_free(struct rows *rows)
+void rows_free(struct array_rows *rows)
 {
     for (enum array array = 0; array < ARRAYS; array++)
         bytes_free(&rows->arrays[array].bytes);
@@ -81,7 +82,7 @@ static bool widen(struct pending *moves, size_t length)
     return true;
 }
 
-static void put_moves(struct rows *rows, const uint8_t *restrict moves, size_t length)
+static void put_moves(struct array_rows *rows, const uint8_t *restrict moves, size_t length)
 {
     struct pending *pending = &rows->arrays[ARRAY_MOVES];
     if (!pending->layout.path || (length > pending->row_size && !widen(pending, length)))
@@ -95,7 +96,7 @@ static void put_moves(struct rows *rows, const uint8_t *restrict moves, size_t l
     memset(row + length, NO_MOVE, pending->row_size - length);
 }
 
-static void put_labels(struct rows *rows, const struct answer *answer)
+static void put_labels(struct array_rows *rows, const struct answer *answer)
 {
     const struct contents *contents = &rows->description->contents;
     int mask = 0;
@@ -107,7 +108,7 @@ static void put_labels(struct rows *rows, const struct answer *answer)
             splitter_part(&rows->splitter, contents->split, SPLIT_PARTS, &answer->board));
 }
 
-static void put_iterations(struct rows *rows, const struct answer *answer)
+static void put_iterations(struct array_rows *rows, const struct answer *answer)
 {
     for (size_t i = 0; i < answer_iteration_count(answer); i++) {
         const struct iteration *iteration = &answer_iterations(answer)[i];
@@ -122,7 +123,7 @@ static void put_iterations(struct rows *rows, const struct answer *answer)
 }
 
 // What is left of an optimal solution is optimal too, so these distances are exact.
-static void put_path(struct rows *rows, const struct answer *answer)
+static void put_path(struct array_rows *rows, const struct answer *answer)
 {
     const struct puzzle *puzzle = &rows->description->puzzle;
     struct board board = answer->board;
@@ -139,7 +140,7 @@ static void put_path(struct rows *rows, const struct answer *answer)
     }
 }
 
-void rows_add_answer(struct rows *rows, const struct answer *answer)
+void rows_add_answer(struct array_rows *rows, const struct answer *answer)
 {
     const struct description *description = rows->description;
     bool has_solution = answer_has_solution(answer);
@@ -159,7 +160,7 @@ void rows_add_answer(struct rows *rows, const struct answer *answer)
     rows->boards++;
 }
 
-void rows_add_run(struct rows *rows, const struct history *history)
+void rows_add_run(struct array_rows *rows, const struct history *history)
 {
     for (size_t attempt = 0; attempt < history->count; attempt++) {
         for (size_t rank = 0; rank < history->attempts[attempt].rank_count; rank++) {

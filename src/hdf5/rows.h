@@ -13,7 +13,7 @@ struct pending {
     size_t row_size; // in `bytes`; for /moves, padded to whole chunks
 };
 
-struct rows {
+struct array_rows {
     const struct description *description;
     struct pending arrays[ARRAYS];
     uint64_t boards, iterations; // so far
@@ -22,13 +22,13 @@ struct rows {
 };
 
 /** Borrows `description`. */
-void rows_init(struct rows *rows, const struct description *description);
-void rows_free(struct rows *rows);
+void rows_init(struct array_rows *rows, const struct description *description);
+void rows_free(struct array_rows *rows);
 
 /** Adds to every array that describes boards. */
-void rows_add_answer(struct rows *rows, const struct answer *answer);
+void rows_add_answer(struct array_rows *rows, const struct answer *answer);
 /** Adds to those that describe the run: /ranks and /quotas. */
-void rows_add_run(struct rows *rows, const struct history *history);
+void rows_add_run(struct array_rows *rows, const struct history *history);
 
 /** Forgets the first `count` rows. */
 void pending_drop(struct pending *pending, size_t count);

@@ -9,6 +9,14 @@
 
 enum { OPTION_TEXT = 256 };
 
+struct description description_copy(const struct description *description)
+{
+    json_incref(description->options);
+    json_incref(description->facts);
+    json_incref(description->quotas);
+    return *description;
+}
+
 void description_free(struct description *description)
 {
     json_decref(description->options);
@@ -114,7 +122,8 @@ struct spelling {
 
 static struct spelling spell(const struct description *description)
 {
-    struct spelling spelling = {.goal = goal_spell(description->puzzle.shape, &description->puzzle.goal)};
+    struct spelling spelling = {
+        .goal = goal_spell(description->puzzle.shape, &description->puzzle.goal)};
     const struct shape *shape = &description->puzzle.shape;
     const int *split = description->contents.split;
     snprintf(spelling.size, OPTION_TEXT, "%dx%d", shape->rows, shape->columns);
@@ -123,8 +132,8 @@ static struct spelling spell(const struct description *description)
     return spelling;
 }
 
-static bool same_fields(const struct description *found, const struct description *wanted,
-                        struct error *error)
+bool description_same_columns(const struct description *found, const struct description *wanted,
+                              struct error *error)
 {
     struct spelling was = spell(found), now = spell(wanted);
     const char *const options[][3] = {
@@ -149,7 +158,7 @@ static bool same_fields(const struct description *found, const struct descriptio
 bool description_same_run(const struct description *found, const struct description *wanted,
                           struct error *error)
 {
-    if (!same_fields(found, wanted, error) ||
+    if (!description_same_columns(found, wanted, error) ||
         !same_options(found->options, found->options, wanted->options, error) ||
         !same_options(wanted->options, found->options, wanted->options, error))
         return false;
@@ -177,6 +186,18 @@ struct attempt *history_add(struct history *history, size_t rank_count)
     }
     attempts[history->count] = attempt;
     return &attempts[history->count++];
+}
+
+bool history_append(struct history *history, const struct history *more)
+{
+    for (size_t at = 0; at < more->count; at++) {
+        const struct attempt *original = &more->attempts[at];
+        struct attempt *copy = history_add(history, original->rank_count);
+        if (!copy || json_object_update(copy->facts, original->facts) != 0)
+            return false;
+        memcpy(copy->ranks, original->ranks, original->rank_count * sizeof *copy->ranks);
+    }
+    return true;
 }
 
 void attempt_free(struct attempt *attempt)

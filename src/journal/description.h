@@ -45,6 +45,8 @@ struct description {
     json_t *quotas;
 };
 
+/** Shares the JSON values; free both. */
+struct description description_copy(const struct description *description);
 void description_free(struct description *description);
 
 static inline const char *description_moves_of(const struct description *description)
@@ -55,6 +57,9 @@ static inline const char *description_moves_of(const struct description *descrip
 /** Sixteen hexadecimal digits that stand for everything but `facts`. */
 void description_fingerprint(const struct description *description, char text[FINGERPRINT_TEXT]);
 
+/** Whether two runs are of one puzzle and hold the same things. Refuses as the next does. */
+bool description_same_columns(const struct description *found, const struct description *wanted,
+                              struct error *error);
 /** Whether two runs, whatever their shards, have the same input and options. If not, refuses with
  *  the first difference, such as "it was made with --memory 3G, not 500M". */
 bool description_same_run(const struct description *found, const struct description *wanted,
@@ -84,6 +89,8 @@ struct history {
 
 /** Adds an attempt with empty facts and zeroed ranks. NULL when memory runs out. */
 struct attempt *history_add(struct history *history, size_t rank_count);
+/** Adds copies of another's attempts. False when memory runs out. */
+bool history_append(struct history *history, const struct history *more);
 /** The last attempt's "board_time", or INFINITY. */
 double history_board_time(const struct history *history);
 void history_free(struct history *history);

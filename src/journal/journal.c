@@ -25,7 +25,7 @@ struct journal {
 
 char *journal_path(const char *output, struct error *error)
 {
-    return path_with_suffix(output, ".journal", error);
+    return path_with_suffix(output, JOURNAL_SUFFIX, error);
 }
 
 static struct journal *new_journal(const char *path, struct error *error)

@@ -2,9 +2,11 @@
 // call returns, so killing the process loses none; a sync also protects it from the node's death.
 #pragma once
 
-#include "journal/description.h"
 #include "base/files.h"
+#include "journal/description.h"
 #include "solver/answer.h"
+
+#define JOURNAL_SUFFIX ".journal"
 
 struct journal;
 

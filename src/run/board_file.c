@@ -9,8 +9,10 @@
 bool is_hdf5_file(const char *path)
 {
     char start[sizeof HDF5_SIGNATURE] = "";
-    FILE *file = file_size(path) ? fopen(path, "rb") : NULL; // a pipe has no size, and is left unread
-    bool is_hdf5 = file && fread(start, sizeof start - 1, 1, file) == 1 && strcmp(start, HDF5_SIGNATURE) == 0;
+    FILE *file =
+        file_size(path) ? fopen(path, "rb") : NULL; // a pipe has no size, and is left unread
+    bool is_hdf5 =
+        file && fread(start, sizeof start - 1, 1, file) == 1 && strcmp(start, HDF5_SIGNATURE) == 0;
     if (file)
         fclose(file);
     return is_hdf5;
@@ -43,10 +45,12 @@ bool board_file_open(struct board_file *file, const char *path,
     if (!source_open(source, path, error))
         return false;
     if (source_starts_with(source, HDF5_SIGNATURE))
-        return error_refuse(error, "%s: HDF5 is read from a plain file, not a pipe or gzip", source->name);
-    if (source_starts_with(source, "PK\x03\x04"))
-        return error_refuse(error, "%s: a zip archive, such as .xlsx or .npz; save the boards as CSV or .npy",
+        return error_refuse(error, "%s: HDF5 is read from a plain file, not a pipe or gzip",
                             source->name);
+    if (source_starts_with(source, "PK\x03\x04"))
+        return error_refuse(
+            error, "%s: a zip archive, such as .xlsx or .npz; save the boards as CSV or .npy",
+            source->name);
     if (source_starts_with(source, NPY_SIGNATURE)) {
         file->format = FILE_NPY;
         return npy_open(&file->npy, source, options, error);

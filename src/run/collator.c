@@ -13,7 +13,8 @@ enum {
 static bool read_next_entry(struct collator *collator, struct error *error)
 {
     error->fault = FAULT_NONE;
-    if (!collator->batch->journal || !journal_next(collator->batch->journal, &collator->entry, error))
+    if (!collator->batch->journal ||
+        !journal_next(collator->batch->journal, &collator->entry, error))
         collator->entry.number = UINT64_MAX;
     return error->fault == FAULT_NONE;
 }

@@ -126,9 +126,9 @@ bool describe_attempt(const struct request *request, int ranks, int threads, con
     char processor[FACT_TEXT] = "unknown", started[FACT_TEXT];
     name_processor(processor);
     strftime(started, sizeof started, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
-    return json_object_update_new(facts, json_pack("{si si ss ss}", "ranks", ranks, "threads",
-                                                   threads, "kernel", kernel, "started",
-                                                   started)) == 0 &&
+    return json_object_update_new(facts,
+                                  json_pack("{si si ss ss}", "ranks", ranks, "threads", threads,
+                                            "kernel", kernel, "started", started)) == 0 &&
            describe_text(facts, "cpu", processor) &&
            describe_text(facts, "command", request->command_line) &&
            (isinf(request->board_time) ||

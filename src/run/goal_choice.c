@@ -6,7 +6,8 @@
 
 enum { TELLING_BOARDS = 8 };
 
-static bool parse_option(const char *text, struct shape *shape, struct board *goal, struct error *error)
+static bool parse_option(const char *text, struct shape *shape, struct board *goal,
+                         struct error *error)
 {
     struct error cause;
     struct board_rules rules = {.shape = *shape};
@@ -25,7 +26,8 @@ bool goal_shape_given(const struct request *request, struct shape *shape, struct
 bool goal_for_shape(const struct request *request, struct shape shape, struct board *goal,
                     struct error *error)
 {
-    return parse_option(request->goal ? request->goal : goal_preset_name(GOAL_BLANK_LAST), &shape, goal, error);
+    return parse_option(request->goal ? request->goal : goal_preset_name(GOAL_BLANK_LAST), &shape,
+                        goal, error);
 }
 
 bool goal_without_boards(const struct request *request, struct shape *shape, struct board *goal,
@@ -57,22 +59,29 @@ bool goal_suits_file(const struct request *request, const struct console *consol
     if (statements->goal_line && !board_equals(&statements->goal, goal)) {
         struct goal_spelling theirs = goal_spell(shape, &statements->goal);
         if (!request->goal)
-            return error_refuse(error, "%s:%" PRIu64 ": the file's goal is not the default, %s; pass --goal %s",
-                                name, statements->goal_line, ours.text, theirs.text);
+            return error_refuse(
+                error, "%s:%" PRIu64 ": the file's goal is not the default, %s; pass --goal %s",
+                name, statements->goal_line, ours.text, theirs.text);
         console_notice(console, "%s:%" PRIu64 ": the file's goal is %s, but --goal %s counts", name,
                        statements->goal_line, theirs.text, ours.text);
     } else if (statements->goal_line) {
         return true;
     } else if (!request->goal && shape.rows == 5 && shape.columns == 5) {
-        return error_refuse(error, "%s: 5x5 boards need --goal blank-last or --goal blank-first; both are "
-                                   "in wide use, and the boards cannot tell which is meant", name);
+        return error_refuse(error,
+                            "%s: 5x5 boards need --goal blank-last or --goal blank-first; both are "
+                            "in wide use, and the boards cannot tell which is meant",
+                            name);
     }
     const char *other = evidence.unsolvable ? preset_of_other_class(shape, goal) : NULL;
     if (other && evidence.unsolvable == evidence.boards && evidence.boards >= TELLING_BOARDS)
-        return error_refuse(error, "%s: none of its %" PRIu64 " boards can reach the goal %s, but all can "
-                            "reach another; pass --goal %s", name, evidence.boards, ours.text, other);
+        return error_refuse(error,
+                            "%s: none of its %" PRIu64 " boards can reach the goal %s, but all can "
+                            "reach another; pass --goal %s",
+                            name, evidence.boards, ours.text, other);
     if (other)
-        console_notice(console, "%s: %" PRIu64 " of %" PRIu64 " boards cannot reach the goal %s, but could "
-                       "with --goal %s", name, evidence.unsolvable, evidence.boards, ours.text, other);
+        console_notice(console,
+                       "%s: %" PRIu64 " of %" PRIu64 " boards cannot reach the goal %s, but could "
+                       "with --goal %s",
+                       name, evidence.unsolvable, evidence.boards, ours.text, other);
     return true;
 }

@@ -73,11 +73,15 @@ static void tell_doubts(const struct input *input, const char *name,
     uint64_t said = statements->count, cells = (uint64_t)shape_cells(shape);
     bool is_size = said == (uint64_t)shape.rows || said == cells || said == cells - 1;
     if (statements->count_line && said != rows && !is_size)
-        console_notice(input->console, "%s:%" PRIu64 ": %" PRIu64 " is neither the boards' size nor their "
-                       "number, %" PRIu64, name, statements->count_line, said, rows);
+        console_notice(input->console,
+                       "%s:%" PRIu64 ": %" PRIu64 " is neither the boards' size nor their "
+                       "number, %" PRIu64,
+                       name, statements->count_line, said, rows);
     if (statements->doubtful_line)
-        console_notice(input->console, "%s:%" PRIu64 ": read as a board; if it numbers the columns, put # "
-                       "before it", name, statements->doubtful_line);
+        console_notice(input->console,
+                       "%s:%" PRIu64 ": read as a board; if it numbers the columns, put # "
+                       "before it",
+                       name, statements->doubtful_line);
 }
 
 static bool read_records(struct input *input, struct board_file *file, struct error *error)
@@ -87,9 +91,11 @@ static bool read_records(struct input *input, struct board_file *file, struct er
     struct goal_evidence evidence = {0};
     struct record record;
     uint64_t rows = 0;
-    if (notes && !notes->begin(notes->context, name, file->text ? reader_reading(file->text) : NULL, error))
+    if (notes &&
+        !notes->begin(notes->context, name, file->text ? reader_reading(file->text) : NULL, error))
         return false;
-    for (enum record_outcome outcome; (outcome = board_file_next(file, &record, error)) != RECORD_ENDED; rows++) {
+    for (enum record_outcome outcome;
+         (outcome = board_file_next(file, &record, error)) != RECORD_ENDED; rows++) {
         if (outcome == RECORD_FAILED || atomic_load(input->console->stop))
             return false;
         if (outcome == RECORD_READ && notes && !notes->take(notes->context, &record, error)) {
@@ -141,7 +147,8 @@ struct input *input_read(const struct request *request, const struct console *co
                             .options = {.column = request->column,
                                         .answer_column = request->answer_column,
                                         .positions = request->positions}};
-    if (goal_shape_given(request, &input->options.shape, error) && spool_open(&input->spool, error) &&
+    if (goal_shape_given(request, &input->options.shape, error) &&
+        spool_open(&input->spool, error) &&
         (request->board ? read_option_board(input, error) : read_files(input, error)) &&
         spool_rewind(&input->spool, error)) {
         *summary = input->summary;

@@ -72,7 +72,8 @@ static bool open_own_engine(struct job *job, const struct method *method, struct
     return job->engine;
 }
 
-// Rank 0 builds what is missing, then one rank of each node checks the files, then the rest map them.
+// Rank 0 builds what is missing, then one rank of each node checks the files, then the rest map
+// them.
 static bool open_engines(struct job *job, const struct method *method, struct error *error)
 {
     close_engine(job);

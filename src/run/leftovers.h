@@ -1,4 +1,5 @@
-// What earlier starts of the program left under an output's name: a results file, a journal, or both.
+// What earlier starts of the program left under an output's name: a results file, a journal, or
+// both.
 #pragma once
 
 #include "journal/journal.h"

@@ -6,10 +6,8 @@
 #include "run/target.h"
 #include "text/answer_table.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { MANY_ITERATIONS = 20 };
 
@@ -22,7 +20,8 @@ struct output {
     bool keeps_results, keeps_journal; // they are of this run
 
     const struct description *description;
-    struct results_writer *writer;
+    struct results_writer *writer; // with -o
+    struct answer_table table;     // without
     uint64_t counts[ANSWER_STATUSES];
     bool may_hint;
 };
@@ -91,7 +90,8 @@ static void tell_counts(const struct output *output, const char *state, const ui
                              used ? ", " : "", counts[status], answer_status_names[status]);
     console_notice(output->console, "%s is %s: %s%s", output->request->output, state,
                    used ? text : "no boards",
-                   counts[ANSWER_LIMIT] ? "; a larger --board-time reopens those at the limit" : "");
+                   counts[ANSWER_LIMIT] ? "; a larger --board-time reopens those at the limit"
+                                        : "");
 }
 
 bool output_check(struct output *output, const struct description *description, bool *finished,
@@ -132,16 +132,8 @@ static bool take_answer(void *context, const struct answer *answer, struct error
     hint_at_fewer_iterations(output, answer);
     if (output->writer)
         return results_writer_add(output->writer, answer, error);
-    const struct description *description = output->description;
-    answer_table_row(output->console->out, &description->puzzle, &description->notation,
-                     description->contents.first_moves, answer);
-    // The screen names the cause when it closes.
-    return !ferror(output->console->out) || error_fail(error, "%s", "");
-}
-
-static bool remove_file(const char *path, struct error *error)
-{
-    return unlink(path) == 0 || errno == ENOENT || error_errno(error, "cannot remove %s", path);
+    answer_table_row(&output->table, answer, 0);
+    return !ferror(output->table.out) || error_errno(error, "cannot write to standard output");
 }
 
 static struct journal *open_journal(struct output *output, struct history *history,
@@ -192,9 +184,9 @@ bool output_fill(struct output *output, struct job *job, struct description *des
     if (!describe_text(description->facts, "tables", job_tables(job)))
         return error_no_memory(error);
     output->description = description;
-    output->may_hint = request->tile_costs && request->epsilon == 0 &&
-                       (request->algorithm == ALGORITHM_IDASTAR ||
-                        request->algorithm == ALGORITHM_IDDFS);
+    output->may_hint =
+        request->tile_costs && request->epsilon == 0 &&
+        (request->algorithm == ALGORITHM_IDASTAR || request->algorithm == ALGORITHM_IDDFS);
     struct batch batch = {.first = description->first_board,
                           .count = description->board_count,
                           .first_moves = description->contents.first_moves,
@@ -202,6 +194,12 @@ bool output_fill(struct output *output, struct job *job, struct description *des
                           .sink = {take_answer, hint_at_fewer_iterations, output}};
     if (request->output)
         return fill_file(output, job, batch, error);
-    answer_table_header(output->console->out, batch.first_moves);
+    output->table = (struct answer_table){output->console->out,
+                                          SYNTAX_TSV,
+                                          &description->puzzle,
+                                          &description->notation,
+                                          .with_first_moves = batch.first_moves,
+                                          .with_tiles = request->count || request->per_length};
+    answer_table_header(&output->table);
     return job_solve(job, &batch, error);
 }

@@ -1,4 +1,4 @@
-#include "run/solve.h"
+#include "run/commands.h"
 
 #include "run/describe.h"
 #include "run/input.h"

@@ -13,7 +13,8 @@ static const char *folder(void)
 
 static bool fail_to_write(struct error *error)
 {
-    return error_errno(error, "cannot keep the boards in %s (TMPDIR names another folder)", folder());
+    return error_errno(error, "cannot keep the boards in %s (TMPDIR names another folder)",
+                       folder());
 }
 
 bool spool_open(struct spool *spool, struct error *error)
@@ -43,7 +44,8 @@ bool spool_put(struct spool *spool, struct cursor record, struct error *error)
 
 bool spool_rewind(struct spool *spool, struct error *error)
 {
-    return (fflush(spool->file) == 0 && fseek(spool->file, 0, SEEK_SET) == 0) || fail_to_write(error);
+    return (fflush(spool->file) == 0 && fseek(spool->file, 0, SEEK_SET) == 0) ||
+           fail_to_write(error);
 }
 
 bool spool_take(struct spool *spool, struct cursor *record, struct error *error)

@@ -30,8 +30,9 @@ static bool admissible_on_scramble(const struct pattern_table *table, struct boa
     int members_moved = 0, last = MOVE_COUNT;
     for (int step = 0; step < SCRAMBLE_MOVES; step++) {
         int move = (int)random_below(random, MOVE_COUNT);
-        int tile = move == move_opposite(last) ? BLANK
-                                               : board_move(table->pattern.grid.shape, &board, move);
+        int tile = move == move_opposite(last)
+                       ? BLANK
+                       : board_move(table->pattern.grid.shape, &board, move);
         if (tile == BLANK)
             continue;
         last = move;

@@ -17,7 +17,6 @@
 #include "base/files.h"
 #include "tables/headroom.h"
 
-#define PART_INFIX ".part-"
 #define WAIT_SECONDS 0.05
 
 enum { LONGEST_FOLDER = PATH_MAX - 2 * TABLE_NAME_SIZE, ANNOUNCED_BYTES = 16 << 20 };
@@ -53,7 +52,7 @@ static void remove_leftovers(const char *path)
 {
     char folder[PATH_MAX], stem[PATH_MAX];
     snprintf(folder, sizeof folder, "%s", path);
-    int length = snprintf(stem, sizeof stem, "%s" PART_INFIX, strrchr(path, '/') + 1);
+    int length = snprintf(stem, sizeof stem, "%s" TABLE_PART_INFIX, strrchr(path, '/') + 1);
     DIR *listing = opendir(dirname(folder));
     for (struct dirent *entry; listing && (entry = readdir(listing));)
         if (strncmp(entry->d_name, stem, (size_t)length) == 0)
@@ -107,13 +106,14 @@ static bool build(const struct wanted *wanted, struct error *error)
     char temporary[PATH_MAX + TABLE_NAME_SIZE];
     if (getrandom(&tag, sizeof tag, 0) < 0)
         return error_errno(error, "cannot name a temporary file");
-    snprintf(temporary, sizeof temporary, "%s" PART_INFIX "%016" PRIx64, wanted->path, tag);
+    snprintf(temporary, sizeof temporary, "%s" TABLE_PART_INFIX "%016" PRIx64, wanted->path, tag);
 
     struct labour labour;
     struct pages table = {0};
     labour_begin(&labour, wanted->store, "building", wanted->name, is_large ? 0 : 1);
-    bool built = form->build(wanted->identity, &table, &labour, error) &&
-                 table_file_write(wanted->path, temporary, wanted->identity, &table, &labour, error);
+    bool built =
+        form->build(wanted->identity, &table, &labour, error) &&
+        table_file_write(wanted->path, temporary, wanted->identity, &table, &labour, error);
     pages_free(&table);
     return built;
 }
@@ -202,8 +202,7 @@ bool table_file_remove(const char *path, struct error *error)
     if (outcome == LOCK_IMPOSSIBLE)
         return error_errno(error, "cannot remove %s", path);
     remove_leftovers(path);
-    bool removed =
-        unlink(path) == 0 || errno == ENOENT || error_errno(error, "cannot remove %s", path);
+    bool removed = remove_file(path, error);
     file_lock_release(&lock);
     return removed;
 }

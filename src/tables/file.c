@@ -42,8 +42,8 @@ static uint32_t table_checksum(const uint8_t *data, size_t size, struct labour *
     for (size_t start = 0; start < size; start += PIECE_BYTES) {
         size_t count = piece_size(size, start);
         if (labour_carry_on(labour, 1))
-            sum ^= crc32_combine(crc32_z(0, data + start, count), 0,
-                                 (z_off_t)(size - start - count));
+            sum ^=
+                crc32_combine(crc32_z(0, data + start, count), 0, (z_off_t)(size - start - count));
     }
     return (uint32_t)sum;
 }
@@ -139,8 +139,10 @@ static bool write_contents(FILE *out, const struct table_identity *identity,
         uint8_t page[HEADER_BYTES];
         struct header header;
     } first = {{0}};
-    first.header = (struct header){MAGIC, table->size, BYTE_ORDER_MARK,
-                                   table_checksum(table->data, table->size, labour), *identity, 0};
+    first.header =
+        (struct header){MAGIC,           table->size,
+                        BYTE_ORDER_MARK, table_checksum(table->data, table->size, labour),
+                        *identity,       0};
     first.header.checksum = header_checksum(&first.header);
     bool written = fwrite(&first, sizeof first, 1, out) == 1;
     // Syncing piece by piece keeps the last sync short, so that a stop is prompt.

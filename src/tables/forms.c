@@ -4,7 +4,8 @@
 #include "tables/bits.h"
 #include "tables/residuals.h"
 
-static const struct table_form *const forms[] = {&automaton_form, &bits_form, &residuals_form, NULL};
+static const struct table_form *const forms[] = {&automaton_form, &bits_form, &residuals_form,
+                                                 NULL};
 
 const struct table_form *table_form_of(const struct table_identity *identity)
 {

@@ -21,7 +21,7 @@ struct labour {
 
 /** Nothing is reported for the first `quiet_seconds`. */
 void labour_begin(struct labour *labour, const struct table_store *store, const char *doing,
- const char *table,                  double quiet_seconds);
+                  const char *table, double quiet_seconds);
 /** Starts the next stage, which covers `share` of the whole. */
 void labour_stage(struct labour *labour, double share);
 /** Any thread may call this, and should every few milliseconds. False once the work is to stop. */

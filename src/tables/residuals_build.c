@@ -13,7 +13,8 @@ struct build {
     struct slots *slots;
     const uint16_t *column;
     size_t ranks, places;
-    // [set][rank][the blank's place among the other cells]: the residual * 2 + bit 1 of the distance
+    // [set][rank][the blank's place among the other cells]: the residual * 2 + bit 1 of the
+    // distance
     uint8_t *exact;
 };
 
@@ -56,8 +57,8 @@ static void write_places(const struct build *build, uint8_t *exact, by_place res
             exact[place] = values[place];
 }
 
-// A residual is the least, over the slides that lead downhill, of the blank's walk to the slide plus
-// the residual after it.
+// A residual is the least, over the slides that lead downhill, of the blank's walk to the slide
+// plus the residual after it.
 static void record_residuals(void *context, const struct arrival *arrival)
 {
     const struct build *build = context;
@@ -88,7 +89,8 @@ static void record_residuals(void *context, const struct arrival *arrival)
             for (int i = 0; i < edge_count; i++) {
                 const struct edge *edge = &arrival->edges[i];
                 uint32_t there = edge->there[rank];
-                uint32_t downhill = edge->nearer[there / RANKS_PER_WORD] >> there % RANKS_PER_WORD & 1;
+                uint32_t downhill =
+                    edge->nearer[there / RANKS_PER_WORD] >> there % RANKS_PER_WORD & 1;
                 uint8_t after = (beyond[i][there * places] / 2 | (downhill - 1)) & NO_PLAN;
                 best = smaller(best, walks[i] + after);
             }

@@ -4,8 +4,8 @@
 
 #include "tables/pages.h"
 
-// A slot's cells fix the parity of its distances. So one level reads the `latest` rows of one parity
-// and writes those of the other, and each row has one writer.
+// A slot's cells fix the parity of its distances. So one level reads the `latest` rows of one
+// parity and writes those of the other, and each row has one writer.
 struct sweep {
     const struct pattern *pattern;
     const struct slots *slots;
@@ -105,7 +105,8 @@ static bool reach_slot(const struct sweep *sweep, uint32_t slot, int distance)
         any |= reached[word];
     }
     if (any)
-        sweep->record(sweep->context, &(struct arrival){slot, distance, reached, edges, edge_count});
+        sweep->record(sweep->context,
+                      &(struct arrival){slot, distance, reached, edges, edge_count});
     return any;
 }
 

@@ -26,9 +26,9 @@ static void toggle_homeward(struct walk *walk, const struct pattern *pattern, in
 {
     const uint8_t *row = pattern->grid.row, *column = pattern->grid.column;
     int home = pattern->home_of[member];
-    walk->homeward[SIDEWAYS] ^= both_ways(column[home] < column[cell], column[home] > column[cell])
+    walk->homeward[SIDEWAYS] ^= both_ways(column[home]<column[cell], column[home]> column[cell])
                                 << cell;
-    walk->homeward[VERTICAL] ^= both_ways(row[home] < row[cell], row[home] > row[cell]) << cell;
+    walk->homeward[VERTICAL] ^= both_ways(row[home]<row[cell], row[home]> row[cell]) << cell;
 }
 
 // Lists the slides from where the walk now stands. False at the goal.
@@ -43,8 +43,8 @@ static bool look_around(struct walk *walk, const struct pattern *pattern)
     return cells != pattern->home || walk->at.rank != 0 || !cells_hold(region, pattern->blank);
 }
 
-// Picks an untried slide and asks memory for its bit. A homeward slide is likelier to lead down, and
-// a sideways one's bit to be in the cache.
+// Picks an untried slide and asks memory for its bit. A homeward slide is likelier to lead down,
+// and a sideways one's bit to be in the cache.
 static bool try_slide(struct walk *walk)
 {
     const struct pattern_table *table = walk->sounding->table;
@@ -58,7 +58,8 @@ static bool try_slide(struct walk *walk)
         walk->sounding->distance = NO_DISTANCE;
         return false;
     }
-    int axis = sideways ? SIDEWAYS : VERTICAL, pick = __builtin_ctzll(sideways ? sideways : vertical);
+    int axis = sideways ? SIDEWAYS : VERTICAL,
+        pick = __builtin_ctzll(sideways ? sideways : vertical);
     int stride = axis == SIDEWAYS ? 1 : table->pattern.grid.shape.columns;
     walk->untried[axis] ^= (uint64_t)1 << pick;
     walk->from = pick % FORWARDS;

@@ -1,12 +1,26 @@
-// The table of answers that goes to standard output.
+// Answers, and their iterations, as rows of text.
 #pragma once
-
-#include <stdio.h>
 
 #include "puzzle/notation.h"
 #include "solver/answer.h"
 
-// Failures show in ferror(out).
-void answer_table_header(FILE *out, bool with_first_moves);
-void answer_table_row(FILE *out, const struct puzzle *puzzle, const struct notation *notation,
-                      bool with_first_moves, const struct answer *answer);
+#include <stdio.h>
+
+enum table_syntax { SYNTAX_TSV, SYNTAX_CSV, SYNTAX_JSONL };
+
+/** Failures show in ferror(out). */
+struct answer_table {
+    FILE *out;
+    enum table_syntax syntax;
+    const struct puzzle *puzzle;
+    const struct notation *notation;
+    bool with_first_moves, with_tiles, with_split; // columns after the usual ten
+    bool lacks_moves, lacks_effort;                // so those columns stay empty
+};
+
+void answer_table_header(const struct answer_table *table);
+/** `split` is the board's part, if the table has that column. */
+void answer_table_row(const struct answer_table *table, const struct answer *answer, int split);
+
+void iteration_table_header(const struct answer_table *table);
+void iteration_table_rows(const struct answer_table *table, const struct answer *answer);

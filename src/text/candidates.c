@@ -1,6 +1,11 @@
 #include "text/candidates.h"
 
-enum { SAMPLE_FIELDS = 60000, MOST_LINES_LOOKED_AT = 20000, LEAST_CELLS = 4, LEAST_MEANT_CELLS = 6 };
+enum {
+    SAMPLE_FIELDS = 60000,
+    MOST_LINES_LOOKED_AT = 20000,
+    LEAST_CELLS = 4,
+    LEAST_MEANT_CELLS = 6
+};
 
 struct sighting {
     struct candidates *candidates;
@@ -69,7 +74,8 @@ static void try_window(const struct sighting *sighting, int first, int count)
         note(sighting, window, &tiles);
 }
 
-/** A field for each cell: only a run without repeats, and with no tile too large, is worth a try. */
+/** A field for each cell: only a run without repeats, and with no tile too large, is worth a try.
+ */
 static void try_cell_fields(const struct sighting *sighting, int first)
 {
     bool seen[TILE_NONE] = {false};
@@ -121,7 +127,8 @@ void candidates_add(struct candidates *candidates, struct scan scan, char cut, s
         if (row.kind != ROW_DATA || !is_cut || (fields += row.count) > SAMPLE_FIELDS)
             continue;
         for (int field = 0; field < row.count; field++)
-            sighting.values[field] = row.fields[field].size ? tile_value(row.fields[field]) : TILE_MARK;
+            sighting.values[field] =
+                row.fields[field].size ? tile_value(row.fields[field]) : TILE_MARK;
         for (int first = 0; first < row.count; first++) {
             if (lenient) {
                 try_leniently(&sighting, first);

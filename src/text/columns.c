@@ -31,7 +31,9 @@ static bool take_words(struct reading *reading, const struct row *row)
     reading->header.count = 0;
     for (int field = 0; field < reading->usual_fields; field++)
         name_field(&reading->header, field,
-                   row->fields[field < first ? field : is_in_window(window, field) ? end - 1 : field - shift]);
+                   row->fields[field < first                 ? field
+                               : is_in_window(window, field) ? end - 1
+                                                             : field - shift]);
     return true;
 }
 
@@ -186,13 +188,14 @@ static void order_cells(struct reading *reading)
     bool by_name = is_series(reading);
     for (int place = 0; place < count; place++) {
         int at = place;
-        for (; by_name && at > 0 && name_precedes(&names[place], &names[reading->order[at - 1]]); at--)
+        for (; by_name && at > 0 && name_precedes(&names[place], &names[reading->order[at - 1]]);
+             at--)
             reading->order[at] = reading->order[at - 1];
         reading->order[at] = (uint8_t)place;
     }
     for (int place = 0; by_name && names[0].numbers[1] >= 0 && place < count; place++)
-        rows += place == 0 ||
-                names[reading->order[place]].numbers[0] != names[reading->order[place - 1]].numbers[0];
+        rows += place == 0 || names[reading->order[place]].numbers[0] !=
+                                  names[reading->order[place - 1]].numbers[0];
     struct shape shape = {rows, rows ? count / rows : 0};
     reading->named_shape =
         shape_is_supported(shape) && shape_cells(shape) == count ? shape : (struct shape){0, 0};
@@ -227,10 +230,12 @@ static void assign_claims(struct reading *reading, const char *wanted, bool by_n
     int fields = header->count > reading->usual_fields ? header->count : reading->usual_fields;
     reading->claim_count = 0;
     for (int field = 0; field < fields && reading->claim_count < MOST_CLAIMS; field++) {
-        struct meaning meaning = field < header->count ? header->names[field].meaning : (struct meaning){0};
-        bool is_claim = wanted    ? column_is(reading, field, wanted)
-                        : by_name ? meaning.plain && (meaning.role == ROLE_ANSWER || meaning.role == ROLE_COST)
-                                  : field > reading->window.first;
+        struct meaning meaning =
+            field < header->count ? header->names[field].meaning : (struct meaning){0};
+        bool is_claim =
+            wanted    ? column_is(reading, field, wanted)
+            : by_name ? meaning.plain && (meaning.role == ROLE_ANSWER || meaning.role == ROLE_COST)
+                      : field > reading->window.first;
         if (is_claim && !is_in_window(reading->window, field))
             reading->claims[reading->claim_count++] = field;
     }

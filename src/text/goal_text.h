@@ -7,7 +7,8 @@
 /** The preset that a text names, such as "Blank first", or GOAL_PRESETS. */
 enum goal_preset goal_named(struct span text);
 
-/** A preset's name or a list of tiles. A name needs `rules->shape`. Refuses with the cause alone. */
+/** A preset's name or a list of tiles. A name needs `rules->shape`. Refuses with the cause alone.
+ */
 bool goal_parse(struct span text, const struct board_rules *rules, struct shape *shape,
                 struct board *goal, struct error *error);
 

@@ -51,7 +51,7 @@ static bool is_label(const struct tiles *line, struct span text, int width)
     return line->count < width && (line->count == 1 || (line->count == 2 && width > 3));
 }
 
-enum stacking stack_add(struct stack *stack, struct grid grid, const struct row *row)
+enum stacking stack_add(struct stack *stack, struct text_grid grid, const struct row *row)
 {
     struct tiles line;
     if (row->kind != ROW_DATA) {
@@ -80,7 +80,7 @@ struct trial {
     int lines, lines_in_boards;
 };
 
-static struct trial try_grid(struct scan scan, struct grid grid)
+static struct trial try_grid(struct scan scan, struct text_grid grid)
 {
     struct rows rows = {.scan = &scan, .cut = CUT_NONE};
     struct stack stack = {0};
@@ -121,12 +121,13 @@ static int usual_width(struct scan scan, bool packed)
 
 // Near the goal, the top of a square is often a board of its own. So a rectangle that nobody
 // asked for must explain nearly all lines.
-static void try_width(struct scan scan, int width, struct shape wanted, struct grid *best, int *most)
+static void try_width(struct scan scan, int width, struct shape wanted, struct text_grid *best,
+                      int *most)
 {
     for (int side = MIN_SIDE; width && side <= MAX_SIDE; side++)
         for (int spaced = 0; spaced < 2; spaced++) {
             int cells = wanted.rows ? shape_cells(wanted) : side * side;
-            struct grid grid = {width, width == 1 ? cells : side, spaced};
+            struct text_grid grid = {width, width == 1 ? cells : side, spaced};
             struct trial trial = try_grid(scan, grid);
             bool is_expected = width == 1 || side == (wanted.rows ? wanted.rows : width);
             if (trial.lines_in_boards > *most &&
@@ -137,16 +138,16 @@ static void try_width(struct scan scan, int width, struct shape wanted, struct g
         }
 }
 
-struct grid grid_find(struct scan scan, struct shape wanted, int *lines_in_boards)
+struct text_grid grid_find(struct scan scan, struct shape wanted, int *lines_in_boards)
 {
-    struct grid best = {0};
+    struct text_grid best = {0};
     int width = usual_width(scan, false);
     *lines_in_boards = 0;
     try_width(scan, width, wanted, &best, lines_in_boards);
     if (width == 1)
         try_width(scan, usual_width(scan, true), wanted, &best, lines_in_boards);
-    struct grid meant = {width, wanted.columns == width ? wanted.rows : width, false};
-    bool is_meant = width >= MIN_SIDE && width != EIGHT_PUZZLE_CELLS && width != shape_cells(wanted) &&
-                    try_grid(scan, meant).lines > 1;
+    struct text_grid meant = {width, wanted.columns == width ? wanted.rows : width, false};
+    bool is_meant = width >= MIN_SIDE && width != EIGHT_PUZZLE_CELLS &&
+                    width != shape_cells(wanted) && try_grid(scan, meant).lines > 1;
     return !*lines_in_boards && is_meant ? meant : best;
 }

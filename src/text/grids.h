@@ -12,15 +12,15 @@ struct stack {
 };
 
 enum stacking {
-    STACK_IGNORED,  // the row is no part of a board
+    STACK_IGNORED, // the row is no part of a board
     STACK_GROWING,
     STACK_FULL,
     STACK_CUT_SHORT // the row is no part of the board, which lacks lines
 };
 
 /** After STACK_FULL and STACK_CUT_SHORT, take the board and set `lines` to 0. */
-enum stacking stack_add(struct stack *stack, struct grid grid, const struct row *row);
+enum stacking stack_add(struct stack *stack, struct text_grid grid, const struct row *row);
 
 /** The grid that makes boards of the most lines in a sample, and how many those are. Where none
  *  makes any, the grid that the lines seem meant for, if there is one. */
-struct grid grid_find(struct scan scan, struct shape wanted, int *lines_in_boards);
+struct text_grid grid_find(struct scan scan, struct shape wanted, int *lines_in_boards);

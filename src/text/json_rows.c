@@ -47,7 +47,8 @@ bool json_rows_fit(struct scan scan)
     while (at < scan.end && *at != '{' && *at != '[') {
         struct span line = span_between(at, line_end(at));
         bool is_comment = row_without_comment_sign(line).at != at;
-        if (!is_comment && (is_digit(*at) || memchr(at, '{', line.size) || memchr(at, '"', line.size)))
+        if (!is_comment &&
+            (is_digit(*at) || memchr(at, '{', line.size) || memchr(at, '"', line.size)))
             return false;
         at = skip_space(span_end(line), scan.end);
     }
@@ -57,7 +58,8 @@ bool json_rows_fit(struct scan scan)
     if (starts_object(first, scan.end))
         return true;
     json_error_t failure;
-    json_t *value = first < end && (*first == '[' || *first == '"') ? parse(first, end, &failure) : NULL;
+    json_t *value =
+        first < end && (*first == '[' || *first == '"') ? parse(first, end, &failure) : NULL;
     if (!value)
         return false;
     json_decref(value);

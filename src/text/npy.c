@@ -12,8 +12,9 @@ void npy_write_head(FILE *out, const char *type, uint64_t rows, int64_t columns)
     char text[TEXT_BYTES], second[24] = "";
     if (columns >= 0)
         snprintf(second, sizeof second, " %" PRId64, columns);
-    snprintf(text, sizeof text, "{'descr': '%s', 'fortran_order': False, 'shape': (%" PRIu64 ",%s), }",
-             type, rows, second);
+    snprintf(text, sizeof text,
+             "{'descr': '%s', 'fortran_order': False, 'shape': (%" PRIu64 ",%s), }", type, rows,
+             second);
     fprintf(out, NPY_SIGNATURE "%c%c%c%c%-*s\n", 1, 0, TEXT_BYTES, 0, TEXT_BYTES - 1, text);
 }
 
@@ -27,7 +28,8 @@ static bool take_head(struct source *source, char head[LONGEST_HEAD])
     const uint8_t *start = (const uint8_t *)source->scan.at;
     if (bytes_at_hand(source) < PREFIX_BYTES + 2)
         return false;
-    size_t prefix = start[6] == 1 ? PREFIX_BYTES : PREFIX_BYTES + 2, size = start[8] | (size_t)start[9] << 8;
+    size_t prefix = start[6] == 1 ? PREFIX_BYTES : PREFIX_BYTES + 2,
+           size = start[8] | (size_t)start[9] << 8;
     if (size >= LONGEST_HEAD || prefix + size > bytes_at_hand(source))
         return false;
     *(char *)mempcpy(head, start + prefix, size) = '\0';
@@ -66,7 +68,8 @@ static double item_value(const struct npy_reader *reader, const uint8_t *item)
         double wide;
     } real;
     if (reader->kind == 'f')
-        return size == 4 ? (real.narrow_bits = (uint32_t)bits, real.narrow) : (real.wide_bits = bits, real.wide);
+        return size == 4 ? (real.narrow_bits = (uint32_t)bits, real.narrow)
+                         : (real.wide_bits = bits, real.wide);
     bool is_minus_one = reader->kind == 'i' && bits == UINT64_MAX >> (64 - 8 * size);
     return is_minus_one ? -1 : (double)bits;
 }

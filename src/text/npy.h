@@ -10,7 +10,7 @@
 struct npy_reader {
     struct source *source;
     struct board_rules rules;
-    char kind; // i, u or f
+    char kind;                    // i, u or f
     int item_bytes, cells, width; // `width` is 0 where the array does not show the board's rows
     bool is_big_endian;
     uint64_t count, next;

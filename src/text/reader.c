@@ -23,7 +23,7 @@ struct reader {
     struct shape stated_shape;
     int keys_assigned;
     bool has_board;
-    bool goal_follows;        // a label has said that the next board is the goal
+    bool goal_follows;           // a label has said that the next board is the goal
     char early_goal[GOAL_BYTES]; // stated before any board has shown the shape
     uint64_t early_goal_line, last_goal_hash;
     char id[MAX_ID_BYTES];
@@ -78,7 +78,8 @@ static bool state_goal(struct reader *reader, const struct board *goal, uint64_t
 {
     struct statements *statements = &reader->statements;
     if (statements->goal_line && !board_equals(goal, &statements->goal))
-        return error_refuse(error, "the goal differs from that of line %" PRIu64 "; a run has one goal",
+        return error_refuse(error,
+                            "the goal differs from that of line %" PRIu64 "; a run has one goal",
                             statements->goal_line);
     statements->goal_line = statements->goal_line ? statements->goal_line : line;
     statements->goal = *goal;
@@ -109,7 +110,8 @@ static bool hear_goal(struct reader *reader, struct span text, uint64_t line, st
 static bool hear_remark(struct reader *reader, const struct row *row, struct error *error)
 {
     struct span text = span_trim(row_without_comment_sign(row->text)), stated, word;
-    if (row->kind == ROW_GOAL && goal_label(text, &stated) && !span_next_word(&stated, &word, &(enum gap){0}))
+    if (row->kind == ROW_GOAL && goal_label(text, &stated) &&
+        !span_next_word(&stated, &word, &(enum gap){0}))
         reader->goal_follows = true;
     else if (goal_mentioned(text, &stated))
         return hear_goal(reader, stated, row->line, error);
@@ -118,8 +120,9 @@ static bool hear_remark(struct reader *reader, const struct row *row, struct err
     if (size_stated(text).rows)
         reader->stated_shape = size_stated(text);
     double number;
-    if (row->kind == ROW_DATA && span_next_word(&text, &word, &(enum gap){0}) && span_number(word, &number) &&
-        number >= 0 && number < 0x1p53 && !span_next_word(&text, &word, &(enum gap){0})) {
+    if (row->kind == ROW_DATA && span_next_word(&text, &word, &(enum gap){0}) &&
+        span_number(word, &number) && number >= 0 && number < 0x1p53 &&
+        !span_next_word(&text, &word, &(enum gap){0})) {
         reader->statements.count = (uint64_t)number;
         reader->statements.count_line = row->line;
     }
@@ -133,7 +136,8 @@ static struct shape shape_in_words(const struct reader *reader)
     struct shape sides = {tile_value(row_field(row, reading->rows)),
                           tile_value(row_field(row, reading->columns))};
     const struct shape shapes[] = {reading->named_shape, sides,
-                                   size_stated(row_field(row, reading->size)), reader->stated_shape};
+                                   size_stated(row_field(row, reading->size)),
+                                   reader->stated_shape};
     for (size_t at = 0; at < sizeof shapes / sizeof *shapes; at++)
         if (shape_is_supported(shapes[at]))
             return shapes[at];
@@ -200,12 +204,15 @@ static bool check_field_count(const struct reader *reader, struct error *error)
 {
     const struct reading *reading = &reader->reading;
     const struct row *row = &reader->row;
-    int usual = reading->header.count > reading->usual_fields ? reading->header.count : reading->usual_fields;
+    int usual = reading->header.count > reading->usual_fields ? reading->header.count
+                                                              : reading->usual_fields;
     for (int field = usual; reading->window.count > 1 && field < row->count; field++)
         if (row->fields[field].size && is_digit(*row->fields[field].at))
             return usual == reading->window.count
-                       ? error_refuse(error, "%d tiles, where other rows have %d", row->count, usual)
-                       : error_refuse(error, "%d entries, where other rows have %d", row->count, usual);
+                       ? error_refuse(error, "%d tiles, where other rows have %d", row->count,
+                                      usual)
+                       : error_refuse(error, "%d entries, where other rows have %d", row->count,
+                                      usual);
     return true;
 }
 
@@ -218,13 +225,18 @@ static bool take_row(struct reader *reader, struct record *record, struct error 
         reader->keys_assigned = reading->header.count;
     }
     struct tiles tiles;
-    window_tiles(reading->window, reading->header.count && reading->window.count > 1 &&
-                     reading->window.cut != CUT_WORDS ? reading->order : NULL, row, &tiles);
+    window_tiles(reading->window,
+                 reading->header.count && reading->window.count > 1 &&
+                         reading->window.cut != CUT_WORDS
+                     ? reading->order
+                     : NULL,
+                 row, &tiles);
     if (!check_field_count(reader, error) || !take_board(reader, &tiles, record, error) ||
         !take_id(reader, record, error))
         return false;
     take_claims(reader, record);
-    return reading->goal == NO_FIELD || hear_goal(reader, row_field(row, reading->goal), row->line, error);
+    return reading->goal == NO_FIELD ||
+           hear_goal(reader, row_field(row, reading->goal), row->line, error);
 }
 
 static bool is_remark(const struct reader *reader)
@@ -288,7 +300,8 @@ enum record_outcome reader_next(struct reader *reader, struct record *record, st
         if (!source_fill(reader->source, error))
             return RECORD_FAILED;
         if (!rows_next(&reader->rows, &reader->row))
-            return reader->stack.lines && take_stack(reader, record, error) ? RECORD_BAD : RECORD_ENDED;
+            return reader->stack.lines && take_stack(reader, record, error) ? RECORD_BAD
+                                                                            : RECORD_ENDED;
         if (reader->row.text.size > MAX_LINE_BYTES) {
             error_set(error, FAULT_REFUSED, "%s:%" PRIu64 ": longer than the limit of %d bytes",
                       reader->source->name, reader->row.line, MAX_LINE_BYTES);
@@ -297,7 +310,8 @@ enum record_outcome reader_next(struct reader *reader, struct record *record, st
         enum step step = take_step(reader, record, error);
         if (step == STEP_BOARD && reader->goal_follows) {
             reader->goal_follows = false;
-            step = state_goal(reader, &record->board, record->line, error) ? STEP_NOTHING : STEP_BAD;
+            step =
+                state_goal(reader, &record->board, record->line, error) ? STEP_NOTHING : STEP_BAD;
         }
         if (step != STEP_NOTHING)
             return step == STEP_BOARD ? RECORD_READ : RECORD_BAD;

@@ -20,21 +20,21 @@ struct window {
 };
 
 /** Boards that are written over several lines. */
-struct grid {
+struct text_grid {
     int width, height; // of the text; 0 if each board has a row to itself
     bool is_spaced;    // empty lines or rules stand inside a board
 };
 
 struct reading {
     struct window window;
-    struct grid grid;
+    struct text_grid grid;
     uint64_t first_line; // what comes before it is titles and the header
     uint64_t header_hash;
     int usual_fields;
     bool zero_blank;
     bool doubts_first_line; // it is read as a board, but might number the columns
 
-    struct header header; // of no names if the file has none
+    struct header header;     // of no names if the file has none
     uint8_t order[MAX_CELLS]; // with a field for each cell, the place of each cell's field
     struct shape named_shape; // by names such as r2c3
     int id, id_words, goal, size, rows, columns; // fields, or NO_FIELD

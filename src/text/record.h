@@ -22,7 +22,7 @@ struct record {
 
 enum record_outcome {
     RECORD_READ,
-    RECORD_BAD,    // the error holds the cause alone, and reading can go on
+    RECORD_BAD, // the error holds the cause alone, and reading can go on
     RECORD_ENDED,
     RECORD_FAILED, // the error names the file
 };

@@ -111,7 +111,8 @@ bool line_rows_next(struct rows *rows, struct row *row)
     row->line = scan->line;
     row->text = span_between(start, end);
     row->kind = kind_of_line(row->text);
-    struct span content = row->kind == ROW_COMMENT ? row_without_comment_sign(row->text) : row->text;
+    struct span content =
+        row->kind == ROW_COMMENT ? row_without_comment_sign(row->text) : row->text;
     if (rows->cut == CUT_NONE) {
         add_field(row, content, false);
     } else if (rows->cut == CUT_WORDS) {

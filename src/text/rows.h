@@ -32,7 +32,7 @@ struct rows {
     struct scan *scan;
     char cut;
 
-    struct header *keys; // grows: field i holds the value of key i
+    struct header *keys;            // grows: field i holds the value of key i
     struct json_t *document, *list; // an object that wraps a list of records, and that list
     size_t next_in_list;
     uint64_t document_line;

@@ -29,7 +29,8 @@ struct source {
 bool source_open(struct source *source, const char *path, struct error *error);
 void source_close(struct source *source);
 
-/** Moves the window, if need be, so that it holds more than the longest line or all that is left. */
+/** Moves the window, if need be, so that it holds more than the longest line or all that is left.
+ */
 bool source_fill(struct source *source, struct error *error);
 
 bool source_starts_with(const struct source *source, const char *signature);

@@ -80,7 +80,8 @@ static int compare(const struct survey *survey, int first, int second)
         return one->cells - other->cells;
     // Between words, a row with a number too many still holds a board; it has no say here.
     bool same_start = one->first_line == other->first_line && one->cells == other->cells;
-    if (same_start && one->window.cut != other->window.cut && survey->namings[first] > NAMED_NOTHING)
+    if (same_start && one->window.cut != other->window.cut &&
+        survey->namings[first] > NAMED_NOTHING)
         return second - first;
     if (one->support != other->support)
         return one->support - other->support;
@@ -92,7 +93,8 @@ static bool refuse_rivals(struct survey *survey, int best, int rival, struct err
     const struct header *header = &survey->reading->header;
     int one = survey->candidates.all[best].window.first;
     int other = survey->candidates.all[rival].window.first;
-    if (one < header->count && other < header->count && header->names[one].key != header->names[other].key)
+    if (one < header->count && other < header->count &&
+        header->names[one].key != header->names[other].key)
         return error_refuse(error, "both \"%s\" and \"%s\" hold boards; choose one with --column",
                             header->names[one].shown.text, header->names[other].shown.text);
     return error_refuse(error,
@@ -125,7 +127,7 @@ static bool refuse_column(struct survey *survey, struct error *error)
                         header->count ? "; the columns are " : "", header_list(header).text);
 }
 
-static void adopt_lines(struct survey *survey, struct grid grid)
+static void adopt_lines(struct survey *survey, struct text_grid grid)
 {
     struct reading *reading = survey->reading;
     bool is_json = !grid.width && json_rows_fit(survey->scan);
@@ -137,7 +139,7 @@ static bool settle(struct survey *survey, struct error *error)
     const struct reading_options *options = survey->options;
     gather(survey, false);
     int most = judge(survey), lines_in_grids = 0;
-    struct grid grid = {0};
+    struct text_grid grid = {0};
     if (!options->column && !json_rows_fit(survey->scan))
         grid = grid_find(survey->scan, options->shape, &lines_in_grids);
     if (grid.width && (lines_in_grids > most || !most)) {

@@ -5,7 +5,8 @@
 #include "puzzle/board.h"
 #include "text/span.h"
 
-/** Values beyond the numbers 0 to MAX_CELLS. B and E are 11 and 14, or the blank on small boards. */
+/** Values beyond the numbers 0 to MAX_CELLS. B and E are 11 and 14, or the blank on small boards.
+ */
 enum { TILE_HUGE = MAX_CELLS + 1, TILE_B, TILE_E, TILE_MARK, TILE_NONE };
 
 /** Entries as they were written, not yet checked. */

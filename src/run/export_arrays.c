@@ -1,0 +1,203 @@
+#include "run/export_arrays.h"
+
+#include "hdf5/rows.h"
+#include "run/stored.h"
+#include "text/npy.h"
+
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { FLUSH_EVERY = 1024, CHARACTER_BYTES = 4 };
+
+struct array_file {
+    FILE *out;
+    char path[PATH_MAX], temporary[PATH_MAX + sizeof ".part"];
+    uint64_t rows;
+};
+
+struct exporter {
+    const struct request *request;
+    struct description description; // the first run's, with room for the ids of all
+    bool is_described;
+    size_t longest; // solution
+    struct history history;
+    struct array_rows rows;
+    struct array_file files[ARRAYS];
+    iconv_t to_characters;
+};
+
+static bool survey_run(void *context, const struct stored *stored, struct error *error)
+{
+    struct exporter *exporter = context;
+    struct description *description = &exporter->description;
+    if (exporter->request->iterations && stored->description.contents.omit_iterations)
+        return error_refuse(error, "%s was made with --omit iterations", stored->path);
+    if (!exporter->is_described)
+        *description = description_copy(&stored->description);
+    exporter->is_described = true;
+    if (stored->description.id_width > description->id_width)
+        description->id_width = stored->description.id_width;
+    return history_append(&exporter->history, &stored->history) || error_no_memory(error);
+}
+
+static bool survey_answer(void *context, const struct answer *answer, struct error *error)
+{
+    struct exporter *exporter = context;
+    (void)error;
+    if (answer->moves.size > exporter->longest)
+        exporter->longest = answer->moves.size;
+    return true;
+}
+
+static void write_head(const struct exporter *exporter, enum array array)
+{
+    static const char kinds[] = {
+        [ELEMENT_UINT8] = 'u', [ELEMENT_STATUS] = 'u',  [ELEMENT_INT16] = 'i',
+        [ELEMENT_INT64] = 'i', [ELEMENT_FLOAT32] = 'f', [ELEMENT_FLOAT64] = 'f',
+        [ELEMENT_TEXT] = 'U'};
+    const struct layout *layout = &exporter->rows.arrays[array].layout;
+    char type[32];
+    snprintf(type, sizeof type, "%c%c%zu", BYTE_ORDER == LITTLE_ENDIAN ? '<' : '>',
+             kinds[layout->element], layout->element_size);
+    size_t columns = array == ARRAY_MOVES ? exporter->longest : layout->chunk_columns;
+    npy_write_head(exporter->files[array].out, type, exporter->files[array].rows,
+                   layout->is_matrix ? (int64_t)columns : -1);
+}
+
+static bool name_file(struct exporter *exporter, enum array array, struct error *error)
+{
+    const struct request *request = exporter->request;
+    const char *name = exporter->rows.arrays[array].layout.path;
+    struct array_file *file = &exporter->files[array];
+    if (!name || (request->iterations && strstr(name, "iterations/") != name))
+        return true;
+    if (snprintf(file->path, PATH_MAX, "%s/%s.npy", request->output, name) >= PATH_MAX)
+        return error_refuse(error, "the name of the folder is too long");
+    for (char *slash; (slash = strchr(file->path + strlen(request->output) + 1, '/'));)
+        *slash = '_';
+    snprintf(file->temporary, sizeof file->temporary, "%s.part", file->path);
+    return request->force || !path_exists(file->path) ||
+           error_refuse(error, "%s exists; pass --force to replace it", file->path);
+}
+
+static bool open_files(struct exporter *exporter, struct error *error)
+{
+    for (enum array array = 0; array < ARRAYS; array++)
+        if (!name_file(exporter, array, error))
+            return false;
+    if (!make_folders(exporter->request->output, error))
+        return false;
+    for (enum array array = 0; array < ARRAYS; array++) {
+        struct array_file *file = &exporter->files[array];
+        if (!*file->path)
+            continue;
+        if (!(file->out = fopen(file->temporary, "we")))
+            return error_errno(error, "cannot write %s", file->path);
+        write_head(exporter, array);
+    }
+    return true;
+}
+
+static void write_text(const struct exporter *exporter, char *text, size_t size, FILE *out)
+{
+    char characters[CHARACTER_BYTES * MAX_ID_BYTES] = {0}, *end = characters;
+    size_t left = size, room = sizeof characters;
+    iconv(exporter->to_characters, &text, &left, &end, &room);
+    fwrite(characters, CHARACTER_BYTES, size, out);
+}
+
+static void write_row(const struct exporter *exporter, enum array array, uint8_t *row)
+{
+    const struct pending *pending = &exporter->rows.arrays[array];
+    FILE *out = exporter->files[array].out;
+    size_t size = array == ARRAY_MOVES ? exporter->longest : pending->row_size;
+    if (pending->layout.element == ELEMENT_TEXT) {
+        write_text(exporter, (char *)row, size, out);
+        return;
+    }
+    fwrite_unlocked(row, 1, size < pending->row_size ? size : pending->row_size, out);
+    for (size_t column = pending->row_size; column < size; column++)
+        fputc_unlocked(NO_MOVE, out);
+}
+
+static bool flush_rows(struct exporter *exporter, struct error *error)
+{
+    for (enum array array = 0; array < ARRAYS; array++) {
+        struct pending *pending = &exporter->rows.arrays[array];
+        struct array_file *file = &exporter->files[array];
+        if (pending->bytes.failed)
+            return error_no_memory(error);
+        for (size_t at = 0; file->out && at < pending->bytes.size;
+             at += pending->row_size, file->rows++)
+            write_row(exporter, array, pending->bytes.data + at);
+        pending->bytes.size = 0;
+        if (file->out && ferror(file->out))
+            return error_errno(error, "cannot write %s", file->path);
+    }
+    return true;
+}
+
+static bool take_answer(void *context, const struct answer *answer, struct error *error)
+{
+    struct exporter *exporter = context;
+    if (answer->moves.size > exporter->longest)
+        return error_fail(error, "the run went on while it was being exported; try again");
+    rows_add_answer(&exporter->rows, answer);
+    return exporter->rows.boards % FLUSH_EVERY || flush_rows(exporter, error);
+}
+
+static bool close_files(struct exporter *exporter, bool complete, struct error *error)
+{
+    for (enum array array = 0; array < ARRAYS; array++) {
+        struct array_file *file = &exporter->files[array];
+        if (!file->out)
+            continue;
+        bool flushed = fflush(file->out) == 0;
+        rewind(file->out);
+        write_head(exporter, array);
+        if ((fclose(file->out) != 0 || !flushed) && complete)
+            complete = error_errno(error, "cannot write %s", file->path);
+    }
+    for (struct array_file *file = exporter->files; file < exporter->files + ARRAYS; file++)
+        if (file->out && !(complete = complete && publish_file(file->temporary, file->path, error)))
+            unlink(file->temporary);
+    return complete;
+}
+
+static bool write_arrays(struct exporter *exporter, const struct console *console,
+                         struct error *error)
+{
+    exporter->to_characters = iconv_open("WCHAR_T", "UTF-8");
+    if ((intptr_t)exporter->to_characters == -1)
+        return error_errno(error, "cannot convert ids for NumPy");
+    rows_init(&exporter->rows, &exporter->description);
+    bool written =
+        open_files(exporter, error) &&
+        stored_visit(exporter->request, console,
+                     (struct stored_visitor){.take = take_answer, .context = exporter}, error);
+    rows_add_run(&exporter->rows, &exporter->history);
+    written = close_files(exporter, written && flush_rows(exporter, error), error);
+    rows_free(&exporter->rows);
+    iconv_close(exporter->to_characters);
+    return written;
+}
+
+// A first pass finds the widths, which a .npy file must know before its first row.
+bool export_arrays(const struct request *request, const struct console *console,
+                   struct error *error)
+{
+    struct exporter *exporter = calloc(1, sizeof *exporter);
+    if (!exporter)
+        return error_no_memory(error);
+    exporter->request = request;
+    bool exported =
+        stored_visit(request, NULL,
+                     (struct stored_visitor){survey_run, survey_answer, NULL, exporter}, error) &&
+        write_arrays(exporter, console, error);
+    description_free(&exporter->description);
+    history_free(&exporter->history);
+    free(exporter);
+    return exported;
+}
