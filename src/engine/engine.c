@@ -1,11 +1,10 @@
 #include "engine/engine.h"
 
+#include "deepening/bounds.h"
+
 int64_t rule_next_bound(const struct deepening_rule *rule, int64_t bound, int64_t overflow)
 {
-    int64_t step = (int64_t)(rule->epsilon * (double)bound);
-    if (step < rule->least_step)
-        step = rule->least_step;
-    return bound + step > overflow ? bound + step : overflow;
+    return bound_after(bound, overflow, rule->least_step, rule->epsilon);
 }
 
 void findings_clear(struct findings *findings)

@@ -5,28 +5,11 @@
 // Boards, moves and costs are the puzzle's own on both sides; any relabelling stays inside.
 #pragma once
 
+#include "base/effort.h"
 #include "base/error.h"
 #include "engine/method.h"
 #include "engine/subtrees.h"
 #include "engine/watch.h"
-
-struct effort {
-    uint64_t expanded, generated;
-    double seconds;
-};
-
-static inline void effort_add(struct effort *total, struct effort more)
-{
-    total->expanded += more.expanded;
-    total->generated += more.generated;
-    total->seconds += more.seconds;
-}
-
-struct iteration {
-    int64_t bound;
-    struct effort effort;
-    bool complete; // it met no goal and was not stopped
-};
 
 /** A solvable board, which may be the goal itself. */
 struct query {

@@ -1,0 +1,99 @@
+// Checks a heuristic: lists the graph, then finds exact costs by Dijkstra's search back from the
+// goals. Within a part of the graph they are upper bounds, so any fault that is found is real.
+#include "deepening/graph.h"
+
+#include <stdlib.h>
+
+struct arc {
+    size_t to, from;
+    int64_t step;
+};
+
+static int compare_arcs(const void *one, const void *other)
+{
+    size_t first = ((const struct arc *)one)->to, second = ((const struct arc *)other)->to;
+    return (first > second) - (first < second);
+}
+
+/** Leaves the state at place 0 of the search's nodes, aligned. */
+static const void *load_state(tilestar_search *search, const struct graph *graph, size_t number)
+{
+    children_begin(&search->nodes, key_set_key(&graph->states, number));
+    return child_at(&search->nodes, 0)->state;
+}
+
+static tilestar_outcome list_graph(tilestar_search *search, struct graph *graph, struct bytes *arcs)
+{
+    for (size_t from = 0; from < graph->states.count; from++) {
+        if (graph_failed(graph) || arcs->failed || children_failed(&search->nodes))
+            return TILESTAR_NO_MEMORY;
+        if (graph_bytes(graph) + arcs->capacity > search->memory)
+            return TILESTAR_MEMORY_CAP;
+        if (from % TIMELINE_PACE == TIMELINE_PACE - 1 && !search_carry_on(search))
+            return TILESTAR_STOPPED;
+        const void *state = load_state(search, graph, from);
+        if (search->is_goal(search->context, state))
+            graph_offer(graph, from, (struct vertex){0, 0, NO_KEY}, 0);
+        search_expand(search, state);
+        for (size_t node = 1; node < search->nodes.count; node++) {
+            const struct child *child = child_at(&search->nodes, node);
+            search->is_invalid |= child->step < 1 || child->step > TILESTAR_MAX_COST;
+            bytes_put(arcs, &(struct arc){graph_meet(graph, child->state), from, child->step}, sizeof(struct arc));
+        }
+    }
+    return graph_failed(graph) || arcs->failed ? TILESTAR_NO_MEMORY : TILESTAR_EXHAUSTED;
+}
+
+static size_t first_arc_to(const struct arc *arcs, size_t count, size_t vertex)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (arcs[middle].to < vertex)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+/** The fault that is nearest to a goal, or NO_KEY. */
+static size_t find_fault(tilestar_search *search, struct graph *graph, struct arc *arcs, size_t count)
+{
+    if (count)
+        qsort(arcs, count, sizeof *arcs, compare_arcs);
+    for (struct waiting next; search->heuristic && graph_take(graph, &next) && next.cost <= TILESTAR_MAX_COST;) {
+        if (search->heuristic(search->context, load_state(search, graph, next.vertex)) > next.cost)
+            return next.vertex;
+        for (size_t at = first_arc_to(arcs, count, next.vertex); at < count && arcs[at].to == next.vertex; at++)
+            graph_offer(graph, arcs[at].from, (struct vertex){next.cost + arcs[at].step, arcs[at].step, next.vertex}, 0);
+    }
+    return NO_KEY;
+}
+
+tilestar_outcome tilestar_search_check_heuristic(tilestar_search *search, const void *start)
+{
+    struct graph graph = {.states.key_size = search->nodes.state_size};
+    struct bytes arcs = {0};
+    search->is_invalid = false;
+    search->cost = -1;
+    search->lower_bound = 0;
+    timeline_begin(&search->timeline);
+    children_begin(&search->nodes, start);
+    graph_meet(&graph, start);
+    children_keep(&search->path, 0);
+    tilestar_outcome outcome = search_outcome(search, list_graph(search, &graph, &arcs));
+    size_t fault = NO_KEY;
+    if (outcome == TILESTAR_EXHAUSTED || outcome == TILESTAR_MEMORY_CAP)
+        fault = find_fault(search, &graph, (struct arc *)(void *)arcs.data, arcs.size / sizeof(struct arc));
+    if (fault != NO_KEY) {
+        outcome = TILESTAR_FOUND;
+        search->cost = graph_vertex(&graph, fault)->cost;
+    }
+    for (size_t at = fault; at != NO_KEY; at = graph_vertex(&graph, at)->link)
+        tilestar_add_child(&search->path, key_set_key(&graph.states, at), 0);
+    outcome = graph_failed(&graph) ? TILESTAR_NO_MEMORY : search_outcome(search, outcome);
+    graph_free(&graph);
+    bytes_free(&arcs);
+    return outcome;
+}

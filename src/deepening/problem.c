@@ -1,0 +1,175 @@
+#include "deepening/problem.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { USUAL_MEMORY = 64 << 20 };
+
+tilestar_search *tilestar_search_create(size_t state_size, tilestar_expand_fn *expand,
+                                        tilestar_goal_fn *is_goal, void *context)
+{
+    tilestar_search *search = state_size && state_size <= INT32_MAX ? malloc(sizeof *search) : NULL;
+    if (search)
+        *search = (tilestar_search){.expand = expand,
+                                    .is_goal = is_goal,
+                                    .context = context,
+                                    .limit = TILESTAR_MAX_COST,
+                                    .pruning = TILESTAR_PRUNE_PATH,
+                                    .memory = USUAL_MEMORY,
+                                    .hint = children_of_size(state_size),
+                                    .timeline = timeline_unlimited(),
+                                    .nodes = children_of_size(state_size),
+                                    .path = children_of_size(state_size),
+                                    .cost = -1};
+    return search;
+}
+
+void tilestar_search_destroy(tilestar_search *search)
+{
+    if (!search)
+        return;
+    children_free(&search->hint);
+    children_free(&search->nodes);
+    children_free(&search->path);
+    bytes_free(&search->timeline.log);
+    free(search);
+}
+
+void tilestar_search_set_heuristic(tilestar_search *search, tilestar_heuristic_fn *heuristic)
+{
+    search->heuristic = heuristic;
+}
+
+tilestar_result tilestar_search_set(tilestar_search *search, tilestar_setting setting, double value)
+{
+    if (!(value >= 0))
+        return TILESTAR_REFUSED;
+    int64_t whole = value < (double)TILESTAR_MAX_COST ? (int64_t)value : TILESTAR_MAX_COST;
+    if (setting == TILESTAR_LIMIT)
+        search->limit = whole;
+    else if (setting == TILESTAR_PRUNING && value <= TILESTAR_PRUNE_TABLE)
+        search->pruning = (tilestar_pruning)whole;
+    else if (setting == TILESTAR_MEMORY)
+        search->memory = (size_t)whole;
+    else if (setting == TILESTAR_EPSILON && isfinite(value))
+        search->epsilon = value;
+    else if (setting == TILESTAR_ROUND && (double)whole == value)
+        search->round_step = whole;
+    else if (setting == TILESTAR_PATH_FIRST)
+        search->path_first = value > 0;
+    else
+        return TILESTAR_REFUSED;
+    return TILESTAR_OK;
+}
+
+tilestar_result tilestar_search_set_hint(tilestar_search *search, const void *states, size_t count)
+{
+    tilestar_children *hint = &search->hint;
+    children_free(hint);
+    children_keep(hint, 0);
+    for (size_t step = 0; step < count; step++)
+        tilestar_add_child(hint, (const char *)states + step * hint->state_size, 0);
+    return children_failed(hint) ? TILESTAR_FAILED : TILESTAR_OK;
+}
+
+tilestar_timeline *tilestar_search_timeline(tilestar_search *search)
+{
+    return &search->timeline;
+}
+
+// Rounding steps up, and estimates down, keeps the caller's heuristic admissible.
+int64_t search_cost_after(tilestar_search *search, int64_t cost, int64_t step)
+{
+    if (search_counts_steps(search))
+        return cost + 1;
+    if (step < 1 || step > TILESTAR_MAX_COST - cost) {
+        search->is_invalid = true;
+        return TILESTAR_MAX_COST;
+    }
+    if (!search->round_step)
+        return cost + step;
+    int64_t rounded = (step + search->round_step - 1) / search->round_step * search->round_step;
+    search->inflation = fmaxl(search->inflation, (long double)rounded / (long double)step);
+    return cost + rounded;
+}
+
+int64_t search_estimate(tilestar_search *search, const void *state)
+{
+    // So a node at the depth limit is tested, and not expanded.
+    if (search_counts_steps(search))
+        return !search->is_goal(search->context, state);
+    if (!search->heuristic || search->algorithm == TILESTAR_LENGTHENING)
+        return 0;
+    int64_t estimate = search->heuristic(search->context, state);
+    if (estimate < 0 || estimate > TILESTAR_MAX_COST) {
+        search->is_invalid = true;
+        return TILESTAR_MAX_COST;
+    }
+    return search->round_step ? estimate - estimate % search->round_step : estimate;
+}
+
+tilestar_outcome search_outcome(const tilestar_search *search, tilestar_outcome outcome)
+{
+    if (children_failed(&search->nodes) || children_failed(&search->path) || search->timeline.log.failed)
+        return TILESTAR_NO_MEMORY;
+    return search->is_invalid ? TILESTAR_INVALID : outcome;
+}
+
+bool search_carry_on(tilestar_search *search)
+{
+    return search_outcome(search, TILESTAR_FOUND) == TILESTAR_FOUND && timeline_carry_on(&search->timeline);
+}
+
+// The f of a node on an optimal path is at most `inflation` times the optimum, and `proved` is at
+// most that of one such node.
+static void settle_results(tilestar_search *search, tilestar_outcome outcome)
+{
+    bool is_sound = outcome != TILESTAR_INVALID && outcome != TILESTAR_NO_MEMORY;
+    search->lower_bound = is_sound ? search->proved : 0;
+    if (search->inflation > 1 && outcome != TILESTAR_EXHAUSTED)
+        search->lower_bound = (int64_t)((long double)search->lower_bound / search->inflation);
+    if (outcome != TILESTAR_FOUND)
+        children_keep(&search->path, 0);
+    search->cost = outcome == TILESTAR_FOUND ? 0 : -1;
+    for (size_t step = 1; step < search->path.count; step++)
+        search->cost += search_counts_steps(search) ? 1 : child_at(&search->path, step)->step;
+}
+
+tilestar_outcome tilestar_search_run(tilestar_search *search, tilestar_algorithm algorithm, const void *start)
+{
+    search->algorithm = algorithm;
+    search->is_invalid = (unsigned)algorithm > TILESTAR_ASTAR;
+    search->inflation = 1;
+    search->proved = 0;
+    tilestar_outcome outcome = TILESTAR_NO_MEMORY;
+    timeline_begin(&search->timeline);
+    // `start` may be a state of the last path, so it is copied first.
+    if (children_begin(&search->nodes, start) &&
+        children_begin(&search->path, child_at(&search->nodes, 0)->state) && !search->is_invalid)
+        outcome = algorithm == TILESTAR_ASTAR  ? search_best_first(search)
+                  : algorithm == TILESTAR_RBFS ? search_recursively_best_first(search)
+                                               : deepen(search);
+    outcome = search_outcome(search, outcome);
+    settle_results(search, outcome);
+    return outcome;
+}
+
+int64_t tilestar_search_cost(const tilestar_search *search)
+{
+    return search->cost;
+}
+
+int64_t tilestar_search_lower_bound(const tilestar_search *search)
+{
+    return search->lower_bound;
+}
+
+size_t tilestar_search_length(const tilestar_search *search)
+{
+    return search->path.count ? search->path.count - 1 : 0;
+}
+
+const void *tilestar_search_state(const tilestar_search *search, size_t step)
+{
+    return step < search->path.count ? child_at(&search->path, step)->state : NULL;
+}

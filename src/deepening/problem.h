@@ -1,0 +1,57 @@
+// A path search: the caller's graph and settings, and what the last run found.
+#pragma once
+
+#include "deepening/children.h"
+#include "deepening/timeline.h"
+#include "tilestar/search.h"
+
+#define UNBOUNDED INT64_MAX
+
+struct tilestar_search {
+    tilestar_expand_fn *expand;
+    tilestar_goal_fn *is_goal;
+    tilestar_heuristic_fn *heuristic;
+    void *context;
+
+    int64_t limit, round_step;
+    tilestar_pruning pruning;
+    size_t memory;
+    double epsilon;
+    bool path_first;
+    tilestar_children hint;
+    tilestar_timeline timeline;
+
+    // The run under way, or the last.
+    tilestar_algorithm algorithm;
+    tilestar_children nodes, path;
+    bool is_invalid;       // a cost or an estimate was out of range
+    long double inflation; // the greatest ratio of a rounded cost to its own
+    int64_t proved;        // in rounded costs
+    int64_t cost, lower_bound;
+};
+
+static inline bool search_counts_steps(const tilestar_search *search)
+{
+    return search->algorithm == TILESTAR_DEPTH_LIMITED || search->algorithm == TILESTAR_IDDFS;
+}
+
+/** Pushes a state's children onto `nodes`. */
+static inline void search_expand(tilestar_search *search, const void *state)
+{
+    children_push(&search->nodes, state, search->expand, search->context);
+}
+
+/** The cost so far after a step, as the search reckons it. */
+int64_t search_cost_after(tilestar_search *search, int64_t cost, int64_t step);
+/** What the search adds to that to get f. */
+int64_t search_estimate(tilestar_search *search, const void *state);
+
+/** TILESTAR_INVALID or TILESTAR_NO_MEMORY if the run cannot go on, else `outcome`. */
+tilestar_outcome search_outcome(const tilestar_search *search, tilestar_outcome outcome);
+/** Whether the run can go on, and the timeline lets it. */
+bool search_carry_on(tilestar_search *search);
+
+// Each leaves `proved` and any `path`.
+tilestar_outcome deepen(tilestar_search *search);
+tilestar_outcome search_recursively_best_first(tilestar_search *search);
+tilestar_outcome search_best_first(tilestar_search *search);
