@@ -120,6 +120,8 @@ const struct option_row options[] = {
     {"copy-tables", NULL, SEARCHING, GROUP_RUN,
      "Give each rank its own copy of the tables, which gets huge pages on any file system.",
      INTO(read_flag, copy_tables)},
+    {"search-memory", "SIZE", SEARCHING, GROUP_RUN,
+     "The most that --algorithm astar may take for one board. Default: 1G.", INTO(read_bytes, search_memory)},
     {"kernel", "NAME", SEARCHING, GROUP_RUN,
      "The instruction set: auto (the default), avx512, avx2 or portable.", INTO(read_word, kernel),
      WORDS(kernel_names)},

@@ -83,7 +83,7 @@ int64_t rule_next_bound(const struct deepening_rule *rule, int64_t bound, int64_
 struct engine {
     struct deepening_rule rule;
     /** Whether `open` freezes a hard board within some milliseconds. If not, `open` takes one board
-     *  at a time and runs it to the end, and `search` is NULL. */
+     *  at a time and runs it to the end, and `search` is never called. */
     bool splits;
     const char *kernel; // the instruction set in use, or ""
     const char *tables; // names the tables in use, or ""

@@ -8,16 +8,18 @@ const char *const heuristic_names[HEURISTICS] = {"auto", "tables", "linear-confl
                                                  "none"};
 const char *const kernel_names[KERNEL_CHOICES] = {"auto", "avx512", "avx2", "portable"};
 
+bool method_raises_bounds(const struct method *method)
+{
+    return method->algorithm == ALGORITHM_AUTO || method->algorithm == ALGORITHM_IDASTAR || method->algorithm == ALGORITHM_IDDFS;
+}
+
 bool method_check(const struct method *method, struct error *error)
 {
     const char *algorithm = algorithm_names[method->algorithm];
     bool is_informed = method->heuristic != HEURISTIC_AUTO && method->heuristic != HEURISTIC_NONE;
     if (method->algorithm == ALGORITHM_IDDFS && is_informed)
         return error_refuse(error, "--algorithm iddfs uses no heuristic; idastar does");
-    bool raises_bounds = method->algorithm == ALGORITHM_AUTO ||
-                         method->algorithm == ALGORITHM_IDASTAR ||
-                         method->algorithm == ALGORITHM_IDDFS;
-    if (method->epsilon > 0 && !raises_bounds)
+    if (method->epsilon > 0 && !method_raises_bounds(method))
         return error_refuse(error, "--epsilon goes with auto, idastar or iddfs, not with %s",
                             algorithm);
     return true;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "kernel/fifteen_model.h"
+#include "kernel/patterns_model.h"
 #include "kernel/workspace.h"
 
 enum { FRONTIER_LIMIT = 1 << 17, LONGEST_DUPLICATE = 12 };
@@ -15,7 +16,7 @@ struct model_maker {
                           const struct table_store *store, struct error *error);
 };
 
-static const struct model_maker makers[] = {{fifteen_model_serves, fifteen_model_open}};
+static const struct model_maker makers[] = {{fifteen_model_serves, fifteen_model_open}, {patterns_model_serves, patterns_model_open}};
 
 struct wide_engine {
     struct engine engine;
@@ -101,7 +102,7 @@ static struct model *open_model(const struct method *method, struct wide_tuning 
         model->blank_step[move] = (uint32_t)steps[move];
         model->original_move[move] = frame.original[move];
     }
-    int longest = tuning.longest_duplicate ? tuning.longest_duplicate : LONGEST_DUPLICATE;
+    int longest = tuning.longest_duplicate ? tuning.longest_duplicate : getenv("DUP") ? atoi(getenv("DUP")) : LONGEST_DUPLICATE;
     if (automaton_open(&model->automaton, frame.shape, longest, store, error))
         return model;
     close_model(model);

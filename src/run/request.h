@@ -19,6 +19,7 @@ struct request {
     const char *column, *answer_column;
 
     uint64_t memory; // always set
+    uint64_t search_memory;
     enum algorithm algorithm;
     enum heuristic heuristic;
     const char *tile_costs, *round;

@@ -102,7 +102,7 @@ static bool solve_again(struct audit *audit, struct job *job, const struct reque
                   stored_open(&audit->behind, audit->path, error);
     const struct description *description = &audit->ahead.description;
     struct method method = {description->puzzle, request->algorithm, request->heuristic,
-                            .memory = request->memory};
+                            .memory = request->memory, .search_memory = request->search_memory};
     struct batch batch = {.count = audit->boards,
                           .first_moves = description->contents.first_moves,
                           .source = {next_board, audit},

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "solver/textbook_workspace.h"
+#include "solver/textbook_graph.h"
 
 static void *create_workspace(const struct engine *engine)
 {
@@ -30,7 +30,8 @@ static bool open_board(struct textbook_workspace *workspace, const struct query 
                        struct watch *watch, struct opening *opening, struct error *error)
 {
     workspace->iterations.size = workspace->moves.size = 0;
-    if (!textbook_deepen(workspace, query, watch, opening, error))
+    bool splits = workspace->textbook->engine.splits;
+    if (!(splits ? textbook_deepen : textbook_search_graph)(workspace, query, watch, opening, error))
         return false;
     if (workspace->iterations.failed || workspace->moves.failed)
         return error_no_memory(error);
@@ -59,7 +60,17 @@ static bool open_boards(void *workspace, const struct feed *feed, struct watch *
 
 static void close_engine(struct engine *engine)
 {
+    tile_tree_close(&((struct textbook *)engine)->tree);
     free(engine);
+}
+
+// With costs that differ, the smallest overflow lets in only a few nodes at a time. So `auto` takes
+// a stride, and finds the cheapest solution within it by branch and bound.
+static struct deepening_rule rule_for(const struct method *method, const struct tile_tree *tree)
+{
+    bool strides = method->algorithm == ALGORITHM_AUTO && method->epsilon == 0 && !puzzle_has_unit_costs(&method->puzzle);
+    return (struct deepening_rule){.least_step = strides ? tree->typical_cost : 0, .epsilon = method->epsilon,
+                                   .branch_and_bound = strides, .sequential_counts = true};
 }
 
 struct engine *textbook_engine_open(const struct method *method, const struct table_store *store,
@@ -71,14 +82,16 @@ struct engine *textbook_engine_open(const struct method *method, const struct ta
         return NULL;
     }
     if (!tile_tree_open(&textbook->tree, method, store, error)) {
-        free(textbook);
+        close_engine(&textbook->engine);
         return NULL;
     }
+    textbook->algorithm = method->algorithm;
+    textbook->search_memory = method->search_memory ? method->search_memory : DEFAULT_SEARCH_MEMORY;
     textbook->engine = (struct engine){
-        .rule = {.epsilon = method->epsilon, .sequential_counts = true},
-        .splits = true,
+        .rule = rule_for(method, &textbook->tree),
+        .splits = method_raises_bounds(method),
         .kernel = "",
-        .tables = "",
+        .tables = textbook->tree.partition.file.name,
         .workspace_create = create_workspace,
         .workspace_destroy = destroy_workspace,
         .open = open_boards,

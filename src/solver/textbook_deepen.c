@@ -18,7 +18,7 @@ static bool keep_solution(struct attempt *attempt, struct descent *descent)
 {
     struct textbook_workspace *workspace = attempt->workspace;
     struct walker *walker = &workspace->walker;
-    struct frame *goal = &walker->frames[walker->depth];
+    struct level *goal = &walker->levels[walker->depth];
     workspace->moves.size = 0;
     walker_put_moves(walker, 0, walker->depth, &workspace->moves);
     attempt->best = goal->cost;
@@ -33,7 +33,7 @@ static enum pass_end pass(struct attempt *attempt, struct descent *descent)
     struct walker *walker = &attempt->workspace->walker;
     uint32_t pace = walker->tree->pace;
     walker_rewind(walker);
-    if (frame_is_goal(walker->frames)) {
+    if (level_is_goal(walker->levels)) {
         keep_solution(attempt, descent);
         return PASS_OVER;
     }
@@ -68,7 +68,7 @@ static bool iterate(struct attempt *attempt, int64_t ceiling)
     struct textbook_workspace *workspace = attempt->workspace;
     struct opening *opening = attempt->opening;
     const struct deepening_rule *rule = &workspace->textbook->engine.rule;
-    for (int64_t bound = opening->estimate; opening->lower_bound <= ceiling;) {
+    for (int64_t bound = opening->lower_bound; opening->lower_bound <= ceiling;) {
         bound = bound < ceiling ? bound : ceiling;
         if (attempt->allowance < 0)
             return freeze(workspace, bound, opening);
@@ -112,9 +112,10 @@ bool textbook_deepen(struct textbook_workspace *workspace, const struct query *q
 {
     struct walker *walker = &workspace->walker;
     workspace->start = query->board;
-    if (!walker_start(walker, &query->board))
-        return error_no_memory(error);
-    opening->estimate = opening->lower_bound = walker->frames->estimate;
+    if (!walker_start(walker, &query->board, error))
+        return false;
+    opening->lower_bound = walker->levels->estimate;
+    opening->estimate = walker->tree->heuristic == HEURISTIC_NONE ? 0 : opening->lower_bound;
     int64_t allowance = (int64_t)PACES_BEFORE_FREEZING * walker->tree->pace - 1;
     struct attempt attempt = {workspace, watch, opening, allowance, COST_NONE};
     return iterate(&attempt, query->ceiling) || error_no_memory(error);

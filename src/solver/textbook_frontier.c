@@ -26,7 +26,7 @@ static bool record(struct bytes *trail, struct walker *walker, struct descent *d
             return false;
         end = walker_descend_tracing(walker, descent, pace, (struct footprint *)trail->data);
         if (end == DESCENT_GOAL)
-            walker->frames[walker->depth].untried = 0;
+            walker->levels[walker->depth].untried = 0;
         if (descent->generated >= PLENTY * pace)
             descent->bound = smaller_bound;
     }
@@ -60,14 +60,14 @@ bool tile_frontier_grow(struct tile_frontier *frontier, struct walker *walker)
     walker_rewind(walker);
     frontier->size = 0;
     frontier->board = walker->board;
-    for (int64_t bound = frame_f(walker->frames), last_bound = -1;;) {
+    for (int64_t bound = level_f(walker->levels), last_bound = -1;;) {
         struct descent descent = {.bound = bound, .overflow = COST_NONE, .generated = 1};
         if (!record(&frontier->trail, walker, &descent, last_bound))
             return false;
         if (descent.generated >= ENOUGH * tree->pace || descent.overflow == COST_NONE)
             return link_nodes(frontier, (uint32_t)descent.generated);
         last_bound = bound;
-        bound += tree->mean_cost;
+        bound += tree->typical_cost;
         if (bound < descent.overflow)
             bound = descent.overflow;
     }

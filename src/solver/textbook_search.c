@@ -31,7 +31,7 @@ static bool approach(struct errand *errand, size_t depth, int move)
             return false;
         walker_follow(errand->walker, depth, move);
     }
-    int64_t f = frame_f(&errand->walker->frames[depth]);
+    int64_t f = level_f(&errand->walker->levels[depth]);
     if (f <= errand->descent.bound)
         return true;
     if (f < errand->descent.overflow)
@@ -53,7 +53,7 @@ static void leave_untried(struct errand *errand, uint32_t root, size_t floor)
         uint32_t length = (uint32_t)(depth - root_depth + 1);
         for (int move = 0; move < MOVE_COUNT; move++) {
             moves->data[length - 1] = (uint8_t)move;
-            if (walker->frames[depth].untried >> move & 1)
+            if (walker->levels[depth].untried >> move & 1)
                 subtrees_put(errand->left, (struct subtrees){root, 1, length, moves->data});
         }
     }
@@ -67,7 +67,7 @@ static bool visit(struct errand *errand, uint32_t root, size_t depth, int move, 
     struct descent *descent = &errand->descent;
     uint64_t expanded_before = descent->expanded;
     walker_climb_to(walker, depth - 1);
-    walker->frames[depth - 1].untried = 1U << move;
+    walker->levels[depth - 1].untried = 1U << move;
     descent->depth = 0;
     enum descent_end end;
     do {
@@ -76,9 +76,9 @@ static bool visit(struct errand *errand, uint32_t root, size_t depth, int move, 
             return false;
         end = walker_descend(walker, descent, quota);
         if (end == DESCENT_GOAL) {
-            errand->findings->cost = walker->frames[walker->depth].cost;
+            errand->findings->cost = walker->levels[walker->depth].cost;
             walker_put_moves(walker, 0, walker->depth, &errand->findings->moves);
-            walker->frames[walker->depth].untried = 0;
+            walker->levels[walker->depth].untried = 0;
             errand->left = &errand->findings->after;
         } else if (descent->expanded == errand->poll_at) {
             errand->poll_at += walker->tree->pace;
@@ -138,7 +138,7 @@ static bool search_below_root(struct errand *errand, struct subtrees subtree)
         if (!approach(errand, depth, move))
             return true;
         move = subtree.moves[step];
-        unsigned legal = walker->tree->moves_from[walker->frames[depth++].blank];
+        unsigned legal = walker->tree->moves_from[walker->levels[depth++].blank];
         if (move >= MOVE_COUNT || !(legal >> move & 1))
             return false;
     }
@@ -164,24 +164,24 @@ static bool search_list(struct errand *errand, struct cursor list)
     return !list.failed;
 }
 
-static bool turn_to(struct textbook_workspace *workspace, const struct board *board)
+static bool turn_to(struct textbook_workspace *workspace, const struct board *board, struct error *error)
 {
     if (!board_equals(&workspace->start, board)) {
         workspace->start = *board;
-        if (!walker_start(&workspace->walker, board))
+        if (!walker_start(&workspace->walker, board, error))
             return false;
     }
     struct tile_frontier *frontier = &workspace->frontier;
     return (frontier->size > 0 && board_equals(&frontier->board, board)) ||
-           tile_frontier_grow(frontier, &workspace->walker);
+           tile_frontier_grow(frontier, &workspace->walker) || error_no_memory(error);
 }
 
 bool textbook_search(void *workspace, const struct assignment *assignment, struct watch *watch,
                      struct findings *findings, struct error *error)
 {
     struct textbook_workspace *own = workspace;
-    if (!turn_to(own, &assignment->query.board))
-        return error_no_memory(error);
+    if (!turn_to(own, &assignment->query.board, error))
+        return false;
     double began = watch_clock(watch);
     struct errand errand = {.workspace = own,
                             .walker = &own->walker,

@@ -5,119 +5,135 @@
 /** What the hot loop needs of a walker. As a local variable, it stays in registers. */
 struct stride {
     const struct tile_tree *tree;
+    enum heuristic heuristic;
     uint8_t *tiles;
-    struct frame *frame;
-    const struct frame *start;
+    struct pattern_states *patterns;
+    struct level *level;
+    const struct level *start;
     struct footprint *trail; // may be NULL
 };
 
 static ALWAYS_INLINE struct stride stride_of(struct walker *walker)
 {
-    return (struct stride){walker->tree, walker->board.tiles, walker->frames + walker->depth,
-                           walker->frames, NULL};
+    return (struct stride){walker->tree, walker->tree->heuristic, walker->board.tiles, &walker->patterns, walker->levels + walker->depth, walker->levels, NULL};
 }
 
 static ALWAYS_INLINE void make_child(const struct stride *stride, int move)
 {
     const struct tile_tree *tree = stride->tree;
-    const struct frame *parent = stride->frame;
-    struct frame *child = stride->frame + 1;
+    const struct level *parent = stride->level;
+    struct level *child = stride->level + 1;
     int to = parent->blank, from = to + tree->offset[move], tile = stride->tiles[from];
     child->blank = (uint8_t)from;
     child->move = (uint8_t)move;
     child->cost = parent->cost + tree->cost[tile];
-    child->manhattan = parent->manhattan + tree->homeward[tile][to] - tree->homeward[tile][from];
-    child->estimate = child->manhattan;
+    assess_slide(tree, stride->heuristic, stride->tiles, stride->patterns, (struct tile_slide){tile, from, to},
+                 &parent->assessment, &child->assessment, child->moved);
+    child->estimate = estimate_of(tree, stride->heuristic, &child->assessment);
 }
 
 static ALWAYS_INLINE bool next_child(void *context, int64_t *f)
 {
     struct stride *stride = context;
-    unsigned untried = stride->frame->untried;
+    unsigned untried = stride->level->untried;
     if (!untried)
         return false;
     int move = __builtin_ctz(untried);
-    stride->frame->untried = untried & (untried - 1);
+    stride->level->untried = untried & (untried - 1);
     make_child(stride, move);
     if (stride->trail)
-        *stride->trail++ = (struct footprint){stride->frame + 1 - stride->start, move};
-    *f = frame_f(stride->frame + 1);
+        *stride->trail++ = (struct footprint){stride->level + 1 - stride->start, move};
+    *f = level_f(stride->level + 1);
     return true;
 }
 
 static ALWAYS_INLINE bool enter(void *context)
 {
     struct stride *stride = context;
-    struct frame *child = ++stride->frame;
+    struct level *child = ++stride->level;
     int blank = child->blank;
     // Undoing a move only returns to the parent at a higher cost.
     child->untried = stride->tree->moves_from[blank] & ~(1U << move_opposite(child->move));
+    if (stride->heuristic == HEURISTIC_TABLES)
+        exchange_patterns(stride->tree, stride->tiles[blank], stride->patterns, child->moved);
     stride->tiles[child[-1].blank] = stride->tiles[blank];
     stride->tiles[blank] = BLANK;
-    return frame_is_goal(child);
+    return level_is_goal(child);
 }
 
 static ALWAYS_INLINE void leave(void *context)
 {
     struct stride *stride = context;
-    const struct frame *parent = --stride->frame;
+    struct level *parent = --stride->level;
     int blank = parent->blank;
+    if (stride->heuristic == HEURISTIC_TABLES)
+        exchange_patterns(stride->tree, stride->tiles[blank], stride->patterns, parent[1].moved);
     stride->tiles[parent[1].blank] = stride->tiles[blank];
     stride->tiles[blank] = BLANK;
 }
 
-static ALWAYS_INLINE enum descent_end run(struct walker *walker, struct descent *descent,
+static ALWAYS_INLINE enum descent_end run(enum heuristic heuristic, struct walker *walker, struct descent *descent,
                                           uint64_t quota, struct footprint *trail)
 {
     static const struct tree_moves moves = {next_child, enter, leave};
     struct stride stride = stride_of(walker);
+    stride.heuristic = heuristic;
     stride.trail = trail;
     enum descent_end end = descend(&moves, &stride, descent, quota);
-    walker->depth = (size_t)(stride.frame - walker->frames);
+    walker->depth = (size_t)(stride.level - walker->levels);
     return end;
 }
 
 enum descent_end walker_descend(struct walker *walker, struct descent *descent, uint64_t quota)
 {
-    return run(walker, descent, quota, NULL);
+    switch (walker->tree->heuristic) {
+    case HEURISTIC_TABLES:
+        return run(HEURISTIC_TABLES, walker, descent, quota, NULL);
+    case HEURISTIC_LINEAR_CONFLICT:
+        return run(HEURISTIC_LINEAR_CONFLICT, walker, descent, quota, NULL);
+    case HEURISTIC_MANHATTAN:
+        return run(HEURISTIC_MANHATTAN, walker, descent, quota, NULL);
+    default:
+        return run(HEURISTIC_NONE, walker, descent, quota, NULL);
+    }
 }
 
 enum descent_end walker_descend_tracing(struct walker *walker, struct descent *descent,
                                         uint64_t quota, struct footprint *trail)
 {
-    return run(walker, descent, quota, trail + descent->generated);
+    return run(walker->tree->heuristic, walker, descent, quota, trail + descent->generated);
 }
 
 void walker_free(struct walker *walker)
 {
-    free(walker->frames);
+    free(walker->levels);
 }
 
-bool walker_reserve(struct walker *walker, size_t levels)
+bool walker_reserve(struct walker *walker, size_t more)
 {
-    size_t needed = walker->depth + levels + 2;
+    size_t needed = walker->depth + more + 2;
     if (needed <= walker->capacity)
         return true;
-    struct frame *frames = realloc(walker->frames, 2 * needed * sizeof *frames);
-    if (!frames)
+    struct level *levels = realloc(walker->levels, 2 * needed * sizeof *levels);
+    if (!levels)
         return false;
-    walker->frames = frames;
+    walker->levels = levels;
     walker->capacity = 2 * needed;
     return true;
 }
 
-bool walker_start(struct walker *walker, const struct board *board)
+bool walker_start(struct walker *walker, const struct board *board, struct error *error)
 {
     const struct tile_tree *tree = walker->tree;
     walker->depth = 0;
     if (!walker_reserve(walker, 0))
-        return false;
+        return error_no_memory(error);
     walker->board = *board;
-    struct frame *start = walker->frames;
-    *start = (struct frame){.blank = (uint8_t)board_blank(board)};
-    for (int cell = 0; cell < shape_cells(tree->shape); cell++)
-        start->manhattan += tree->homeward[board->tiles[cell]][cell];
-    start->estimate = start->manhattan;
+    struct level *start = walker->levels;
+    *start = (struct level){.blank = (uint8_t)board_blank(board)};
+    if (!assess_board(tree, board, &start->assessment, &walker->patterns))
+        return tile_tree_blame_tables(tree, error);
+    start->estimate = estimate_of(tree, tree->heuristic, &start->assessment);
     return true;
 }
 
@@ -131,12 +147,12 @@ void walker_climb_to(struct walker *walker, size_t depth)
 void walker_rewind(struct walker *walker)
 {
     walker_climb_to(walker, 0);
-    walker->frames->untried = walker->tree->moves_from[walker->frames->blank];
+    walker->levels->untried = walker->tree->moves_from[walker->levels->blank];
 }
 
 void walker_follow(struct walker *walker, size_t depth, int move)
 {
-    if (walker->depth >= depth && walker->frames[depth].move == move)
+    if (walker->depth >= depth && walker->levels[depth].move == move)
         return;
     walker_climb_to(walker, depth - 1);
     struct stride stride = stride_of(walker);
@@ -149,5 +165,5 @@ void walker_put_moves(const struct walker *walker, size_t from, size_t to, struc
 {
     uint8_t *room = from < to ? bytes_extend(moves, to - from) : NULL;
     for (size_t depth = from + 1; room && depth <= to; depth++)
-        *room++ = walker->frames[depth].move;
+        *room++ = walker->levels[depth].move;
 }

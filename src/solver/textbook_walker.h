@@ -2,12 +2,13 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "deepening/descent.h"
-#include "solver/textbook_tree.h"
+#include "solver/estimates.h"
 
-struct frame {
+struct level {
     int64_t cost; // from the start
-    int64_t manhattan, estimate;
+    int64_t estimate;
+    struct assessment assessment;
+    struct pattern_state moved[MOST_VIEWS]; // see exchange_patterns
     uint8_t blank;
     uint8_t move;    // that led here
     uint8_t untried; // a bit for each move
@@ -23,14 +24,15 @@ struct footprint {
 struct walker {
     const struct tile_tree *tree;
     struct board board;
-    struct frame *frames; // from the start, at 0, to `depth`
+    struct pattern_states patterns;
+    struct level *levels; // from the start, at 0, to `depth`
     size_t depth, capacity;
 };
 
 void walker_free(struct walker *walker);
-bool walker_start(struct walker *walker, const struct board *board);
-/** Makes room to go `levels` deeper. */
-bool walker_reserve(struct walker *walker, size_t levels);
+bool walker_start(struct walker *walker, const struct board *board, struct error *error);
+/** Makes room to go `more` levels deeper. */
+bool walker_reserve(struct walker *walker, size_t more);
 void walker_climb_to(struct walker *walker, size_t depth);
 /** Goes back to the start and makes all of its moves untried. */
 void walker_rewind(struct walker *walker);
@@ -48,12 +50,12 @@ enum descent_end walker_descend_tracing(struct walker *walker, struct descent *d
 /** Appends the moves that lead from depth `from` to depth `to`. */
 void walker_put_moves(const struct walker *walker, size_t from, size_t to, struct bytes *moves);
 
-static inline int64_t frame_f(const struct frame *frame)
+static inline int64_t level_f(const struct level *level)
 {
-    return frame->cost + frame->estimate;
+    return level->cost + level->estimate;
 }
 
-static inline bool frame_is_goal(const struct frame *frame)
+static inline bool level_is_goal(const struct level *level)
 {
-    return frame->manhattan == 0;
+    return level->assessment.manhattan == 0;
 }

@@ -7,6 +7,8 @@
 struct textbook {
     struct engine engine;
     struct tile_tree tree;
+    enum algorithm algorithm;
+    uint64_t search_memory;
 };
 
 struct textbook_workspace {

@@ -42,7 +42,7 @@ HOT lanes bits_set(lanes value);
 // Each is table[index], with every index in range.
 HOT lanes look_up_byte(const uint8_t table[16], lanes index);
 HOT lanes look_up_word(const uint32_t table[16], lanes index);
-/** Indexes are below LANES, and that many words can be read. */
+/** Indexes are below LANES or below 8, and LANES words can be read. */
 HOT lanes look_up_near(const uint32_t *table, lanes index);
 HOT lanes gather(const uint32_t *table, lanes index);
 /** The entry after each is read too. */

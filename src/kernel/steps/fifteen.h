@@ -4,11 +4,6 @@
 #include "kernel/fifteen_model.h"
 #include "kernel/steps/rows.h"
 
-// Runs for each view in use, with `view` a constant.
-#define FOR_VIEWS(view, fifteen)                                     \
-    _Pragma("GCC unroll 2") for (int view = 0; view < FIFTEEN_VIEWS; \
-                                 view++) if (view == 0 || (fifteen)->views > 1)
-
 HOT const struct fifteen_model *fifteen_of(const struct model *model)
 {
     return (const struct fifteen_model *)model;
@@ -124,8 +119,9 @@ HOT verdict word_is_of_second(const struct fifteen_model *fifteen, lanes word)
     return is_less(lanes_of(fifteen->tables.first_word[1] - 1), word);
 }
 
-HOT verdict model_is_goal(const uint32_t *nodes)
+HOT verdict model_is_goal(const struct model *model, const uint32_t *nodes)
 {
+    (void)model;
     return is_equal(get(nodes, FIELD_DISTANCES) & 0xFFFF, lanes_of(0));
 }
 

@@ -5,6 +5,10 @@
 #include "kernel/dive.h"
 #include "kernel/lanes/lanes.h"
 
+// Runs for each of a model's views that is in use, with `view` a constant.
+#define FOR_VIEWS(view, model) \
+    _Pragma("GCC unroll 2") for (int view = 0; view < 2; view++) if (view == 0 || (model)->views > 1)
+
 // `nodes` points at the first of LANES nodes in a block. A step's notes are laid out likewise.
 
 HOT lanes get(const uint32_t *nodes, int field)

@@ -11,7 +11,7 @@
 //       Reads the entries and completes the children.
 //   model_estimate(model, nodes)
 //       Never more than the moves needed, of their parity, and 0 only for the goal.
-//   model_is_goal(nodes)
+//   model_is_goal(model, nodes)
 //   model_moves_within(model, nodes, allowance)
 //       A bit for each move, unless the node proves that no solution of at most `allowance` moves
 //       starts with it. More allowance never gives fewer bits. Bits of forbidden moves are ignored.
@@ -155,7 +155,7 @@ static unsigned settle(struct dive *dive, const struct step *step)
         uint32_t *nodes = step->children + lane;
         finish_move(dive->model, nodes, step->notes + lane);
         unsigned live = lanes_below(step->count, lane);
-        unsigned home = live & verdict_bits(model_is_goal(nodes));
+        unsigned home = live & verdict_bits(model_is_goal(dive->model, nodes));
         file(dive, nodes, live & ~home);
         goals |= home << lane;
     }

@@ -1,0 +1,140 @@
+// The model for up to four patterns of one bit an entry: the larger of the two views' sums.
+#include "kernel/patterns_model.h"
+#include "kernel/steps/rows.h"
+
+#define MODEL_NAME patterns
+enum { NOTE_WORD, NOTE_BIT = MOST_VIEWS, NOTE_PATTERN = 2 * MOST_VIEWS, MODEL_NOTES = 3 * MOST_VIEWS };
+enum { MODEL_PATH_FIELD = PATTERNS_FIELDS };
+
+#define FOR_PATTERNS(pattern) _Pragma("GCC unroll 4") for (int pattern = 0; pattern < WIDE_PATTERNS; pattern++)
+
+HOT const struct patterns_model *patterns_of(const struct model *model)
+{
+    return (const struct patterns_model *)model;
+}
+
+HOT int field_of(int view, int field)
+{
+    return FIRST_MODEL_FIELD + view * VIEW_FIELDS + field;
+}
+
+HOT lanes mirrored(const struct patterns_model *patterns, lanes cell)
+{
+    return choose(is_less(cell, lanes_of(16)), look_up_word(patterns->mirror_cell[0], cell & 15),
+                  look_up_word(patterns->mirror_cell[1], cell & 15));
+}
+
+/** The pattern that moves, as one view has it. */
+struct mover {
+    lanes pattern;
+    lanes before, after; // its cells
+};
+
+HOT struct mover move_cells(const struct patterns_model *patterns, uint32_t *nodes, int view, lanes from, lanes to)
+{
+    lanes swapped = lanes_bit(from) | lanes_bit(to), number = lanes_of(0), cells = lanes_of(0);
+    FOR_PATTERNS(pattern) {
+        lanes word = get(nodes, field_of(view, VIEW_PATTERNS + pattern));
+        verdict moves = is_nonzero(word & lanes_bit(from));
+        number |= only_if(moves, lanes_of(pattern));
+        cells |= only_if(moves, word);
+        set(nodes, field_of(view, VIEW_PATTERNS + pattern), word ^ only_if(moves, swapped));
+    }
+    cells &= (1U << patterns->distance_shift) - 1;
+    return (struct mover){number, cells, cells ^ swapped};
+}
+
+/** Returns the mover's new rank. */
+HOT lanes rerank(const struct patterns_model *patterns, uint32_t *nodes, int view, struct mover mover, lanes from, lanes to)
+{
+    lanes place = bits_set(mover.before & (lanes_bit(from) - 1));
+    lanes new_place = bits_set(mover.after & (lanes_bit(to) - 1));
+    lanes first = get(nodes, field_of(view, VIEW_RANKS)), second = get(nodes, field_of(view, VIEW_RANKS + 1));
+    verdict is_in_first = is_less(mover.pattern, lanes_of(2));
+    lanes shift = (mover.pattern & 1) * 16, rank = choose(is_in_first, first, second) >> shift & 0xFFFF;
+    lanes new_rank = gather_halves(patterns->rerankings,
+                                   look_up_near(patterns->first_reranking, mover.pattern) +
+                                       rank * look_up_near(patterns->rank_stride, mover.pattern) +
+                                       place * (2 * patterns->reach) + new_place);
+    lanes change = (rank ^ new_rank) << shift, first_change = only_if(is_in_first, change);
+    set(nodes, field_of(view, VIEW_RANKS), first ^ first_change);
+    set(nodes, field_of(view, VIEW_RANKS + 1), second ^ change ^ first_change);
+    return new_rank;
+}
+
+// As slots_find.
+HOT lanes find_slot(const struct patterns_model *patterns, struct mover mover, lanes blank)
+{
+    lanes low = look_up_near(patterns->first_low, mover.pattern);
+    lanes record = gather(patterns->index, low + (mover.after & ((1 << LOW_CELLS) - 1))) +
+                   gather(patterns->index, low + (1 << LOW_CELLS) + (mover.after >> LOW_CELLS));
+    lanes region = gather(patterns->index, record + blank / 8) >> blank % 8 * 4 & 15;
+    return (gather(patterns->index, record + (RECORD_WORDS - 1)) >> FIRST_SLOT_SHIFT) + region;
+}
+
+HOT void model_slide(const struct model *model, uint32_t *nodes, uint32_t *notes, struct sliding slide)
+{
+    const struct patterns_model *patterns = patterns_of(model);
+    FOR_VIEWS(view, patterns) {
+        lanes from = view ? mirrored(patterns, slide.from) : slide.from;
+        lanes to = view ? mirrored(patterns, slide.to) : slide.to;
+        struct mover mover = move_cells(patterns, nodes, view, from, to);
+        lanes slot = find_slot(patterns, mover, from);
+        lanes row = look_up_near(patterns->first_word, mover.pattern) +
+                    rerank(patterns, nodes, view, mover, from, to) * look_up_near(patterns->row_words, mover.pattern);
+        set(notes, NOTE_WORD + view, row + slot / SLOTS_PER_WORD);
+        set(notes, NOTE_BIT + view, slot % SLOTS_PER_WORD);
+        set(notes, NOTE_PATTERN + view, mover.pattern);
+    }
+}
+
+HOT void model_prefetch(const struct model *model, const uint32_t *notes)
+{
+    const uint32_t *words = patterns_of(model)->partition.file.data;
+    FOR_VIEWS(view, patterns_of(model))
+        __builtin_prefetch(words + notes[(NOTE_WORD + view) * BLOCK_NODES], 0, 2);
+}
+
+// As distance_after.
+HOT void model_read(const struct model *model, uint32_t *nodes, const uint32_t *notes)
+{
+    const struct patterns_model *patterns = patterns_of(model);
+    FOR_VIEWS(view, patterns) {
+        lanes bit = gather(patterns->partition.file.data, get(notes, NOTE_WORD + view)) >> get(notes, NOTE_BIT + view);
+        FOR_PATTERNS(pattern) {
+            lanes word = get(nodes, field_of(view, VIEW_PATTERNS + pattern));
+            lanes closer = (((word >> patterns->distance_shift) + 1) >> 1 ^ bit) & 1;
+            verdict moved = is_equal(get(notes, NOTE_PATTERN + view), lanes_of(pattern));
+            set(nodes, field_of(view, VIEW_PATTERNS + pattern),
+                word + only_if(moved, (1 - 2 * closer) << patterns->distance_shift));
+        }
+    }
+}
+
+HOT lanes sum_of_view(const struct patterns_model *patterns, const uint32_t *nodes, int view)
+{
+    lanes sum = lanes_of(0);
+    FOR_PATTERNS(pattern)
+        sum += get(nodes, field_of(view, VIEW_PATTERNS + pattern)) >> patterns->distance_shift;
+    return sum;
+}
+
+HOT lanes model_estimate(const struct model *model, const uint32_t *nodes)
+{
+    lanes estimate = lanes_of(0);
+    FOR_VIEWS(view, patterns_of(model))
+        estimate = larger(estimate, sum_of_view(patterns_of(model), nodes, view));
+    return estimate;
+}
+
+HOT verdict model_is_goal(const struct model *model, const uint32_t *nodes)
+{
+    return is_equal(sum_of_view(patterns_of(model), nodes, 0), lanes_of(0));
+}
+
+HOT lanes model_moves_within(const struct model *model, const uint32_t *nodes, lanes allowance)
+{
+    return all_moves_if_within(model_estimate(model, nodes), allowance);
+}
+
+#include "kernel/steps/stepper.h"

@@ -1,0 +1,100 @@
+#include "tables/partition.h"
+
+#include <stdlib.h>
+
+enum { MOST_BAND_MEMBERS = 8, FEWEST_BAND_MEMBERS = 3 };
+
+// The pattern of each cell of a 5x5 board, strongest first. Every canonical blank lies in pattern a.
+// The last is that of Korf and Felner (2002).
+static const char *const FIVE_BY_FIVE[] = {
+    "aaabb"
+    "aaabb"
+    "ccabb"
+    "ccddd"
+    "ccddd",
+};
+
+static bool fits(const struct table_identity *identity, uint64_t memory)
+{
+    return bits_form.bytes(identity) <= memory;
+}
+
+static struct table_identity drawn(struct shape shape, int blank, const char *drawing)
+{
+    struct table_identity identity = table_identity_of(&bits_form, shape, blank);
+    for (int cell = 0; drawing[cell]; cell++) {
+        uint32_t pattern = (uint32_t)(drawing[cell] - 'a');
+        identity.homes[pattern] |= cell == blank ? 0 : cell_bit(cell);
+        identity.pattern_count = pattern < identity.pattern_count ? identity.pattern_count : pattern + 1;
+    }
+    return identity;
+}
+
+/** Runs of cells in reading order, as even as can be. The shape is no wider than tall, so each run
+ *  is compact. */
+static struct table_identity banded(struct shape shape, int blank, int count)
+{
+    struct table_identity identity = table_identity_of(&bits_form, shape, blank);
+    int tiles = shape_cells(shape) - 1;
+    identity.pattern_count = (uint32_t)count;
+    for (int tile = 0; tile < tiles; tile++)
+        identity.homes[count - 1 - (tiles - 1 - tile) * count / tiles] |= cell_bit(tile + (tile >= blank));
+    return identity;
+}
+
+bool partition_choose(struct shape shape, int blank, uint64_t memory, struct table_identity *identity)
+{
+    int cells = shape_cells(shape), tiles = cells - 1;
+    if (cells > MAX_TABLE_CELLS)
+        return false;
+    if (getenv("DRAW")) { *identity = drawn(shape, blank, getenv("DRAW")); return true; }
+    for (size_t at = 0; cells == MAX_TABLE_CELLS && at < sizeof FIVE_BY_FIVE / sizeof *FIVE_BY_FIVE; at++) {
+        *identity = drawn(shape, blank, FIVE_BY_FIVE[at]);
+        if (fits(identity, memory))
+            return true;
+    }
+    // Past 20 cells, patterns of eight take hours and tens of gigabytes to build.
+    int most = cells <= MOST_CELLS_FOR_ONE_TABLE ? MAX_MEMBERS : MOST_BAND_MEMBERS - (cells > 20);
+    for (int count = (tiles + most - 1) / most; tiles / count >= FEWEST_BAND_MEMBERS; count++) {
+        *identity = banded(shape, blank, count);
+        if (fits(identity, memory))
+            return true;
+    }
+    return false;
+}
+
+bool partition_open(struct partition *partition, const struct table_identity *identity,
+                    const struct table_store *store, struct error *error)
+{
+    *partition = (struct partition){.count = (int)identity->pattern_count};
+    bool has_mirror = frame_mirror(table_shape(identity), (int)identity->blank, &partition->mirror);
+    partition->views = has_mirror && partition->count > 1 ? MOST_VIEWS : 1;
+    if (!table_file_open(&partition->file, identity, store, error) ||
+        !bit_tables_lay_out(&partition->bits, identity, error))
+        return false;
+    bit_tables_attach(&partition->bits, partition->file.data);
+    return true;
+}
+
+void partition_close(struct partition *partition)
+{
+    bit_tables_free(&partition->bits);
+    table_file_close(&partition->file);
+}
+
+bool partition_sound(const struct partition *partition, int views, const struct board *board,
+                     struct sounding *soundings)
+{
+    const struct board images[MOST_VIEWS] = {*board, frame_board(&partition->mirror, board)};
+    int count = views * partition->count;
+    for (int at = 0; at < count; at++) {
+        const struct pattern_table *table = &partition->bits.patterns[at % partition->count];
+        soundings[at].table = table;
+        soundings[at].placement = pattern_place(&table->pattern, &images[at / partition->count]);
+    }
+    walk_downhill(soundings, count);
+    for (int at = 0; at < count; at++)
+        if (soundings[at].distance == NO_DISTANCE)
+            return false;
+    return true;
+}

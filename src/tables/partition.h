@@ -1,0 +1,32 @@
+// Which tiles go together in a pattern, for any canonical rectangle that can have tables.
+#pragma once
+
+#include "tables/bits.h"
+#include "tables/cache.h"
+#include "tables/frame.h"
+
+/** Up to so many cells, one pattern holds all tiles, and its distances are exact. */
+enum { MOST_CELLS_FOR_ONE_TABLE = 10, MOST_VIEWS = 2 };
+
+/** The strongest partition whose one-bit tables fit in `memory`. False if none does. */
+bool partition_choose(struct shape shape, int blank, uint64_t memory, struct table_identity *identity);
+
+/** A partition's tables, open. */
+struct partition {
+    struct table_file file;
+    struct bit_tables bits;
+    int count; // of patterns
+    int views; // 2 if `mirror` is a second one
+    struct frame mirror;
+};
+
+/** Close it even if this fails. */
+bool partition_open(struct partition *partition, const struct table_identity *identity,
+                    const struct table_store *store, struct error *error);
+/** Takes one that is all zeros. */
+void partition_close(struct partition *partition);
+
+/** Places and sounds each pattern in each view of a solvable canonical board, at
+ *  [view * count + pattern]. False if the tables prove wrong. */
+bool partition_sound(const struct partition *partition, int views, const struct board *board,
+                     struct sounding *soundings);
