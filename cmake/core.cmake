@@ -3,12 +3,12 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
-room_sources(core_sources base deepening puzzle engine tables kernel solver farm)
-add_library(tilestar_core STATIC ${core_sources})
-set_target_properties(tilestar_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(tilestar_core PUBLIC src include)
-target_compile_definitions(tilestar_core PUBLIC TILESTAR_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tilestar_core PUBLIC OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB m)
+room_sources(core_sources base deepening puzzle engine tables kernel solver farm api)
+add_library(tilestar_objects OBJECT ${core_sources})
+set_target_properties(tilestar_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(tilestar_objects PUBLIC src include)
+target_compile_definitions(tilestar_objects PUBLIC TILESTAR_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tilestar_objects PUBLIC OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB m)
 
 # Each node model's steps are compiled once for each instruction set. The engine chooses among them
 # at run time, so no other file may use these flags.
@@ -19,7 +19,7 @@ function(add_kernel name)
   target_include_directories(tilestar_${name} PRIVATE src include)
   target_compile_definitions(tilestar_${name} PRIVATE KERNEL=${name} KERNEL_FOR_${name})
   target_compile_options(tilestar_${name} PRIVATE ${ARGN})
-  target_sources(tilestar_core PRIVATE $<TARGET_OBJECTS:tilestar_${name}>)
+  set(kernel_objects ${kernel_objects} $<TARGET_OBJECTS:tilestar_${name}> PARENT_SCOPE)
 endfunction()
 
 add_kernel(portable)
@@ -27,5 +27,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set(avx2_flags -mavx2 -mbmi -mbmi2 -mpopcnt)
   add_kernel(avx2 ${avx2_flags})
   add_kernel(avx512 ${avx2_flags} -mavx512f -mavx512bw -mavx512dq)
-  target_compile_definitions(tilestar_core PRIVATE TILESTAR_X86_KERNELS)
+  target_compile_definitions(tilestar_objects PRIVATE TILESTAR_X86_KERNELS)
 endif()
+
+# With its inner names visible, for the program and the tests.
+add_library(tilestar_core STATIC ${kernel_objects})
+target_link_libraries(tilestar_core PUBLIC tilestar_objects)

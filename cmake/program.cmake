@@ -8,3 +8,12 @@ room_sources(program_sources text journal hdf5 mpi run cli)
 list(FILTER program_sources EXCLUDE REGEX "/cli/main\\.c$")
 add_library(tilestar_program STATIC ${program_sources})
 target_link_libraries(tilestar_program PUBLIC tilestar_core MPI::MPI_C HDF5::HDF5 PkgConfig::JANSSON)
+
+add_executable(tilestar src/cli/main.c)
+target_link_libraries(tilestar PRIVATE tilestar_program)
+
+# The manual page and the completion come from the tables that the parser reads.
+add_executable(write_manual src/cli/manual/main.c src/cli/manual/page.c src/cli/manual/completion.c)
+target_link_libraries(write_manual PRIVATE tilestar_program)
+add_custom_command(OUTPUT tilestar.1 tilestar.bash COMMAND write_manual tilestar.1 tilestar.bash DEPENDS write_manual)
+add_custom_target(manual ALL DEPENDS tilestar.1 tilestar.bash)

@@ -37,10 +37,12 @@ struct team {
 int team_size_granted(int wanted)
 {
     int granted = 1;
+    int was_dynamic = omp_get_dynamic();
     omp_set_dynamic(0);
 #pragma omp parallel num_threads(wanted ? wanted : omp_get_max_threads())
 #pragma omp master
     granted = omp_get_num_threads();
+    omp_set_dynamic(was_dynamic);
     return granted;
 }
 
@@ -140,7 +142,20 @@ static bool await_task(struct member *member)
     return has_task;
 }
 
-static void lead(struct team *team)
+// Inside a caller's own parallel region, OpenMP may start fewer threads than the team has members.
+static bool stand_in(struct team *team, int threads)
+{
+    bool had_task = false;
+    for (struct member *member = team->members + threads; member < team->members + team->size;
+         member++)
+        if (member->finished < member->assigned) {
+            do_next_task(member);
+            had_task = true;
+        }
+    return had_task;
+}
+
+static void lead(struct team *team, int threads)
 {
     struct member *self = team->members;
     double last_active = clock_seconds();
@@ -149,7 +164,7 @@ static void lead(struct team *team)
         bool has_task = self->finished < self->assigned;
         if (has_task)
             do_next_task(self);
-        if (has_task || outcome == ERRANDS_ACTIVE) {
+        if (stand_in(team, threads) || has_task || outcome == ERRANDS_ACTIVE) {
             last_active = clock_seconds();
         } else {
             double nap = NAP_PER_SECOND_IDLE * (clock_seconds() - last_active);
@@ -169,13 +184,16 @@ void team_run(struct team *team, enum errands_outcome (*errands)(void *context, 
     team->errands = errands;
     team->context = context;
     team->over = false;
+    int was_dynamic = omp_get_dynamic();
+    omp_set_dynamic(0);
 #pragma omp parallel num_threads(team->size)
     {
         struct member *member = &team->members[omp_get_thread_num()];
         if (member == team->members)
-            lead(team);
+            lead(team, omp_get_num_threads());
         else
             while (await_task(member))
                 do_next_task(member);
     }
+    omp_set_dynamic(was_dynamic);
 }

@@ -96,6 +96,7 @@ static void run(struct pass *pass)
     for (int turn = 0, idle = 0; idle < STEPS_IN_FLIGHT; turn = (turn + 1) % STEPS_IN_FLIGHT) {
         struct step *step = &steps[turn];
         settle(pass, step);
+        pass->intake.stepper->locate(dive, &steps[(turn + STEPS_IN_FLIGHT - 1) % STEPS_IN_FLIGHT]);
         while (dive->height < BLOCK_NODES && intake_has_more(&pass->intake) &&
                !is_to_end(pass, has_begun)) {
             look_at_watch(pass, intake_admit(&pass->intake, dive, step));

@@ -1,6 +1,7 @@
-// A depth-first search under one bound, in steps of up to sixteen children. A step has two halves,
+// A depth-first search under one bound, in steps of up to sixteen children. A step has three parts,
 // so that other work can be done while memory answers: `propose` makes the children and asks for
-// their table entries, and `settle` reads the entries and files the children.
+// what says where their table entries are, `locate` asks for the entries, and `settle` reads them
+// and files the children.
 #pragma once
 
 #include "kernel/model.h"
@@ -15,13 +16,14 @@ struct dive {
     uint64_t expanded, generated;
 };
 
-enum { STEP_NOTES = 8 };
+enum { STEP_NOTES = 16 };
 
 struct step {
-    uint32_t *children;  // a block
-    unsigned count;      // of children
+    uint32_t *children; // a block
+    unsigned count;     // of children
+    bool is_located;
     int32_t first_label; // theirs count up from it; INHERIT_LABELS to take their parents'
-    _Alignas(64) uint32_t notes[STEP_NOTES * BLOCK_NODES]; // from the first half to the second
+    _Alignas(64) uint32_t notes[STEP_NOTES * BLOCK_NODES]; // from each part to the next
     struct block own;                                      // for children that are not kept
 };
 
@@ -34,8 +36,10 @@ enum { LEAST_PATH_WORDS = 4 };
 struct stepper {
     /** Takes parents from the top of the stack, which must not be empty. */
     void (*propose)(struct dive *dive, struct step *step);
+    /** Does nothing the second time; `settle` calls it if nobody has. */
+    void (*locate)(const struct dive *dive, struct step *step);
     /** Returns a bit for each child that is the goal. Those are not filed. */
-    unsigned (*settle)(struct dive *dive, const struct step *step);
+    unsigned (*settle)(struct dive *dive, struct step *step);
 
     /** Fills a block with the kept nodes that sixteen tickets stand for. */
     void (*fetch)(const struct dive *dive, const uint32_t *kept, const uint32_t *tickets,

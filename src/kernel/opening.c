@@ -21,8 +21,9 @@ struct loom {
     bool dry, failed;
 
     struct record records[STRANDS];
-    int busy;          // strands
-    double share, now; // the seconds that a strand busy from the start would have had, and when
+    struct strand *last; // to take a turn
+    int busy;            // strands
+    double share, now;   // the seconds that a strand busy from the start would have had, and when
 
     struct block starts; // of the boards that were taken and wait for a strand
     const struct query *queries[PLACED_TOGETHER];
@@ -162,6 +163,9 @@ static void go_past_iteration(struct loom *loom, struct strand *strand, struct r
 static void take_turn(struct loom *loom, struct strand *strand, struct record *record)
 {
     enum strand_event event = strand_advance(strand);
+    if (loom->last)
+        strand->stepper->locate(&loom->last->dive, &loom->last->step);
+    loom->last = strand;
     if (event == STRAND_STEPPED)
         return;
     if (event == STRAND_SOLVED)

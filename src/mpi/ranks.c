@@ -63,7 +63,7 @@ void ranks_abort(void)
 {
     if (has_started())
         MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
-    abort();
+    quick_exit(EXIT_FAILURE);
 }
 
 static void await(MPI_Request *request)

@@ -6,6 +6,9 @@
 /** Stands for no cost at all: no solution, no overflow, no ceiling. */
 #define COST_NONE INT64_MAX
 
+/** A cost times the longest solution, and a few such sums, stay far inside 63 bits. */
+#define LARGEST_TILE_COST INT64_C(10000000000000)
+
 /** Costs are integers everywhere but in what users read, which is divided by `cost_scale`. */
 struct puzzle {
     struct shape shape;

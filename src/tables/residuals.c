@@ -22,9 +22,8 @@ static struct bit_address locate(const struct pattern_table *table, uint32_t cel
                                  int blank)
 {
     const uint16_t *column = table->index;
-    uint32_t code_bits = RESIDUAL_CODE_BITS[table->pattern.members == 8];
     return (struct bit_address){table->words + (size_t)rank * table->row_words + column[cells],
-                                cells_before(~cells, blank) * code_bits};
+                                cells_before(~cells, blank) * CODE_BITS};
 }
 
 struct pattern_table residuals_table(const struct table_identity *identity, int pattern,
@@ -36,11 +35,4 @@ struct pattern_table residuals_table(const struct table_identity *identity, int 
                                   .row_words = RESIDUAL_SETS[pattern],
                                   .index = column,
                                   .locate = locate};
-}
-
-bool residuals_audit(const struct table_identity *identity, const void *data, struct labour *labour,
-                     struct error *error)
-{
-    (void)identity, (void)data, (void)labour;
-    return error_fail(error, "TODO");
 }

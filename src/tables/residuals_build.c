@@ -1,4 +1,4 @@
-// Finds exact residuals during the sweep, then rounds them down to levels and packs the entries.
+// Finds exact residuals during the sweep, then packs the entries.
 #include <stdlib.h>
 #include <string.h>
 
@@ -104,15 +104,18 @@ static uint64_t exact_bytes(int pattern)
     return (uint64_t)RESIDUAL_SETS[pattern] * rank_count(members) * (CELLS - members) + CELLS;
 }
 
-static void tabulate_codes(int pattern, uint8_t code_of[UINT8_MAX + 1])
+static uint32_t pack_entry(const uint8_t *exact, size_t places)
 {
-    uint32_t levels = 1U << (RESIDUAL_CODE_BITS[pattern] - 1);
-    for (uint32_t exact = 0; exact <= UINT8_MAX; exact++) {
-        uint32_t level = levels - 1;
-        while (HALF_RESIDUAL[pattern][level] > exact / 4)
-            level--;
-        code_of[exact] = (uint8_t)(2 * level + exact % 2);
+    uint32_t base = GREATEST_BASE;
+    for (size_t place = 0; place < places; place++)
+        base = exact[place] / 4U < base ? exact[place] / 4U : base;
+    uint32_t entry = base << BASE_SHIFT;
+    for (size_t place = 0; place < places; place++) {
+        uint32_t rise = exact[place] / 4U - base;
+        entry |= (2 * (rise < GREATEST_RISE ? rise : GREATEST_RISE) + exact[place] % 2U)
+                 << place * CODE_BITS;
     }
+    return entry;
 }
 
 // The sweep has a row for each set, and the table one for each rank: turn it a tile at a time.
@@ -120,21 +123,14 @@ static void pack_entries(const struct build *build, uint32_t *entries, struct la
 {
     enum { TILE_RANKS = 240 };
     const size_t sets = RESIDUAL_SETS[build->number], places = build->places;
-    const uint32_t code_bits = RESIDUAL_CODE_BITS[build->number];
-    uint8_t code_of[UINT8_MAX + 1];
-    tabulate_codes(build->number, code_of);
 #pragma omp parallel for schedule(dynamic) num_threads(labour->threads)
     for (size_t first = 0; first < build->ranks; first += TILE_RANKS) {
         if (!labour_carry_on(labour, (double)first / (double)build->ranks))
             continue;
         for (size_t set = 0; set < sets; set++)
-            for (size_t rank = first; rank < first + TILE_RANKS; rank++) {
-                const uint8_t *exact = build->exact + (set * build->ranks + rank) * places;
-                uint32_t entry = 0;
-                for (size_t place = 0; place < places; place++)
-                    entry |= (uint32_t)code_of[exact[place]] << place * code_bits;
-                entries[rank * sets + set] = entry;
-            }
+            for (size_t rank = first; rank < first + TILE_RANKS; rank++)
+                entries[rank * sets + set] =
+                    pack_entry(build->exact + (set * build->ranks + rank) * places, places);
     }
 }
 

@@ -7,8 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-// A cost times the longest solution, and a few such sums, stay far inside 63 bits.
-#define LARGEST_SCALED_COST 1e13
+#define LARGEST_SCALED_COST ((double)LARGEST_TILE_COST)
 #define LARGEST_EXACT_SCALE INT64_C(1000000000000)
 #define ROUNDED_SCALE INT64_C(1000000000)
 

@@ -125,9 +125,19 @@ HOT verdict model_is_goal(const struct model *model, const uint32_t *nodes)
     return is_equal(get(nodes, FIELD_DISTANCES) & 0xFFFF, lanes_of(0));
 }
 
-/** The first notes are the word to read in each view. */
-HOT void model_prefetch(const struct model *model, const uint32_t *notes)
+// Of each view: the place in `column`, and the row's first word, which becomes the word to read.
+enum { NOTE_COLUMN, NOTE_WORD = FIFTEEN_VIEWS, FIFTEEN_NOTES = 2 * FIFTEEN_VIEWS };
+
+HOT void model_prefetch_index(const struct model *model, const uint32_t *notes)
 {
-    FOR_VIEWS(view, fifteen_of(model))
-    __builtin_prefetch(fifteen_of(model)->tables.words + notes[view * BLOCK_NODES], 0, 2);
+    FOR_VIEWS (view, fifteen_of(model))
+        __builtin_prefetch(fifteen_of(model)->tables.column +
+                           notes[(NOTE_COLUMN + view) * BLOCK_NODES]);
+}
+
+HOT void model_prefetch_entries(const struct model *model, const uint32_t *notes)
+{
+    FOR_VIEWS (view, fifteen_of(model))
+        __builtin_prefetch(
+            fifteen_of(model)->tables.words + notes[(NOTE_WORD + view) * BLOCK_NODES], 0, 2);
 }

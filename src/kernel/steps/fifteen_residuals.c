@@ -4,7 +4,7 @@
 #include "tables/residuals.h"
 
 #define MODEL_NAME fifteen_residuals
-enum { NOTE_WORD, MODEL_NOTES = FIFTEEN_VIEWS };
+enum { MODEL_NOTES = FIFTEEN_NOTES };
 enum { MODEL_PATH_FIELD = FIFTEEN_RESIDUALS_FIELDS };
 
 HOT void model_slide(const struct model *model, uint32_t *nodes, uint32_t *notes,
@@ -12,29 +12,36 @@ HOT void model_slide(const struct model *model, uint32_t *nodes, uint32_t *notes
 {
     const struct fifteen_model *fifteen = fifteen_of(model);
     lanes tile = slide_tile(fifteen, nodes, slide);
-    FOR_VIEWS(view, fifteen)
-    {
+    FOR_VIEWS (view, fifteen) {
         struct moved_pattern moved = slide_in_view(fifteen, nodes, view, tile, slide);
-        set(notes, NOTE_WORD + view,
-            moved.row + gather_halves(fifteen->tables.column, moved.cells));
+        set(notes, NOTE_COLUMN + view, moved.cells);
+        set(notes, NOTE_WORD + view, moved.row);
     }
 }
 
-/** The blank's code in both of a view's entries; see residual_code. */
+HOT void model_locate(const struct model *model, uint32_t *notes)
+{
+    FOR_VIEWS (view, fifteen_of(model)) {
+        lanes column =
+            gather_halves(fifteen_of(model)->tables.column, get(notes, NOTE_COLUMN + view));
+        set(notes, NOTE_WORD + view, get(notes, NOTE_WORD + view) + column);
+    }
+}
+
+/** Both of a view's entries, shifted to the blank's code. Each skips the other pattern's cells. */
 HOT void read_codes(const struct fifteen_model *fifteen, const uint32_t *nodes, int view,
                     lanes code[2])
 {
     lanes blank = cell_in_view(fifteen, view, blank_of(nodes));
     lanes second_before = bits_set(get(nodes, FIELD_CELLS) >> 16 * view & (lanes_bit(blank) - 1));
-    code[0] = get(nodes, FIELD_ENTRIES + 2 * view) >> second_before * 3 & 7;
-    code[1] = get(nodes, FIELD_ENTRIES + 2 * view + 1) >> (blank - second_before) * 4 & 15;
+    code[0] = get(nodes, FIELD_ENTRIES + 2 * view) >> second_before * CODE_BITS;
+    code[1] = get(nodes, FIELD_ENTRIES + 2 * view + 1) >> (blank - second_before) * CODE_BITS;
 }
 
 HOT void model_read(const struct model *model, uint32_t *nodes, const uint32_t *notes)
 {
     const struct fifteen_model *fifteen = fifteen_of(model);
-    FOR_VIEWS(view, fifteen)
-    {
+    FOR_VIEWS (view, fifteen) {
         int first = FIELD_ENTRIES + 2 * view;
         lanes word = get(notes, NOTE_WORD + view), entry = gather(fifteen->tables.words, word);
         verdict is_second = word_is_of_second(fifteen, word);
@@ -46,17 +53,26 @@ HOT void model_read(const struct model *model, uint32_t *nodes, const uint32_t *
     }
 }
 
-// As residual_estimate.
+// As residual_half.
+HOT lanes half_residual(lanes entry, lanes code)
+{
+    return (entry >> BASE_SHIFT) + (code & CODE_MASK) / 2;
+}
+
+// A solution spends each pattern's distance plus an even number of moves on that pattern. If it
+// spends no more than the distance on one, it spends that one's residual or more on the other. So 2
+// may be added if either residual exceeds the other distance, and 4 only if both do by more than 2.
+// A residual has the parity of the other distance, so their halves can be compared.
 HOT lanes model_estimate(const struct model *model, const uint32_t *nodes)
 {
-    const uint32_t *halves = (const uint32_t *)HALF_RESIDUAL;
     lanes estimate = lanes_of(0);
-    FOR_VIEWS(view, fifteen_of(model))
-    {
+    FOR_VIEWS (view, fifteen_of(model)) {
         lanes code[2], first = distance_of(nodes, view, 0), second = distance_of(nodes, view, 1);
         read_codes(fifteen_of(model), nodes, view, code);
-        lanes first_over = look_up_word(halves, code[0] / 2) - second / 2;
-        lanes second_over = look_up_word(halves, RESIDUAL_LEVELS + code[1] / 2) - first / 2;
+        lanes first_over =
+            half_residual(get(nodes, FIELD_ENTRIES + 2 * view), code[0]) - second / 2;
+        lanes second_over =
+            half_residual(get(nodes, FIELD_ENTRIES + 2 * view + 1), code[1]) - first / 2;
         lanes one = only_if(is_less(lanes_of(0), larger(first_over, second_over)), lanes_of(2));
         lanes both = only_if(is_less(lanes_of(1), smaller(first_over, second_over)), lanes_of(2));
         estimate = larger(estimate, first + second + one + both);

@@ -3,10 +3,19 @@
 #include "kernel/steps/rows.h"
 
 #define MODEL_NAME patterns
-enum { NOTE_WORD, NOTE_BIT = MOST_VIEWS, NOTE_PATTERN = 2 * MOST_VIEWS, MODEL_NOTES = 3 * MOST_VIEWS };
+// One of each for each view.
+enum {
+    NOTE_PATTERN,
+    NOTE_RECORD = MOST_VIEWS,
+    NOTE_BLANK = 2 * MOST_VIEWS,
+    NOTE_WORD = 3 * MOST_VIEWS, // the row's first, then the one to read
+    NOTE_BIT = 4 * MOST_VIEWS,
+    MODEL_NOTES = 5 * MOST_VIEWS
+};
 enum { MODEL_PATH_FIELD = PATTERNS_FIELDS };
 
-#define FOR_PATTERNS(pattern) _Pragma("GCC unroll 4") for (int pattern = 0; pattern < WIDE_PATTERNS; pattern++)
+#define FOR_PATTERNS(pattern) \
+    _Pragma("GCC unroll 4") for (int pattern = 0; pattern < WIDE_PATTERNS; pattern++)
 
 HOT const struct patterns_model *patterns_of(const struct model *model)
 {
@@ -30,10 +39,11 @@ struct mover {
     lanes before, after; // its cells
 };
 
-HOT struct mover move_cells(const struct patterns_model *patterns, uint32_t *nodes, int view, lanes from, lanes to)
+HOT struct mover move_cells(const struct patterns_model *patterns, uint32_t *nodes, int view,
+                            lanes from, lanes to)
 {
     lanes swapped = lanes_bit(from) | lanes_bit(to), number = lanes_of(0), cells = lanes_of(0);
-    FOR_PATTERNS(pattern) {
+    FOR_PATTERNS (pattern) {
         lanes word = get(nodes, field_of(view, VIEW_PATTERNS + pattern));
         verdict moves = is_nonzero(word & lanes_bit(from));
         number |= only_if(moves, lanes_of(pattern));
@@ -45,13 +55,16 @@ HOT struct mover move_cells(const struct patterns_model *patterns, uint32_t *nod
 }
 
 /** Returns the mover's new rank. */
-HOT lanes rerank(const struct patterns_model *patterns, uint32_t *nodes, int view, struct mover mover, lanes from, lanes to)
+HOT lanes rerank(const struct patterns_model *patterns, uint32_t *nodes, int view,
+                 struct mover mover, lanes from, lanes to)
 {
     lanes place = bits_set(mover.before & (lanes_bit(from) - 1));
     lanes new_place = bits_set(mover.after & (lanes_bit(to) - 1));
-    lanes first = get(nodes, field_of(view, VIEW_RANKS)), second = get(nodes, field_of(view, VIEW_RANKS + 1));
+    lanes first = get(nodes, field_of(view, VIEW_RANKS)),
+          second = get(nodes, field_of(view, VIEW_RANKS + 1));
     verdict is_in_first = is_less(mover.pattern, lanes_of(2));
-    lanes shift = (mover.pattern & 1) * 16, rank = choose(is_in_first, first, second) >> shift & 0xFFFF;
+    lanes shift = (mover.pattern & 1) * 16,
+          rank = choose(is_in_first, first, second) >> shift & 0xFFFF;
     lanes new_rank = gather_halves(patterns->rerankings,
                                    look_up_near(patterns->first_reranking, mover.pattern) +
                                        rank * look_up_near(patterns->rank_stride, mover.pattern) +
@@ -62,36 +75,55 @@ HOT lanes rerank(const struct patterns_model *patterns, uint32_t *nodes, int vie
     return new_rank;
 }
 
-// As slots_find.
-HOT lanes find_slot(const struct patterns_model *patterns, struct mover mover, lanes blank)
+// As slots_set_number.
+HOT lanes find_record(const struct patterns_model *patterns, struct mover mover)
 {
     lanes low = look_up_near(patterns->first_low, mover.pattern);
-    lanes record = gather(patterns->index, low + (mover.after & ((1 << LOW_CELLS) - 1))) +
-                   gather(patterns->index, low + (1 << LOW_CELLS) + (mover.after >> LOW_CELLS));
-    lanes region = gather(patterns->index, record + blank / 8) >> blank % 8 * 4 & 15;
-    return (gather(patterns->index, record + (RECORD_WORDS - 1)) >> FIRST_SLOT_SHIFT) + region;
+    return gather(patterns->index, low + (mover.after & ((1 << LOW_CELLS) - 1))) +
+           gather(patterns->index, low + (1 << LOW_CELLS) + (mover.after >> LOW_CELLS));
 }
 
-HOT void model_slide(const struct model *model, uint32_t *nodes, uint32_t *notes, struct sliding slide)
+HOT void model_slide(const struct model *model, uint32_t *nodes, uint32_t *notes,
+                     struct sliding slide)
 {
     const struct patterns_model *patterns = patterns_of(model);
-    FOR_VIEWS(view, patterns) {
+    FOR_VIEWS (view, patterns) {
         lanes from = view ? mirrored(patterns, slide.from) : slide.from;
         lanes to = view ? mirrored(patterns, slide.to) : slide.to;
         struct mover mover = move_cells(patterns, nodes, view, from, to);
-        lanes slot = find_slot(patterns, mover, from);
+        set(notes, NOTE_RECORD + view, find_record(patterns, mover));
         lanes row = look_up_near(patterns->first_word, mover.pattern) +
-                    rerank(patterns, nodes, view, mover, from, to) * look_up_near(patterns->row_words, mover.pattern);
-        set(notes, NOTE_WORD + view, row + slot / SLOTS_PER_WORD);
-        set(notes, NOTE_BIT + view, slot % SLOTS_PER_WORD);
+                    rerank(patterns, nodes, view, mover, from, to) *
+                        look_up_near(patterns->row_words, mover.pattern);
+        set(notes, NOTE_WORD + view, row);
+        set(notes, NOTE_BLANK + view, from);
         set(notes, NOTE_PATTERN + view, mover.pattern);
     }
 }
 
-HOT void model_prefetch(const struct model *model, const uint32_t *notes)
+HOT void model_prefetch_index(const struct model *model, const uint32_t *notes)
+{
+    FOR_VIEWS (view, patterns_of(model))
+        __builtin_prefetch(patterns_of(model)->index + notes[(NOTE_RECORD + view) * BLOCK_NODES]);
+}
+
+// As slots_find.
+HOT void model_locate(const struct model *model, uint32_t *notes)
+{
+    const uint32_t *index = patterns_of(model)->index;
+    FOR_VIEWS (view, patterns_of(model)) {
+        lanes record = get(notes, NOTE_RECORD + view), blank = get(notes, NOTE_BLANK + view);
+        lanes region = gather(index, record + blank / 8) >> blank % 8 * 4 & 15;
+        lanes slot = (gather(index, record + (RECORD_WORDS - 1)) >> FIRST_SLOT_SHIFT) + region;
+        set(notes, NOTE_WORD + view, get(notes, NOTE_WORD + view) + slot / SLOTS_PER_WORD);
+        set(notes, NOTE_BIT + view, slot % SLOTS_PER_WORD);
+    }
+}
+
+HOT void model_prefetch_entries(const struct model *model, const uint32_t *notes)
 {
     const uint32_t *words = patterns_of(model)->partition.file.data;
-    FOR_VIEWS(view, patterns_of(model))
+    FOR_VIEWS (view, patterns_of(model))
         __builtin_prefetch(words + notes[(NOTE_WORD + view) * BLOCK_NODES], 0, 2);
 }
 
@@ -99,9 +131,10 @@ HOT void model_prefetch(const struct model *model, const uint32_t *notes)
 HOT void model_read(const struct model *model, uint32_t *nodes, const uint32_t *notes)
 {
     const struct patterns_model *patterns = patterns_of(model);
-    FOR_VIEWS(view, patterns) {
-        lanes bit = gather(patterns->partition.file.data, get(notes, NOTE_WORD + view)) >> get(notes, NOTE_BIT + view);
-        FOR_PATTERNS(pattern) {
+    FOR_VIEWS (view, patterns) {
+        lanes bit = gather(patterns->partition.file.data, get(notes, NOTE_WORD + view)) >>
+                    get(notes, NOTE_BIT + view);
+        FOR_PATTERNS (pattern) {
             lanes word = get(nodes, field_of(view, VIEW_PATTERNS + pattern));
             lanes closer = (((word >> patterns->distance_shift) + 1) >> 1 ^ bit) & 1;
             verdict moved = is_equal(get(notes, NOTE_PATTERN + view), lanes_of(pattern));
@@ -114,7 +147,7 @@ HOT void model_read(const struct model *model, uint32_t *nodes, const uint32_t *
 HOT lanes sum_of_view(const struct patterns_model *patterns, const uint32_t *nodes, int view)
 {
     lanes sum = lanes_of(0);
-    FOR_PATTERNS(pattern)
+    FOR_PATTERNS (pattern)
         sum += get(nodes, field_of(view, VIEW_PATTERNS + pattern)) >> patterns->distance_shift;
     return sum;
 }
@@ -122,7 +155,7 @@ HOT lanes sum_of_view(const struct patterns_model *patterns, const uint32_t *nod
 HOT lanes model_estimate(const struct model *model, const uint32_t *nodes)
 {
     lanes estimate = lanes_of(0);
-    FOR_VIEWS(view, patterns_of(model))
+    FOR_VIEWS (view, patterns_of(model))
         estimate = larger(estimate, sum_of_view(patterns_of(model), nodes, view));
     return estimate;
 }

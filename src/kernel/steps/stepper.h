@@ -5,8 +5,11 @@
 //   model_slide(model, nodes, notes, slide)
 //       Turns copies of parents into their children, as far as can be without reading entries.
 //       Its notes are those below MODEL_NOTES. FIELD_STATE is still the parents'.
-//   model_prefetch(model, notes)
-//       Asks memory for the entries of the one child that `notes` points at.
+//   model_locate(model, notes)
+//       Reads the index, and notes where the entries are.
+//   model_prefetch_index(model, notes), model_prefetch_entries(model, notes)
+//       Ask memory for what model_locate, and model_read, need of the one child that `notes`
+//       points at.
 //   model_read(model, nodes, notes)
 //       Reads the entries and completes the children.
 //   model_estimate(model, nodes)
@@ -117,7 +120,18 @@ static void propose(struct dive *dive, struct step *step)
         }
     }
     for (unsigned lane = 0; lane < brood.count; lane++)
-        model_prefetch(model, step->notes + lane);
+        model_prefetch_index(model, step->notes + lane);
+    step->is_located = false;
+}
+
+static void locate(const struct dive *dive, struct step *step)
+{
+    unsigned count = step->is_located ? 0 : step->count;
+    for (unsigned lane = 0; lane < count; lane += LANES)
+        model_locate(dive->model, step->notes + lane);
+    for (unsigned lane = 0; lane < count; lane++)
+        model_prefetch_entries(dive->model, step->notes + lane);
+    step->is_located = true;
 }
 
 // Pushes the nodes that have moves within the bound, and writes tickets for the moves beyond it.
@@ -148,8 +162,9 @@ HOT unsigned lanes_below(unsigned count, unsigned first)
     return ((1U << count) - 1) >> first & ((1U << LANES) - 1);
 }
 
-static unsigned settle(struct dive *dive, const struct step *step)
+static unsigned settle(struct dive *dive, struct step *step)
 {
+    locate(dive, step);
     unsigned goals = 0;
     for (unsigned lane = 0; lane < step->count; lane += LANES) {
         uint32_t *nodes = step->children + lane;
@@ -184,6 +199,8 @@ static void follow(const struct dive *dive, struct step *step, const uint32_t *m
         begin_move(dive->model, dive->fields, block + lane, step->notes + lane,
                    lanes_load(moves + lane));
     for (unsigned lane = 0; lane < BLOCK_NODES; lane += LANES)
+        model_locate(dive->model, step->notes + lane);
+    for (unsigned lane = 0; lane < BLOCK_NODES; lane += LANES)
         finish_move(dive->model, block + lane, step->notes + lane);
 }
 
@@ -210,5 +227,5 @@ static void estimate(const struct model *model, const uint32_t *block, uint32_t 
 #define STEPPER_NAME(model, kernel) STEPPER_NAME_JOINED(model, kernel)
 #define STEPPER_NAME_JOINED(model, kernel) model##_##kernel
 
-const struct stepper STEPPER_NAME(MODEL_NAME, KERNEL) = {propose, settle, fetch,
+const struct stepper STEPPER_NAME(MODEL_NAME, KERNEL) = {propose, locate, settle,  fetch,
                                                          follow,  admit,  estimate};

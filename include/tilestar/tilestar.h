@@ -1,0 +1,111 @@
+/* Optimal solutions of sliding-tile puzzles, on threads, without MPI or HDF5.
+ *
+ *     options -> tables (shared by all threads) -> solver (one for each calling thread) -> answers
+ *
+ * A board is a byte for each cell, row by row, with 0 for the blank. A move is where the blank
+ * goes: 0 up, 1 left, 2 right, 3 down. */
+#ifndef TILESTAR_TILESTAR_H
+#define TILESTAR_TILESTAR_H
+
+#include "tilestar/common.h"
+
+#define TILESTAR_MOVE_LETTERS "ULRD"
+
+typedef struct tilestar_options tilestar_options;
+typedef struct tilestar_tables tilestar_tables;
+typedef struct tilestar_solver tilestar_solver;
+
+/* Options */
+
+/** For boards of 2 to 10 rows and columns; the goal has its blank last. NULL for another size, or
+ *  when memory runs out. */
+TILESTAR_API tilestar_options *tilestar_options_create(int rows, int columns);
+/** Takes NULL. */
+TILESTAR_API void tilestar_options_destroy(tilestar_options *options);
+/** Why the last call that was given these options failed. It holds until the next. */
+TILESTAR_API const char *tilestar_options_message(const tilestar_options *options);
+
+/** TILESTAR_REFUSED unless it is a board. */
+TILESTAR_API tilestar_result tilestar_options_set_goal(tilestar_options *options,
+                                                       const uint8_t *goal);
+/** Moving tile t costs costs[t] / scale; costs[0] is not read. Each is from 1 to 10^13. */
+TILESTAR_API tilestar_result tilestar_options_set_tile_costs(tilestar_options *options,
+                                                             const int64_t *costs, int64_t scale);
+/** The most that tables may take; at first 3 GiB. 500 MiB picks 4x4 tables that build in seconds.
+ */
+TILESTAR_API void tilestar_options_set_memory(tilestar_options *options, uint64_t bytes);
+/** The table cache. NULL, as at first, means TILESTAR_TABLES, else the user's cache folder. */
+TILESTAR_API tilestar_result tilestar_options_set_folder(tilestar_options *options,
+                                                         const char *folder);
+/** `name` is "algorithm", "heuristic" or "kernel", and `value` is as the program's option takes it.
+ */
+TILESTAR_API tilestar_result tilestar_options_choose(tilestar_options *options, const char *name,
+                                                     const char *value);
+/** Called by the opening thread while a table is built. Returning 0 cancels. May be NULL. */
+TILESTAR_API void tilestar_options_set_progress(tilestar_options *options,
+                                                int (*progress)(void *context, const char *task,
+                                                                double share_done),
+                                                void *context);
+
+/* Tables */
+
+/** Loads the tables, building any that the cache lacks with so many threads, or 0 for all. Keeps no
+ *  pointer to the options. On failure sets `*tables` to NULL, and the options' message. */
+TILESTAR_API tilestar_result tilestar_tables_open(tilestar_options *options, int threads,
+                                                  tilestar_tables **tables);
+/** After all their solvers are destroyed. Takes NULL. */
+TILESTAR_API void tilestar_tables_close(tilestar_tables *tables);
+
+/* Solving */
+
+/** Works on so many threads, or 0 for all, with up to 64 MB each. Any threads may make solvers of
+ *  the same tables at once. NULL for a negative count, or when memory runs out. */
+TILESTAR_API tilestar_solver *tilestar_solver_create(const tilestar_tables *tables, int threads);
+/** Takes NULL. */
+TILESTAR_API void tilestar_solver_destroy(tilestar_solver *solver);
+/** Why the last tilestar_solve failed. */
+TILESTAR_API const char *tilestar_solver_message(const tilestar_solver *solver);
+
+/** If not 0, every optimal first move is found too, which takes a few times as long. */
+TILESTAR_API void tilestar_solver_set_first_moves(tilestar_solver *solver, int wanted);
+/** A board that takes longer ends as TILESTAR_AT_LIMIT; at first INFINITY. */
+TILESTAR_API void tilestar_solver_set_board_seconds(tilestar_solver *solver, double seconds);
+
+/** Solves `count` boards that follow one another, replacing the last answers. One hard board uses
+ *  all threads. The answers do not depend on the threads or on the other boards.
+ *  TILESTAR_REFUSED: one is not a board, and none was solved.
+ *  TILESTAR_CANCELLED: those that were finished have their answers. */
+TILESTAR_API tilestar_result tilestar_solve(tilestar_solver *solver, const uint8_t *boards,
+                                            size_t count);
+/** Ends the solver's call under way, or else its next. Any thread may call this, and so may a
+ * signal handler. */
+TILESTAR_API void tilestar_cancel(tilestar_solver *solver);
+
+/* Answers, by the board's place in the last call. A place past its end is TILESTAR_UNANSWERED. */
+
+typedef enum tilestar_status {
+    TILESTAR_SOLVED = 0, /* optimally */
+    TILESTAR_UNSOLVABLE = 2,
+    TILESTAR_AT_LIMIT = 3, /* only the lower bound is proved */
+    TILESTAR_UNANSWERED = 4
+} tilestar_status;
+
+TILESTAR_API tilestar_status tilestar_answer_status(const tilestar_solver *solver, size_t board);
+/** -1 without a solution. */
+TILESTAR_API int tilestar_answer_length(const tilestar_solver *solver, size_t board);
+/** As many as its length. They hold until the next tilestar_solve. */
+TILESTAR_API const uint8_t *tilestar_answer_moves(const tilestar_solver *solver, size_t board);
+/** Each is NaN where there is none. */
+TILESTAR_API double tilestar_answer_cost(const tilestar_solver *solver, size_t board);
+TILESTAR_API double tilestar_answer_lower_bound(const tilestar_solver *solver, size_t board);
+/** Bit m is set if move m starts an optimal solution; 0 unless they were asked for. */
+TILESTAR_API unsigned tilestar_answer_first_moves(const tilestar_solver *solver, size_t board);
+TILESTAR_API size_t tilestar_answer_iterations(const tilestar_solver *solver, size_t board);
+TILESTAR_API double tilestar_answer_measure(const tilestar_solver *solver, size_t board,
+                                            size_t iteration, tilestar_measure measure);
+
+/** Fills arrays with an entry for each board of the last call. Either may be NULL. */
+TILESTAR_API void tilestar_answers_copy(const tilestar_solver *solver, int16_t *lengths,
+                                        uint8_t *first_moves);
+
+#endif

@@ -1,0 +1,78 @@
+// Reading a solver's answers.
+#include "api/handles.h"
+
+#include <math.h>
+
+_Static_assert((int)TILESTAR_SOLVED == ANSWER_SOLVED &&
+                   (int)TILESTAR_UNSOLVABLE == ANSWER_UNSOLVABLE &&
+                   (int)TILESTAR_AT_LIMIT == ANSWER_LIMIT &&
+                   (int)TILESTAR_UNANSWERED == ANSWER_STATUSES,
+               "statuses are passed on as they are");
+
+static const struct answer *answer_at(const tilestar_solver *solver, size_t board)
+{
+    static const struct answer none = {
+        .status = ANSWER_STATUSES, .cost = COST_NONE, .lower_bound = COST_NONE};
+    return board < solver->count ? &solver->answers[board] : &none;
+}
+
+static double in_units(const tilestar_solver *solver, int64_t cost)
+{
+    return cost == COST_NONE ? NAN : (double)cost / (double)solver->terms.puzzle.cost_scale;
+}
+
+tilestar_status tilestar_answer_status(const tilestar_solver *solver, size_t board)
+{
+    return (tilestar_status)answer_at(solver, board)->status;
+}
+
+int tilestar_answer_length(const tilestar_solver *solver, size_t board)
+{
+    const struct answer *answer = answer_at(solver, board);
+    return answer_has_solution(answer) ? (int)answer->moves.size : -1;
+}
+
+const uint8_t *tilestar_answer_moves(const tilestar_solver *solver, size_t board)
+{
+    return answer_at(solver, board)->moves.data;
+}
+
+double tilestar_answer_cost(const tilestar_solver *solver, size_t board)
+{
+    return in_units(solver, answer_at(solver, board)->cost);
+}
+
+double tilestar_answer_lower_bound(const tilestar_solver *solver, size_t board)
+{
+    return in_units(solver, answer_at(solver, board)->lower_bound);
+}
+
+unsigned tilestar_answer_first_moves(const tilestar_solver *solver, size_t board)
+{
+    return answer_at(solver, board)->first_moves;
+}
+
+size_t tilestar_answer_iterations(const tilestar_solver *solver, size_t board)
+{
+    return answer_iteration_count(answer_at(solver, board));
+}
+
+double tilestar_answer_measure(const tilestar_solver *solver, size_t board, size_t iteration,
+                               tilestar_measure measure)
+{
+    const struct answer *answer = answer_at(solver, board);
+    if (iteration >= answer_iteration_count(answer))
+        return NAN;
+    return iteration_measure(&answer_iterations(answer)[iteration], measure,
+                             solver->terms.puzzle.cost_scale);
+}
+
+void tilestar_answers_copy(const tilestar_solver *solver, int16_t *lengths, uint8_t *first_moves)
+{
+    for (size_t board = 0; board < solver->count; board++) {
+        if (lengths)
+            lengths[board] = (int16_t)tilestar_answer_length(solver, board);
+        if (first_moves)
+            first_moves[board] = solver->answers[board].first_moves;
+    }
+}

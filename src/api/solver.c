@@ -1,0 +1,140 @@
+// A farm of one rank, whose clerk is the caller's array.
+#include "api/handles.h"
+
+#include "farm/team.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+tilestar_solver *tilestar_solver_create(const tilestar_tables *tables, int threads)
+{
+    tilestar_solver *solver = threads >= 0 ? calloc(1, sizeof *solver) : NULL;
+    if (!solver)
+        return NULL;
+    solver->terms = (struct terms){tables->puzzle, tables->engine->rule, INFINITY};
+    solver->threads = team_size_granted(threads);
+    solver->farm = farm_create(&(struct farm_plan){
+        tables->engine, &solver->terms, {.ranks = 1}, &solver->threads, &solver->stop});
+    if (solver->farm)
+        return solver;
+    free(solver);
+    return NULL;
+}
+
+static void forget_answers(tilestar_solver *solver)
+{
+    for (size_t board = 0; board < solver->count; board++)
+        answer_free(&solver->answers[board]);
+    free(solver->answers);
+    solver->answers = NULL;
+    solver->count = solver->supplied = 0;
+}
+
+void tilestar_solver_destroy(tilestar_solver *solver)
+{
+    if (!solver)
+        return;
+    forget_answers(solver);
+    farm_destroy(solver->farm);
+    free(solver);
+}
+
+const char *tilestar_solver_message(const tilestar_solver *solver)
+{
+    return solver->error.message;
+}
+
+void tilestar_solver_set_first_moves(tilestar_solver *solver, int wanted)
+{
+    solver->wants_first_moves = wanted;
+}
+
+void tilestar_solver_set_board_seconds(tilestar_solver *solver, double seconds)
+{
+    solver->terms.board_time = seconds > 0 ? seconds : 0;
+}
+
+void tilestar_cancel(tilestar_solver *solver)
+{
+    atomic_store(&solver->stop, true);
+}
+
+static struct board board_at(const tilestar_solver *solver, size_t place)
+{
+    size_t cells = (size_t)shape_cells(solver->terms.puzzle.shape);
+    struct board board = {{0}};
+    memcpy(board.tiles, solver->boards + place * cells, cells);
+    return board;
+}
+
+static enum supply supply(void *context, struct pursuit *pursuit, struct error *error)
+{
+    tilestar_solver *solver = context;
+    (void)error;
+    while (solver->supplied < solver->count) {
+        size_t place = pursuit->answer.number = solver->supplied++;
+        pursuit->answer.board = board_at(solver, place);
+        answer_reset(&pursuit->answer);
+        pursuit_begin(pursuit, &solver->terms, solver->wants_first_moves);
+        if (pursuit->stage != PURSUIT_DONE)
+            return SUPPLY_READY;
+        solver->answers[place].status = ANSWER_UNSOLVABLE;
+    }
+    return SUPPLY_ENDED;
+}
+
+static uint64_t boards_left(void *context)
+{
+    const tilestar_solver *solver = context;
+    return solver->count - solver->supplied;
+}
+
+static bool take_answers(void *context, struct cursor answers, struct error *error)
+{
+    tilestar_solver *solver = context;
+    while (cursor_has_more(&answers)) {
+        uint64_t number;
+        struct cursor encoded;
+        if (!answer_skip(&answers, &number, &encoded) ||
+            !answer_decode(&encoded, solver->terms.puzzle.shape, &solver->answers[number]))
+            return error_no_memory(error);
+    }
+    return true;
+}
+
+static bool drop_checkpoint(void *context, uint64_t number, struct cursor pursuit,
+                            struct error *error)
+{
+    (void)context, (void)number, (void)pursuit, (void)error;
+    return true;
+}
+
+static bool solve_all(tilestar_solver *solver, size_t count, struct error *error)
+{
+    for (size_t place = 0; place < count; place++) {
+        struct board board = board_at(solver, place);
+        if (!board_is_valid(solver->terms.puzzle.shape, &board))
+            return error_refuse(error, "board %zu does not hold the blank and each tile once",
+                                place);
+    }
+    if (!(solver->answers = calloc(count + 1, sizeof *solver->answers)))
+        return error_no_memory(error);
+    for (solver->count = 0; solver->count < count; solver->count++)
+        solver->answers[solver->count] =
+            (struct answer){.status = ANSWER_STATUSES, .cost = COST_NONE, .lower_bound = COST_NONE};
+    struct clerk clerk = {supply, boards_left, take_answers, drop_checkpoint, solver};
+    return farm_run(solver->farm, &clerk, NULL, error);
+}
+
+tilestar_result tilestar_solve(tilestar_solver *solver, const uint8_t *boards, size_t count)
+{
+    forget_answers(solver);
+    solver->boards = boards;
+    solver->error = (struct error){0};
+    if (solve_all(solver, count, &solver->error))
+        return TILESTAR_OK;
+    if (solver->error.fault == FAULT_STOPPED)
+        atomic_store(&solver->stop, false);
+    return result_of(&solver->error);
+}

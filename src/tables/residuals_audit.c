@@ -1,0 +1,109 @@
+// Checks residuals on samples, by finding them afresh: a search forwards from the board, in which
+// the blank takes single steps and members may only move downhill.
+#include "tables/residuals.h"
+
+#include "base/key_set.h"
+#include "puzzle/scramble.h"
+#include "tables/audit.h"
+#include "tables/frame.h"
+
+#include <stdlib.h>
+
+enum { SAMPLES = 200, LONGEST_SCRAMBLE = 150 };
+
+struct plan_end {
+    uint32_t cells, rank, blank;
+};
+
+static struct plan_end end_of(const struct placement *placement)
+{
+    return (struct plan_end){placement->cells, placement->rank, (uint32_t)placement->blank};
+}
+
+static uint32_t bit_of(const struct pattern_table *table, const struct placement *at)
+{
+    return bit_read(table->locate(table, at->cells, at->rank, at->blank));
+}
+
+/** Follows one plan's moves: a member's goes to `level`, another tile's to `next`. */
+static void extend_plan(const struct pattern_table *table, struct plan_end end,
+                        struct key_set *seen, struct key_set *level, struct key_set *next)
+{
+    const struct pattern *pattern = &table->pattern;
+    struct placement at = placement_at(end.cells, end.rank, (int)end.blank);
+    for (uint32_t near = grid_touching(&pattern->grid, cell_bit(at.blank)); near;
+         near &= near - 1) {
+        struct placement after = at;
+        bool is_member = cells_hold(at.cells, cells_first(near));
+        if (is_member)
+            placement_move(&after, cells_first(near), at.blank);
+        after.blank = cells_first(near);
+        struct plan_end longer = end_of(&after);
+        // Bit 1 flips on the way down from an even distance.
+        bool leads_on = !is_member || (bit_of(table, &after) != bit_of(table, &at)) !=
+                                          pattern_is_odd(pattern, at.cells);
+        if (leads_on && key_set_find(seen, &longer) == NO_KEY)
+            key_set_add(is_member ? level : next, &longer);
+    }
+}
+
+/** -1 when memory runs out, or no plan gets home. */
+static int find_residual(const struct pattern_table *table, const struct placement *start)
+{
+    const struct key_set empty = {.key_size = sizeof(struct plan_end)};
+    const struct plan_end home = {table->pattern.home, 0, (uint32_t)table->pattern.blank},
+                          first = end_of(start);
+    struct key_set seen = empty, level = empty;
+    key_set_add(&level, &first);
+    int residual = 0;
+    for (; level.count && key_set_find(&seen, &home) == NO_KEY; residual++) {
+        struct key_set next = empty;
+        for (size_t at = 0; at < level.count; at++)
+            if (key_set_add(&seen, key_set_key(&level, at)))
+                extend_plan(table, *(const struct plan_end *)key_set_key(&level, at), &seen, &level,
+                            &next);
+        key_set_free(&level);
+        level = next;
+    }
+    bool is_home = key_set_find(&seen, &home) != NO_KEY;
+    key_set_free(&seen);
+    key_set_free(&level);
+    return is_home ? residual - 1 : -1;
+}
+
+static bool audit_residuals(const struct pattern_table *table, struct labour *labour,
+                            struct error *error)
+{
+    struct shape shape = table->pattern.grid.shape;
+    struct board goal = canonical_goal(shape, table->pattern.blank);
+    struct random random = random_stream(table->pattern.home, 1);
+    for (int sample = 0; sample < SAMPLES && labour_carry_on(labour, (double)sample / SAMPLES);
+         sample++) {
+        struct board board =
+            board_walked(shape, &goal, sample * LONGEST_SCRAMBLE / SAMPLES, &random);
+        struct placement at = pattern_place(&table->pattern, &board);
+        uint32_t entry = *table->locate(table, at.cells, at.rank, at.blank).word;
+        int half = (int)residual_half(entry, at.cells, at.blank),
+            residual = find_residual(table, &at);
+        bool is_capped = half == (int)(entry >> BASE_SHIFT) + GREATEST_RISE;
+        if (residual < 0 || half > residual / 2 || (half < residual / 2 && !is_capped))
+            return error_fail(error, "a residual is not that of its board's shortest plans");
+    }
+    return labour_went_on(labour, error);
+}
+
+bool residuals_audit(const struct table_identity *identity, const void *data, struct labour *labour,
+                     struct error *error)
+{
+    uint16_t *column = calloc(CELL_SETS, sizeof *column);
+    bool is_sound = (column || error_no_memory(error)) && residuals_number_sets(column, error);
+    for (int pattern = 0; is_sound && pattern < 2; pattern++) {
+        struct pattern_table table = residuals_table(identity, pattern, data, column);
+        labour_stage(labour, 0.25);
+        is_sound = audit_distances(&table, labour, error);
+        labour_stage(labour, 0.25);
+        is_sound = is_sound && audit_residuals(&table, labour, error);
+    }
+    free(column);
+    return is_sound;
+}
