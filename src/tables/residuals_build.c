@@ -184,5 +184,5 @@ static bool build(const struct table_identity *identity, struct pages *table, st
     return ok;
 }
 
-const struct table_form residuals_form = {"residuals",    1,     bytes,
+const struct table_form residuals_form = {"residuals", 2,     bytes,
                                           bytes_to_build, build, residuals_audit};

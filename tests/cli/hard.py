@@ -1,0 +1,31 @@
+"""Boards that are split, and the options that make them take a second or so."""
+import random
+
+import puzzle
+from program import SMALL_TABLES
+
+FIFTEEN = (4, 4)
+GOAL = puzzle.blank_last(FIFTEEN)
+TEXTBOOK = ("--algorithm", "idastar", "--heuristic", "manhattan")
+
+SEVENTY_MOVES = "0 15 8 3 12 11 7 4 14 10 6 5 9 13 2 1"
+# The tiles in reverse order, but for the last two: far beyond any test's patience with TEXTBOOK.
+ENDLESS = "0 15 14 13 12 11 10 9 8 7 6 5 4 3 1 2"
+
+
+def random_boards(count, seed=1):
+    chance = random.Random(seed)
+    return [puzzle.random_board(GOAL, FIFTEEN, chance) for _ in range(count)]
+
+
+def scrambles(count, steps, seed=1):
+    chance = random.Random(seed)
+    return [puzzle.scramble(GOAL, FIFTEEN, steps, chance) for _ in range(count)]
+
+
+def mixed_batch(engine):
+    """Boards and options: many easy boards around some that freeze."""
+    if engine == "wide":
+        boards = random_boards(150)
+        return [*boards[:100], puzzle.parse(SEVENTY_MOVES), *boards[100:]], SMALL_TABLES
+    return scrambles(40, 30) + scrambles(8, 70), TEXTBOOK

@@ -1,0 +1,78 @@
+"""Time limits, signals and progress."""
+import os
+import signal
+import subprocess
+
+import pytest
+
+import hard
+import puzzle
+import results
+from program import wait_until
+
+ENDLESS = ("solve", "--board", hard.ENDLESS, *hard.TEXTBOOK)
+
+
+def assert_only_complete_iterations_are_trusted(found):
+    complete = found["iterations/complete"] == 1
+    assert results.STATUSES[found["status"][0]] == "limit" and found["length"][0] == -1
+    assert found["lower_bound"][0] == found["iterations/bound"][complete].max() + 2
+
+
+def test_a_board_at_its_limit_keeps_its_bound_and_can_be_reopened(tilestar, tmp_path):
+    path = tmp_path / "out.h5"
+    tilestar(*ENDLESS, "--board-time", "50ms", "-o", path)
+    before = results.arrays(path)
+    assert_only_complete_iterations_are_trusted(before)
+    assert "finished already" in tilestar(*ENDLESS, "--board-time", "50ms", "-o", path).err
+    tilestar(*ENDLESS, "--board-time", "1.5s", "-o", path, ranks=2)
+    after = results.arrays(path)
+    assert_only_complete_iterations_are_trusted(after)
+    kept = before["iterations/complete"].sum()
+    assert after["lower_bound"][0] >= before["lower_bound"][0] and after["ranks/attempt"].tolist() == [0, 1, 1]
+    assert after["iterations/generated"][:kept].tolist() == before["iterations/generated"][:kept].tolist()
+
+
+@pytest.mark.parametrize("engine", ["wide", "textbook"])
+def test_reopened_boards_end_as_if_never_limited(tilestar, tmp_path, engine):
+    boards, options = hard.mixed_batch(engine)
+    command = ("solve", tilestar.write_boards(boards), *options, "--labels", "first-moves,path")
+    tilestar(*command, "--board-time", "1ms", "-o", "out.h5")
+    assert set(results.arrays(tmp_path / "out.h5")["status"]) == {0, 3}
+    tilestar(*command, "-o", "out.h5")
+    tilestar(*command, "-o", "whole.h5")
+    assert results.one_answer(tmp_path / "out.h5") == results.one_answer(tmp_path / "whole.h5")
+
+
+@pytest.mark.parametrize("algorithm", ["idastar-cr", "rbfs", "astar", "iddfs"])
+def test_every_algorithm_heeds_both_limits(tilestar, algorithm):
+    command = ("solve", "--board", hard.ENDLESS, "--algorithm", algorithm, "--heuristic", "none")
+    row = tilestar(*command, "--board-time", "100ms").rows[0]
+    assert row["status"] == "limit" and 3 < int(row["lower_bound"]) < 40
+    tilestar(*command, "--time", "100ms", status=75)
+
+
+@pytest.mark.parametrize("number, ranks", [
+    (signal.SIGUSR1, None), (signal.SIGTERM, None), (signal.SIGINT, None), (signal.SIGUSR1, 2)])
+def test_a_signal_stops_a_run_with_its_journal(tilestar, tmp_path, number, ranks):
+    process = tilestar.start(*ENDLESS, "-o", "out.h5", ranks=ranks)
+    wait_until((tmp_path / "out.h5.part").exists)
+    process.send_signal(number)
+    assert "run the same command" in tilestar.finish(process, 75).err
+    assert os.listdir(tmp_path) == ["out.h5.journal"]
+
+
+def test_a_signal_ends_a_wait_for_input(tilestar, tmp_path):
+    process = tilestar.start("solve", "-", "--time", "200ms", stdin=subprocess.PIPE)
+    assert process.wait(60) == 75
+    tilestar.finish(process, 75)
+
+
+def test_a_log_tells_slow_from_stuck(tilestar):
+    path = tilestar.write_boards([*hard.scrambles(3, 10), puzzle.parse(hard.ENDLESS)])
+    process = tilestar.start("solve", path, *hard.TEXTBOOK)
+    line = process.stderr.readline().decode()
+    process.terminate()
+    assert line.startswith("tilestar: 3/4 boards, ") and " left; board 4: bound " in line and "% done" in line
+    assert process.stdout.read().count(b"\tsolved\t") == 3
+    tilestar.finish(process, 75)

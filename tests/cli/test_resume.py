@@ -1,0 +1,166 @@
+"""A job that is killed, stopped or short of disk loses nothing.
+
+TILESTAR_KILLS sets how many runs are killed; 8 by default.
+"""
+import os
+import random
+import resource
+import signal
+import subprocess
+import time
+
+import pytest
+
+import hard
+import puzzle
+import results
+from program import SMALL_TABLES, wait_until
+
+KILLS = int(os.environ.get("TILESTAR_KILLS", 8))
+COUNTED = ("generate", "--count", 20000, "--size", "3x3")
+ENDLESS = ("solve", "--board", hard.ENDLESS, *hard.TEXTBOOK)
+
+
+def family(process):
+    """The launcher's descendants, which need not share its process group."""
+    found = [process.pid]
+    for parent in found:
+        listed = subprocess.run(["pgrep", "-P", str(parent)], capture_output=True, text=True)
+        found += map(int, listed.stdout.split())
+    return found
+
+
+def kill_all(tilestar, process):
+    for pid in family(process) if "mpi" in str(process.args[0]) else [process.pid]:
+        try:
+            os.kill(pid, signal.SIGKILL)
+        except ProcessLookupError:
+            pass
+    return tilestar.finish(process, None).status != 0
+
+
+def await_moment(process, moment, folder, chance):
+    """Returns during the build of the tables, during the search, or around the final rename."""
+    def has_come():
+        if moment == "tables":
+            return any((folder / "tables").glob("*.lock"))
+        if moment == "search":
+            return (folder / "out.h5.part").exists()
+        try:  # the part's attributes are the last to be written
+            return (folder / "out.h5").exists() or b"format_version" in (folder / "out.h5.part").read_bytes()
+        except FileNotFoundError:
+            return False
+    while process.poll() is None and not has_come():
+        time.sleep(0.0002)
+    time.sleep({"tables": 0.1, "search": 0.3, "rename": 0}[moment] * chance.random())
+
+
+def test_kills_at_random_moments_lose_nothing(tilestar, tmp_path):
+    chance = random.Random(KILLS)
+    path = tilestar.write_boards(hard.random_boards(150) + hard.scrambles(300, 30))
+    command = ("solve", path, "--memory", "10M", "--threads", 2)
+    tilestar(*command, "-o", "whole.h5")
+    expected, killed = results.one_answer(tmp_path / "whole.h5"), {"tables": 0, "search": 0, "rename": 0}
+    for trial in range(10 * KILLS):
+        if sum(killed.values()) >= KILLS:
+            break
+        folder = tmp_path / str(trial)
+        run = (*command, "--tables", folder / "tables", "-o", folder / "out.h5")
+        folder.mkdir()
+        for moment in killed:
+            process = tilestar.start(*run, ranks=2 if trial % 2 else None)
+            await_moment(process, moment, folder, chance)
+            killed[moment] += kill_all(tilestar, process)
+        tilestar(*run, ranks=chance.choice([None, 3]))
+        assert results.one_answer(folder / "out.h5") == expected
+        assert {path.name for path in folder.iterdir()} == {"out.h5", "tables"}
+    print("kills:", killed)
+    assert killed["tables"] and killed["search"]
+
+
+@pytest.mark.parametrize("options, board", [
+    (hard.TEXTBOOK, "6 9 10 0 14 3 8 15 13 4 2 5 11 1 7 12"), (("--memory", "1M"), hard.SEVENTY_MOVES)])
+@pytest.mark.slow
+def test_one_iteration_is_done_over_many_short_jobs(tilestar, tmp_path, options, board):
+    command = ("solve", "--board", board, *options)
+    tilestar(*command, "--threads", 1, "-o", "whole.h5")
+    whole = results.arrays(tmp_path / "whole.h5")
+    seconds, jobs = max(0.1, whole["iterations/seconds"].max() / 12), 1
+    while tilestar(*command, "--threads", 1 + jobs % 3, "--time", seconds, "-o", "out.h5", status=None).status:
+        jobs += 1
+        assert jobs < 500
+    assert results.one_answer(tmp_path / "out.h5") == results.one_answer(tmp_path / "whole.h5")
+    assert len(results.arrays(tmp_path / "out.h5")["ranks/attempt"]) > 1
+
+
+def limited_to(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+@pytest.fixture
+def interrupted(tilestar, tmp_path):
+    """The journal of a run that ran out of room, and the answer that it should come to."""
+    tilestar(*COUNTED, "-o", "whole.h5")
+    failure = tilestar(*COUNTED, "-o", "out.h5", preexec_fn=limited_to(300000), status=1)
+    assert "cannot write out.h5" in failure.err and "File too large" in failure.err
+    assert not (tmp_path / "out.h5").exists()
+    return tmp_path / "out.h5.journal", results.one_answer(tmp_path / "whole.h5")
+
+
+@pytest.mark.parametrize("damage", ["none", "cut", "zeros", "flip"])
+def test_a_torn_tail_is_done_again(tilestar, tmp_path, interrupted, damage):
+    journal, expected = interrupted
+    data = journal.read_bytes()
+    journal.write_bytes({"none": data, "cut": data[:-777], "zeros": data[:-777] + bytes(5000),
+                         "flip": data[:-777] + bytes([data[-777] ^ 1]) + data[-776:]}[damage])
+    kept = len(tilestar("export", "out.h5").rows)
+    assert 1000 < kept < 20000 and "(unfinished)" in tilestar("report", "out.h5").out
+    tilestar(*COUNTED, "-o", "out.h5")
+    assert results.one_answer(tmp_path / "out.h5") == expected
+    found = results.arrays(tmp_path / "out.h5")
+    assert found["ranks/boards"][-1] == 20000 - kept
+
+
+def test_another_run_never_takes_an_output_silently(tilestar, tmp_path, interrupted):
+    journal, _ = interrupted
+    (tmp_path / "notes.h5").write_text("my notes")
+    before = journal.read_bytes(), (tmp_path / "whole.h5").read_bytes()
+    for output in "out.h5", "whole.h5":
+        for change, cause in [(("--seed", 1), "--seed 0, not 1"), (("--goal", "spiral"), "--goal blank-last, not spiral"),
+                              (("--shard", "0/2"), "--shard 0/1, not 0/2"), (SMALL_TABLES, "--memory 3G, not 500M")]:
+            assert cause in tilestar(*COUNTED, *change, "-o", output, status=2).err
+    assert "--force" in tilestar(*COUNTED, "-o", "notes.h5", status=2).err
+    assert before == (journal.read_bytes(), (tmp_path / "whole.h5").read_bytes())
+    for output in "out.h5", "whole.h5", "notes.h5":
+        tilestar("solve", "--board", "1 2 0 3", "-o", output, "--force")
+        assert results.arrays(tmp_path / output)["length"].tolist() == [1]
+    assert "other boards" in tilestar("solve", "--board", "1 0 3 2", "-o", "out.h5", status=2).err
+
+
+def test_a_second_job_on_one_output_is_refused(tilestar, tmp_path):
+    first = tilestar.start(*ENDLESS, "-o", "out.h5")
+    wait_until((tmp_path / "out.h5.part").exists)
+    assert "another job is writing out.h5" in tilestar(*ENDLESS, "-o", "out.h5", "--force", status=2).err
+    first.terminate()
+    tilestar.finish(first, 75)
+
+
+@pytest.mark.parametrize("output, cause", [
+    ("absent/out.h5", "folder does not exist"), (".", "plain file"), ("/proc/self/out.h5", "cannot write")])
+def test_an_unwritable_output_is_refused_before_any_search(tilestar, output, cause):
+    assert cause in tilestar(*ENDLESS, "-o", output, status=2).err
+
+
+def test_bad_input_ends_every_rank_with_one_message(tilestar):
+    assert tilestar("solve", "--board", "1 1 2 0", ranks=3, status=2).err.count("is repeated") == 1
+
+
+@pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP])
+def test_the_job_ends_when_a_rank_dies_or_freezes(tilestar, tmp_path, fate):
+    path = tilestar.write_boards([*hard.scrambles(20, 10), puzzle.parse(hard.ENDLESS)])
+    process = tilestar.start("solve", path, *hard.TEXTBOOK, "-o", "out.h5", ranks=3, env={"TILESTAR_PATIENCE": "3"})
+    wait_until(lambda: tilestar("export", "out.h5", status=None).out.count("solved") == 20)
+    os.kill(family(process)[-1], fate)
+    result = tilestar.finish(process, None)
+    assert result.status != 0 and (fate == signal.SIGKILL or "has been silent" in result.err)
+    assert len(tilestar("export", "out.h5").rows) == 20
