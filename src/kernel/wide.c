@@ -6,7 +6,7 @@
 #include "kernel/patterns_model.h"
 #include "kernel/workspace.h"
 
-enum { FRONTIER_LIMIT = 1 << 17, LONGEST_DUPLICATE = 12 };
+enum { FRONTIER_LIMIT = 1 << 17 };
 
 /** A family of models, such as those of one shape. */
 struct model_maker {
@@ -88,6 +88,14 @@ static void close_engine(struct engine *engine)
     free(engine);
 }
 
+// Two more moves save a twelfth of the 24-puzzle's nodes, but take ten seconds and half a gigabyte
+// to learn. On 4x4 they save less than the larger automaton costs.
+static int longest_duplicate(const struct method *method)
+{
+    bool pays = shape_cells(method->puzzle.shape) == MAX_TABLE_CELLS && method->memory >= (uint64_t)1 << 30;
+    return pays ? 14 : 12;
+}
+
 static struct model *open_model(const struct method *method, struct wide_tuning tuning,
                                 const struct table_store *store, struct error *error)
 {
@@ -102,7 +110,7 @@ static struct model *open_model(const struct method *method, struct wide_tuning 
         model->blank_step[move] = (uint32_t)steps[move];
         model->original_move[move] = frame.original[move];
     }
-    int longest = tuning.longest_duplicate ? tuning.longest_duplicate : getenv("DUP") ? atoi(getenv("DUP")) : LONGEST_DUPLICATE;
+    int longest = tuning.longest_duplicate ? tuning.longest_duplicate : longest_duplicate(method);
     if (automaton_open(&model->automaton, frame.shape, longest, store, error))
         return model;
     close_model(model);

@@ -1,18 +1,14 @@
 #include "tables/partition.h"
 
-#include <stdlib.h>
-
 enum { MOST_BAND_MEMBERS = 8, FEWEST_BAND_MEMBERS = 3 };
 
-// The pattern of each cell of a 5x5 board, strongest first. Every canonical blank lies in pattern a.
-// The last is that of Korf and Felner (2002).
-static const char *const FIVE_BY_FIVE[] = {
-    "aaabb"
-    "aaabb"
-    "ccabb"
-    "ccddd"
-    "ccddd",
-};
+// The pattern of each cell of a 5x5 board (Korf and Felner, 2002). Every canonical blank lies in
+// pattern a. Patterns of seven tiles take twenty times the memory, and gave no fewer nodes.
+static const char FIVE_BY_FIVE[] = "aaabb"
+                                   "aaabb"
+                                   "ccabb"
+                                   "ccddd"
+                                   "ccddd";
 
 static bool fits(const struct table_identity *identity, uint64_t memory)
 {
@@ -47,9 +43,8 @@ bool partition_choose(struct shape shape, int blank, uint64_t memory, struct tab
     int cells = shape_cells(shape), tiles = cells - 1;
     if (cells > MAX_TABLE_CELLS)
         return false;
-    if (getenv("DRAW")) { *identity = drawn(shape, blank, getenv("DRAW")); return true; }
-    for (size_t at = 0; cells == MAX_TABLE_CELLS && at < sizeof FIVE_BY_FIVE / sizeof *FIVE_BY_FIVE; at++) {
-        *identity = drawn(shape, blank, FIVE_BY_FIVE[at]);
+    if (cells == MAX_TABLE_CELLS) {
+        *identity = drawn(shape, blank, FIVE_BY_FIVE);
         if (fits(identity, memory))
             return true;
     }
