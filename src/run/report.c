@@ -70,7 +70,7 @@ static void print_summary(const struct reporter *reporter)
             reporter->wanted);
     for (int status = 0; status < ANSWER_STATUSES; status++)
         if (all->by_status[status])
-            fprintf(out, "  %-10s%" PRIu64 "\n", answer_status_names[status],
+            fprintf(out, "  %-9s %" PRIu64 "\n", answer_status_names[status],
                     all->by_status[status]);
     if (all->effort.generated)
         fprintf(out, "Nodes       %" PRIu64 " generated, %.0f a board, in %.2f s of thread time\n",

@@ -100,7 +100,10 @@ static bool is_meant_as_data(const struct row *row, const struct candidate *cand
 /** An unreadable first row of a table must not pass for a title. */
 static bool follows_header(const struct reading *reading, const struct row *row)
 {
-    return row->kind == ROW_DATA && reading->header.count > 1 && row->numbers > 0 &&
+    struct window window = reading->window;
+    bool is_no_name =
+        window.count == 1 && name_meaning(row_field(row, window.first)).role == ROLE_NONE;
+    return row->kind == ROW_DATA && reading->header.count > 1 && (row->numbers > 0 || is_no_name) &&
            row->count == reading->header.count && columns_naming(reading) == NAMED_PLAINLY;
 }
 
@@ -126,7 +129,9 @@ void columns_find_header(struct reading *reading, const struct candidate *candid
             reading->doubts_first_line = numbers_columns && window.count == row.count;
             break;
         }
-        bool outranks = row.kind == ROW_DATA || (row.kind == ROW_COMMENT && !reading->header_hash);
+        bool outranks = row.kind == ROW_DATA ||
+                        (row.kind == ROW_COMMENT && !reading->header_hash &&
+                         (!row.numbers || row.numbers >= window.count + (window.count == 1)));
         bool is_goal_name = row.kind == ROW_GOAL && row.count > 1 && !row.numbers;
         if ((outranks || is_goal_name) && take_header(reading, &row) && row.kind != ROW_COMMENT)
             reading->header_hash = name_key(row.text);

@@ -131,7 +131,7 @@ static void try_width(struct scan scan, int width, struct shape wanted, struct t
             struct trial trial = try_grid(scan, grid);
             bool is_expected = width == 1 || side == (wanted.rows ? wanted.rows : width);
             if (trial.lines_in_boards > *most &&
-                (is_expected || 4 * trial.lines_in_boards > 3 * trial.lines)) {
+                (is_expected || 10 * trial.lines_in_boards > 9 * trial.lines)) {
                 *most = trial.lines_in_boards;
                 *best = grid;
             }

@@ -287,9 +287,9 @@ static enum step take_step(struct reader *reader, struct record *record, struct 
             return STEP_NOTHING;
         return is_board ? STEP_BOARD : STEP_BAD;
     }
-    return row->kind == ROW_EMPTY || repeats_header(reader) || hear_remark(reader, row, error)
-               ? STEP_NOTHING
-               : STEP_BAD;
+    bool is_header = reader->reading.header.count > 1 && repeats_header(reader);
+    return row->kind == ROW_EMPTY || is_header || hear_remark(reader, row, error) ? STEP_NOTHING
+                                                                                  : STEP_BAD;
 }
 
 enum record_outcome reader_next(struct reader *reader, struct record *record, struct error *error)

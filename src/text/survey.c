@@ -72,8 +72,7 @@ static int compare(const struct survey *survey, int first, int second)
     const struct candidate *one = &survey->candidates.all[first];
     const struct candidate *other = &survey->candidates.all[second];
     int by_name = (int)survey->namings[first] - (int)survey->namings[second];
-    bool is_part = one->window.count > 1 && other->window.count > 1 &&
-                   !are_apart(one->window, other->window) && one->cells != other->cells;
+    bool is_part = !are_apart(one->window, other->window) && one->cells != other->cells;
     if (by_name && !is_part)
         return by_name;
     if (are_apart(one->window, other->window))
@@ -113,6 +112,7 @@ static bool choose(struct survey *survey, struct error *error)
     adopt(survey, best);
     for (int number = 0; number < survey->candidates.count; number++)
         if (survey->is_fit[number] && all[number].window.cut == all[best].window.cut &&
+            all[number].window.first != all[best].window.first &&
             all[number].digest != all[best].digest && compare(survey, number, best) >= 0)
             return refuse_rivals(survey, best, number, error);
     return true;

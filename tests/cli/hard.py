@@ -9,8 +9,8 @@ GOAL = puzzle.blank_last(FIFTEEN)
 TEXTBOOK = ("--algorithm", "idastar", "--heuristic", "manhattan")
 
 SEVENTY_MOVES = "0 15 8 3 12 11 7 4 14 10 6 5 9 13 2 1"
-# The tiles in reverse order, but for the last two: far beyond any test's patience with TEXTBOOK.
-ENDLESS = "0 15 14 13 12 11 10 9 8 7 6 5 4 3 1 2"
+# The tiles in reverse order: far beyond any test's patience with TEXTBOOK.
+ENDLESS = "0 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1"
 
 
 def random_boards(count, seed=1):

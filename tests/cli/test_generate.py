@@ -84,14 +84,14 @@ def test_short_lengths_give_all_that_exist(tilestar, tmp_path):
     assert "length 1: only 2 of 20 boards exist" in result.err and "lengths 22-25: no boards exist" in result.err
 
 
-GRADED = ("generate", "--lengths", "1-66", "--per-length", 5, "--seed", 2, *SMALL_TABLES)
+GRADED = ("generate", "--lengths", "1-68", "--per-length", 5, "--seed", 2, *SMALL_TABLES)
 
 
 @pytest.mark.slow
 def test_graded_boards_are_distinct_and_the_same_however_they_are_made(tilestar, tmp_path):
     tilestar(*GRADED, "--threads", 2, "-o", "whole.h5")
     found = results.arrays(tmp_path / "whole.h5")
-    assert found["length"].tolist() == [1] * 2 + [2] * 4 + [length for length in range(3, 67) for _ in range(5)]
+    assert found["length"].tolist() == [1] * 2 + [2] * 4 + [length for length in range(3, 69) for _ in range(5)]
     assert len(set(map(bytes, found["boards"]))) == len(found["boards"])
     assert list(dict.fromkeys(found["quotas/method"])) == [b"enumeration", b"walk", b"uniform", b"climb"]
     assert "finished already" in tilestar(*GRADED, "-o", "whole.h5").err

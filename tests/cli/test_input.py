@@ -29,6 +29,8 @@ def boards_read(tilestar, data, *options):
 @pytest.mark.parametrize("saving", layouts.SAVINGS)
 def test_every_published_layout_however_it_is_saved(tilestar, tmp_path, saving):
     for expected in published.rows("inputs/expected.tsv"):
+        if saving == "upper case" and expected["file"].endswith(".jsonl"):
+            continue  # JSON has no TRUE, and the refusal says so
         text = published.path("inputs/" + expected["file"]).read_bytes().decode()
         (tmp_path / expected["file"]).write_bytes(layouts.SAVINGS[saving](text).encode())
         rows = tilestar("solve", expected["file"], "--goal", expected["goal"], *TEXTBOOK,

@@ -23,5 +23,6 @@ foreach(source IN LISTS unit_sources)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE unit_support)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES LABELS unit SKIP_RETURN_CODE 77 TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES LABELS unit SKIP_RETURN_CODE 77 TIMEOUT 900
+                       ENVIRONMENT "$<$<BOOL:${TILESTAR_SANITIZERS}>:TILESTAR_SANITIZERS=1>")
 endforeach()

@@ -1,0 +1,10 @@
+# The harnesses are always compiled, so that they keep up with the code; only the fuzz preset links them.
+foreach(name boards journal options)
+  if(TILESTAR_FUZZ)
+    add_executable(fuzz_${name} fuzz/${name}.c)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT fuzz/${name}.c)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE tilestar_program)
+endforeach()

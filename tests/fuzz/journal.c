@@ -1,0 +1,50 @@
+// Journals. Their checksums are put right first, so that the fuzzer gets behind them.
+#include "harness.h"
+
+#include "journal/frames.h"
+#include "journal/journal.h"
+#include "solver/pursuit.h"
+
+#include <string.h>
+#include <zlib.h>
+
+enum { SIGNATURE_BYTES = sizeof "tilestar journal 1\n" - 1 };
+
+static void mend_checksums(uint8_t *data, size_t size)
+{
+    uint32_t head[2];
+    for (size_t at = SIGNATURE_BYTES; at + FRAME_HEAD_BYTES <= size;
+         at += FRAME_HEAD_BYTES + head[1]) {
+        memcpy(head, data + at, sizeof head);
+        if (head[1] > size - at - FRAME_HEAD_BYTES)
+            return;
+        head[0] =
+            (uint32_t)crc32(0, data + at + sizeof *head, FRAME_HEAD_BYTES - sizeof *head + head[1]);
+        memcpy(data + at, head, sizeof *head);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct bytes copy = {0};
+    bytes_put(&copy, data, size);
+    mend_checksums(copy.data, size);
+    struct description description;
+    struct history history;
+    struct error error;
+    struct journal *journal =
+        journal_open(file_holding(copy.data, size), false, &description, &history, &error);
+    struct terms terms = {.puzzle = description.puzzle};
+    struct pursuit pursuit = {0};
+    for (struct journal_entry entry; journal && journal_next(journal, &entry, &error);)
+        if (entry.answered)
+            answer_decode(&entry.bytes, terms.puzzle.shape, &pursuit.answer);
+        else
+            pursuit_decode(entry.bytes, &terms, &pursuit);
+    pursuit_free(&pursuit);
+    journal_close(journal);
+    description_free(&description);
+    history_free(&history);
+    bytes_free(&copy);
+    return 0;
+}

@@ -1,0 +1,274 @@
+// Plays the schedule against workers that are only queues, with delays drawn from a seed. The
+// searches are real, and are broken off at random; the expected counts come from a plain IDA*.
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "farm/schedule.h"
+#include "farm/worker.h"
+#include "puzzle/goal.h"
+#include "puzzle/scramble.h"
+#include "solver/driver.h"
+#include "support.h"
+
+enum { BOARDS = 12, HARD_BOARDS = 2, CANCEL_LAGS = 3 };
+static const struct shape fifteen = {4, 4};
+
+struct expected {
+    struct board board, goal;
+    uint64_t generated;
+    uint8_t moves[LONGEST_TESTED];
+    int length;
+};
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as a solution
+static bool search_plainly(struct expected *expected, struct board board, int depth, int bound)
+{
+    int estimate = board_manhattan(fifteen, &board, &expected->goal);
+    expected->length = depth;
+    if (estimate == 0 || depth + estimate > bound)
+        return estimate == 0;
+    for (int move = 0; move < MOVE_COUNT; move++) {
+        struct board child = board;
+        if ((depth && move == move_opposite(expected->moves[depth - 1])) ||
+            !board_move(fifteen, &child, move))
+            continue;
+        expected->generated++;
+        expected->moves[depth] = (uint8_t)move;
+        if (search_plainly(expected, child, depth + 1, bound))
+            return true;
+    }
+    return false;
+}
+
+struct virtual_worker {
+    struct bytes tasks[TASKS_PER_WORKER];
+    bool cancelled[TASKS_PER_WORKER];
+    uint64_t assigned, reported;
+    double due; // of its next report
+};
+
+struct play {
+    struct engine *engine;
+    struct terms terms;
+    struct expected expected[BOARDS];
+    struct worker real; // does every virtual worker's searching
+    struct random random;
+    struct virtual_worker *workers;
+    double now;
+    int looks_left;
+    uint64_t supplied, slices, answers[BOARDS];
+    struct bytes checkpoints[BOARDS];
+};
+
+static double random_delay(struct play *play)
+{
+    return 1e-5 * (double)((uint64_t)1 << random_below(&play->random, 12));
+}
+
+static void assign(void *context, int number, struct bytes *task)
+{
+    struct play *play = context;
+    struct virtual_worker *worker = &play->workers[number];
+    assert_in_range(worker->assigned - worker->reported, 0, TASKS_PER_WORKER - 1);
+    if (worker->assigned == worker->reported)
+        worker->due = play->now + random_delay(play);
+    worker->cancelled[worker->assigned % TASKS_PER_WORKER] = false;
+    worker->tasks[worker->assigned++ % TASKS_PER_WORKER] = *task;
+    *task = (struct bytes){0};
+}
+
+static void cancel(void *context, int number, uint64_t serial)
+{
+    struct play *play = context;
+    struct virtual_worker *worker = &play->workers[number];
+    assert_in_range(serial, worker->reported, worker->assigned - 1);
+    worker->cancelled[serial % TASKS_PER_WORKER] = random_below(&play->random, CANCEL_LAGS) > 0;
+}
+
+static enum supply supply(void *context, struct pursuit *pursuit, struct error *error)
+{
+    struct play *play = context;
+    (void)error;
+    while (play->supplied < BOARDS && play->answers[play->supplied])
+        play->supplied++;
+    if (play->supplied == BOARDS)
+        return SUPPLY_ENDED;
+    if (random_below(&play->random, 4) == 0)
+        return SUPPLY_LATER;
+    uint64_t number = pursuit->answer.number = play->supplied++;
+    pursuit->answer.board = play->expected[number].board;
+    answer_reset(&pursuit->answer);
+    pursuit_begin(pursuit, &play->terms, false);
+    if (play->checkpoints[number].size)
+        assert_true(pursuit_decode(cursor_over(&play->checkpoints[number]), &play->terms, pursuit));
+    pursuit->stage = PURSUIT_TO_OPEN;
+    return SUPPLY_READY;
+}
+
+static uint64_t boards_left(void *context)
+{
+    return BOARDS - ((struct play *)context)->supplied;
+}
+
+static bool check_answers(void *context, struct cursor answers, struct error *error)
+{
+    struct play *play = context;
+    struct answer answer = {0};
+    (void)error;
+    while (cursor_has_more(&answers)) {
+        assert_true(answer_decode(&answers, fifteen, &answer));
+        const struct expected *expected = &play->expected[answer.number];
+        assert_int_equal(answer.moves.size, expected->length);
+        assert_memory_equal(answer.moves.data, expected->moves, answer.moves.size);
+        assert_int_equal(answer_effort(&answer).generated, expected->generated);
+        play->answers[answer.number]++;
+    }
+    answer_free(&answer);
+    return true;
+}
+
+static bool keep_checkpoint(void *context, uint64_t number, struct cursor pursuit,
+                            struct error *error)
+{
+    struct bytes *kept = &((struct play *)context)->checkpoints[number];
+    (void)error;
+    kept->size = 0;
+    bytes_put(kept, pursuit.data, pursuit.size);
+    return true;
+}
+
+static bool has_looks_left(void *context)
+{
+    return ((struct play *)context)->looks_left-- > 0;
+}
+
+// The task's allowance is taken off, so that the seed alone says where a search ends.
+static void report_on_task(struct play *play, struct schedule *schedule, int number)
+{
+    struct virtual_worker *worker = &play->workers[number];
+    size_t place = worker->reported++ % TASKS_PER_WORKER;
+    struct bytes message = {0}, report = {0};
+    struct task task;
+    assert_true(task_decode(cursor_over(&worker->tasks[place]), fifteen, &task));
+    task.allowance = task.kind == TASK_BOARDS ? 0 : INFINITY;
+    task_encode(&task, fifteen, &message);
+    bytes_free(&worker->tasks[place]);
+    play->slices += task.kind == TASK_SUBTREES;
+    play->looks_left = worker->cancelled[place]   ? 0
+                       : task.kind == TASK_BOARDS ? INT32_MAX
+                                                  : (int)random_below(&play->random, 4);
+    worker_do(&play->real, cursor_over(&message),
+              &(struct watch){has_looks_left, play, INFINITY, 0}, &report);
+    worker->due = play->now + random_delay(play);
+    schedule_report(schedule, number, cursor_over(&report), play->now);
+    bytes_free(&message);
+    bytes_free(&report);
+}
+
+/** Returns whether the batch was finished, and not stopped after `events`. */
+static bool play_job(struct play *play, int workers, uint64_t events)
+{
+    struct clerk clerk = {supply, boards_left, check_answers, keep_checkpoint, play};
+    struct schedule *schedule =
+        schedule_create(&play->terms, true, workers, (struct dispatch){assign, cancel, play});
+    assert_non_null(play->workers = calloc((size_t)workers, sizeof *play->workers));
+    play->supplied = 0;
+    schedule_begin(schedule, &clerk, play->now);
+    for (uint64_t event = 0; !schedule_is_over(schedule); event++) {
+        assert_in_range(event, 0, 1000000);
+        if (event == events)
+            schedule_stop(schedule, &(struct error){FAULT_STOPPED, ""});
+        int next = -1;
+        for (int number = 0; number < workers; number++)
+            if (play->workers[number].reported < play->workers[number].assigned &&
+                (next < 0 || play->workers[number].due < play->workers[next].due))
+                next = number;
+        if (next >= 0) {
+            play->now = play->workers[next].due;
+            report_on_task(play, schedule, next);
+        }
+        schedule_tick(schedule, play->now);
+    }
+    enum fault fault = schedule_outcome(schedule)->fault;
+    assert_true(fault == FAULT_NONE || fault == FAULT_STOPPED);
+    schedule_destroy(schedule);
+    free(play->workers);
+    return fault == FAULT_NONE;
+}
+
+static int set_up(void **state)
+{
+    struct play *play = *state = calloc(1, sizeof *play);
+    struct board goal = goal_preset_board(GOAL_BLANK_LAST, fifteen);
+    struct method method = {puzzle_with_unit_costs(fifteen, &goal), ALGORITHM_IDASTAR,
+                            HEURISTIC_MANHATTAN, .memory = 0};
+    play->engine = open_textbook(&method);
+    play->terms = (struct terms){method.puzzle, play->engine->rule, INFINITY};
+    play->real = (struct worker){.engine = play->engine, .terms = &play->terms};
+    struct random random = random_stream(3, 0);
+    for (int board = 0; board < BOARDS; board++) {
+        struct expected *expected = &play->expected[board];
+        bool is_hard = board % (BOARDS / HARD_BOARDS) == 1;
+        do {
+            *expected = (struct expected){board_walked(fifteen, &goal, is_hard ? 44 : 20, &random),
+                                          goal, .length = 0};
+            int bound = board_manhattan(fifteen, &expected->board, &goal);
+            while (!search_plainly(expected, expected->board, 0, bound))
+                bound += 2;
+        } while (is_hard && expected->generated < 1000000);
+    }
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    struct play *play = *state;
+    worker_free(&play->real);
+    play->engine->close(play->engine);
+    free(play);
+    return 0;
+}
+
+static void assert_each_board_was_answered_once(struct play *play)
+{
+    for (int board = 0; board < BOARDS; board++) {
+        assert_int_equal(play->answers[board], 1);
+        play->answers[board] = 0;
+        bytes_free(&play->checkpoints[board]);
+    }
+}
+
+static void any_number_of_workers_searches_every_subtree_once(void **state)
+{
+    struct play *play = *state;
+    const int counts[] = {1, 2, 7, 100, 3000};
+    for (size_t at = 0; at < sizeof counts / sizeof *counts; at++) {
+        play->random = random_stream(1, at);
+        play->slices = 0;
+        assert_true(play_job(play, counts[at], UINT64_MAX));
+        assert_each_board_was_answered_once(play);
+        assert_true(play->slices > (uint64_t)counts[at]);
+    }
+}
+
+static void jobs_that_are_stopped_and_resumed_lose_no_subtree(void **state)
+{
+    struct play *play = *state;
+    play->random = random_stream(2, 0);
+    int jobs = 1;
+    while (!play_job(play, 1 << random_below(&play->random, 11),
+                     50 + random_below(&play->random, 400)))
+        assert_in_range(jobs++, 1, 1000);
+    assert_true(jobs > 2);
+    assert_each_board_was_answered_once(play);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_number_of_workers_searches_every_subtree_once),
+        cmocka_unit_test(jobs_that_are_stopped_and_resumed_lose_no_subtree),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
