@@ -4,6 +4,10 @@ if(TILESTAR_PROGRAM)
   include(fuzz/fuzz.cmake)
 endif()
 
+# Compiled here so that it keeps up with the code; benchmarks/simulation/run links it.
+add_library(stand_in OBJECT benchmarks/simulation/stand_in.c)
+target_link_libraries(stand_in PRIVATE tilestar_core)
+
 file(GLOB experiment_sources CONFIGURE_DEPENDS benchmarks/experiments/*.c)
 add_executable(experiments ${experiment_sources})
 target_link_libraries(experiments PRIVATE tilestar_shared m)

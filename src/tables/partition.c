@@ -10,6 +10,12 @@ static const char FIVE_BY_FIVE[] = "aaabb"
                                    "ccddd"
                                    "ccddd";
 
+// Next best to 7-8 on 4x4, in a hundredth of the memory (Felner, Korf and Hanan, 2004).
+static const char SMALL_FOUR_BY_FOUR[] = "aaaa"
+                                         "bbcc"
+                                         "bbcc"
+                                         "bbcc";
+
 static bool fits(const struct table_identity *identity, uint64_t memory)
 {
     return bits_form.bytes(identity) <= memory;
@@ -21,7 +27,8 @@ static struct table_identity drawn(struct shape shape, int blank, const char *dr
     for (int cell = 0; drawing[cell]; cell++) {
         uint32_t pattern = (uint32_t)(drawing[cell] - 'a');
         identity.homes[pattern] |= cell == blank ? 0 : cell_bit(cell);
-        identity.pattern_count = pattern < identity.pattern_count ? identity.pattern_count : pattern + 1;
+        identity.pattern_count =
+            pattern < identity.pattern_count ? identity.pattern_count : pattern + 1;
     }
     return identity;
 }
@@ -34,11 +41,13 @@ static struct table_identity banded(struct shape shape, int blank, int count)
     int tiles = shape_cells(shape) - 1;
     identity.pattern_count = (uint32_t)count;
     for (int tile = 0; tile < tiles; tile++)
-        identity.homes[count - 1 - (tiles - 1 - tile) * count / tiles] |= cell_bit(tile + (tile >= blank));
+        identity.homes[count - 1 - (tiles - 1 - tile) * count / tiles] |=
+            cell_bit(tile + (tile >= blank));
     return identity;
 }
 
-bool partition_choose(struct shape shape, int blank, uint64_t memory, struct table_identity *identity)
+bool partition_choose(struct shape shape, int blank, uint64_t memory,
+                      struct table_identity *identity)
 {
     int cells = shape_cells(shape), tiles = cells - 1;
     if (cells > MAX_TABLE_CELLS)
@@ -52,6 +61,8 @@ bool partition_choose(struct shape shape, int blank, uint64_t memory, struct tab
     int most = cells <= MOST_CELLS_FOR_ONE_TABLE ? MAX_MEMBERS : MOST_BAND_MEMBERS - (cells > 20);
     for (int count = (tiles + most - 1) / most; tiles / count >= FEWEST_BAND_MEMBERS; count++) {
         *identity = banded(shape, blank, count);
+        if (count == 2 && shape.rows == 4 && shape.columns == 4 && !fits(identity, memory))
+            *identity = drawn(shape, blank, SMALL_FOUR_BY_FOUR);
         if (fits(identity, memory))
             return true;
     }

@@ -1,6 +1,5 @@
 // Depth, time, memory and hints, on the tree whose node n has the children 2n and 2n + 1.
 #include <math.h>
-#include <stdbool.h>
 
 #include "support.h"
 #include "tilestar/search.h"
@@ -53,6 +52,7 @@ static void depth_does_not_overflow_the_stack(void **state)
     struct tree line = {.goal = 300000, .is_line = true};
     tilestar_search *search = tilestar_search_create(sizeof(uint64_t), expand, is_goal, &line);
     tilestar_search_set_heuristic(search, steps_along_line);
+    tilestar_search_set(search, TILESTAR_PRUNING, TILESTAR_PRUNE_LAST_MOVE);
     const tilestar_algorithm algorithms[] = {TILESTAR_DEPTH_LIMITED, TILESTAR_IDASTAR,
                                              TILESTAR_IDASTAR_CR, TILESTAR_RBFS, TILESTAR_ASTAR};
     for (size_t at = 0; at < sizeof algorithms / sizeof *algorithms; at++) {

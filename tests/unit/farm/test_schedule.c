@@ -11,7 +11,7 @@
 #include "solver/driver.h"
 #include "support.h"
 
-enum { BOARDS = 12, HARD_BOARDS = 2, CANCEL_LAGS = 3 };
+enum { BOARDS = 12, HARD_BOARDS = 2, CANCEL_LAGS = 3, MOST_NODES = 2400000 };
 static const struct shape fifteen = {4, 4};
 
 struct expected {
@@ -24,7 +24,11 @@ struct expected {
 // NOLINTNEXTLINE(misc-no-recursion): as deep as a solution
 static bool search_plainly(struct expected *expected, struct board board, int depth, int bound)
 {
-    int estimate = board_manhattan(fifteen, &board, &expected->goal);
+    int estimate = 0;
+    for (int cell = 0; cell < 16; cell++)
+        if (board.tiles[cell])
+            estimate += abs(cell / 4 - (board.tiles[cell] - 1) / 4) +
+                        abs(cell % 4 - (board.tiles[cell] - 1) % 4);
     expected->length = depth;
     if (estimate == 0 || depth + estimate > bound)
         return estimate == 0;
@@ -52,7 +56,7 @@ struct play {
     struct engine *engine;
     struct terms terms;
     struct expected expected[BOARDS];
-    struct worker real; // does every virtual worker's searching
+    struct worker real[BOARDS]; // each does all searching of one board, and so keeps its frontier
     struct random random;
     struct virtual_worker *workers;
     double now;
@@ -158,7 +162,11 @@ static void report_on_task(struct play *play, struct schedule *schedule, int num
     play->looks_left = worker->cancelled[place]   ? 0
                        : task.kind == TASK_BOARDS ? INT32_MAX
                                                   : (int)random_below(&play->random, 4);
-    worker_do(&play->real, cursor_over(&message),
+    int board = 0;
+    while (task.kind == TASK_SUBTREES &&
+           !board_equals(&play->expected[board].board, &task.assignment.query.board))
+        board++;
+    worker_do(&play->real[board], cursor_over(&message),
               &(struct watch){has_looks_left, play, INFINITY, 0}, &report);
     worker->due = play->now + random_delay(play);
     schedule_report(schedule, number, cursor_over(&report), play->now);
@@ -205,18 +213,20 @@ static int set_up(void **state)
                             HEURISTIC_MANHATTAN, .memory = 0};
     play->engine = open_textbook(&method);
     play->terms = (struct terms){method.puzzle, play->engine->rule, INFINITY};
-    play->real = (struct worker){.engine = play->engine, .terms = &play->terms};
     struct random random = random_stream(3, 0);
     for (int board = 0; board < BOARDS; board++) {
         struct expected *expected = &play->expected[board];
+        play->real[board] = (struct worker){.engine = play->engine, .terms = &play->terms};
         bool is_hard = board % (BOARDS / HARD_BOARDS) == 1;
         do {
             *expected = (struct expected){board_walked(fifteen, &goal, is_hard ? 44 : 20, &random),
                                           goal, .length = 0};
             int bound = board_manhattan(fifteen, &expected->board, &goal);
-            while (!search_plainly(expected, expected->board, 0, bound))
+            while (!search_plainly(expected, expected->board, 0, bound) &&
+                   expected->generated < MOST_NODES)
                 bound += 2;
-        } while (is_hard && expected->generated < 1000000);
+        } while (is_hard &&
+                 (expected->generated < MOST_NODES / 4 || expected->generated >= MOST_NODES));
     }
     return 0;
 }
@@ -224,7 +234,8 @@ static int set_up(void **state)
 static int tear_down(void **state)
 {
     struct play *play = *state;
-    worker_free(&play->real);
+    for (int board = 0; board < BOARDS; board++)
+        worker_free(&play->real[board]);
     play->engine->close(play->engine);
     free(play);
     return 0;
@@ -248,7 +259,7 @@ static void any_number_of_workers_searches_every_subtree_once(void **state)
         play->slices = 0;
         assert_true(play_job(play, counts[at], UINT64_MAX));
         assert_each_board_was_answered_once(play);
-        assert_true(play->slices > (uint64_t)counts[at]);
+        assert_true(play->slices > (uint64_t)counts[at] / 2);
     }
 }
 

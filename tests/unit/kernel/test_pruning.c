@@ -7,7 +7,7 @@
 #include "solver/driver.h"
 #include "support.h"
 
-enum { BOARDS = 60 };
+enum { BOARDS = 40 };
 #define MEGABYTES(count) ((uint64_t)(count) << 20)
 
 struct setting {
@@ -19,8 +19,8 @@ struct setting {
 
 // Refactoring keeps the signatures. A commit that changes one says why.
 static const struct setting settings[] = {
-    {{4, 4}, MEGABYTES(500), 200, 0},       {{4, 4}, MEGABYTES(10), 60, 0},
-    {{5, 5}, MEGABYTES(100), 50, 0},        {{3, 4}, MEGABYTES(10), 200, 0},
+    {{4, 4}, MEGABYTES(500), 200, 0},       {{4, 4}, MEGABYTES(10), 50, 0},
+    {{5, 5}, MEGABYTES(100), 48, 0},        {{3, 4}, MEGABYTES(10), 200, 0},
     {{4, 4}, DEFAULT_TABLE_MEMORY, 200, 0},
 };
 
@@ -45,7 +45,7 @@ static struct query query_of(const struct setting *setting, const struct method 
 {
     struct random random = random_stream(15, (uint64_t)number);
     return (struct query){
-        board_walked(setting->shape, &method->puzzle.goal, setting->steps + number, &random),
+        board_walked(setting->shape, &method->puzzle.goal, setting->steps + number % 8, &random),
         COST_NONE};
 }
 

@@ -1,0 +1,145 @@
+// For simulations: an engine that sleeps through recorded costs, in place of searching. Each board
+// gets its solution from the real engine, and its cost from the file that RECORDED_SECONDS names.
+// It splits as a real board does, into roots of a millisecond each.
+#include "base/clock.h"
+#include "solver/engines.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define ROOT_SECONDS 1e-3
+#define LOOK_SECONDS 2e-3
+#define LEADERS_LOOK_SECONDS 50e-6
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names for a wrapped function
+__typeof__(engine_open) __real_engine_open, __wrap_engine_open;
+// NOLINTEND(bugprone-reserved-identifier)
+
+// Every simulated rank has its own copy of these.
+static struct engine real, stand_in;
+static struct bytes recorded; // of double
+static double look_seconds;
+
+struct solved {
+    const struct query *query;
+    bool is_taken;
+    struct bytes moves;
+};
+
+static const struct query *take_once(void *context)
+{
+    struct solved *solved = context;
+    bool was_taken = solved->is_taken;
+    solved->is_taken = true;
+    return was_taken ? NULL : solved->query;
+}
+
+static void keep_moves(void *context, const struct query *query, const struct opening *opening)
+{
+    (void)query;
+    bytes_put(&((struct solved *)context)->moves, opening->moves, opening->length);
+}
+
+static struct bytes solve(void *workspace, const struct query *query)
+{
+    struct solved solved = {query, false, {0}};
+    struct watch watch = watch_forever();
+    real.open(workspace, &(struct feed){take_once, keep_moves, &solved}, &watch,
+              &(struct error){0});
+    return solved.moves;
+}
+
+static uint32_t roots_of(const struct query *query)
+{
+    size_t place =
+        hash_bytes(0, &query->board, sizeof query->board) % (recorded.size / sizeof(double));
+    return 1 + (uint32_t)(((const double *)(const void *)recorded.data)[place] / ROOT_SECONDS);
+}
+
+static bool open_boards(void *workspace, const struct feed *feed, struct watch *watch,
+                        struct error *error)
+{
+    (void)watch, (void)error;
+    for (const struct query *query; (query = feed->take(feed->context));) {
+        struct bytes moves = solve(workspace, query);
+        int64_t length = (int64_t)moves.size;
+        feed->give(feed->context, query,
+                   &(struct opening){OUTCOME_FROZEN, length, length, .next_bound = length,
+                                     .frontier_size = roots_of(query)});
+        bytes_free(&moves);
+    }
+    return true;
+}
+
+/** Returns how many of the roots were slept through before the watch said stop. */
+static uint32_t sleep_through(uint32_t roots, struct watch *watch)
+{
+    double slept = 0;
+    for (bool goes_on = true; slept < roots * ROOT_SECONDS && (goes_on || slept < ROOT_SECONDS);) {
+        double nap = fmin(look_seconds, roots * ROOT_SECONDS - slept + 1e-9);
+        clock_sleep(nap);
+        slept += nap;
+        goes_on = watch_carry_on(watch);
+    }
+    return (uint32_t)fmin(roots, slept / ROOT_SECONDS + 0.5);
+}
+
+// The solution lies in the last root.
+static bool search(void *workspace, const struct assignment *assignment, struct watch *watch,
+                   struct findings *findings, struct error *error)
+{
+    (void)error;
+    struct cursor list = assignment->subtrees;
+    for (struct subtrees range; subtrees_next(&list, &range);) {
+        uint32_t done = findings->before.size ? 0 : sleep_through(range.count, watch);
+        effort_add(&findings->effort, (struct effort){done, done, done * ROOT_SECONDS});
+        if (done < range.count) {
+            subtrees_put(&findings->before,
+                         (struct subtrees){range.first + done, range.count - done, 0, NULL});
+        } else if (range.first + done == roots_of(&assignment->query)) {
+            bytes_free(&findings->moves);
+            findings->moves = solve(workspace, &assignment->query);
+            findings->cost = (int64_t)findings->moves.size;
+        }
+    }
+    return true;
+}
+
+static struct engine *opened;
+
+static void *create_workspace(const struct engine *engine)
+{
+    (void)engine;
+    return real.workspace_create(opened);
+}
+
+static void close_engine(struct engine *engine)
+{
+    (void)engine;
+    real.close(opened);
+    bytes_free(&recorded);
+}
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+struct engine *__wrap_engine_open(const struct method *method, enum kernel_choice kernel,
+                                  const struct table_store *store, struct error *error)
+{
+    const char *path = getenv("RECORDED_SECONDS");
+    FILE *file = path ? fopen(path, "rb") : NULL;
+    for (double seconds; file && fread(&seconds, sizeof seconds, 1, file) == 1;)
+        bytes_put(&recorded, &seconds, sizeof seconds);
+    if (file)
+        fclose(file);
+    opened = __real_engine_open(method, kernel, store, error);
+    if (!opened || !recorded.size)
+        return opened;
+    look_seconds =
+        store->progress ? LEADERS_LOOK_SECONDS : LOOK_SECONDS; // only rank 0 shows progress
+    stand_in = real = *opened;
+    stand_in.workspace_create = create_workspace;
+    stand_in.open = open_boards;
+    stand_in.search = search;
+    stand_in.close = close_engine;
+    return &stand_in;
+}
