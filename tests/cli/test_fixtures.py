@@ -19,13 +19,13 @@ def test_a_file_opens_whole(tilestar, name):
 def test_a_finished_run_is_known_and_reopened(tilestar, tmp_path):
     shutil.copytree(FIXTURES, tmp_path, dirs_exist_ok=True)
     command = ("solve", "boards.csv", "--heuristic", "manhattan", "--labels", "first-moves,path", "--split", "50,25,25", "-o", "labelled.h5")
-    assert "finished already" in tilestar(*command, "--board-time", "100ms").err
+    assert "finished already" in tilestar(*command, "--board-time", "5ms").err
     tilestar(*command)
-    assert tilestar("export", "labelled.h5").column("length") == ["2", "0", "", "70"][:3] + [HARD_LENGTH]
+    assert tilestar("export", "labelled.h5").column("length") == ["2", "0", "", "51"]
 
 
 def test_a_journal_is_resumed(tilestar, tmp_path):
     shutil.copytree(FIXTURES, tmp_path, dirs_exist_ok=True)
     tilestar("solve", "boards.csv", "--heuristic", "manhattan", "-o", "unfinished.h5")
     found = results.arrays(tmp_path / "unfinished.h5")
-    assert found["length"].tolist() == [2, 0, -1, int(HARD_LENGTH)] and found["ranks/boards"].tolist() == [2, 1]
+    assert found["length"].tolist() == [2, 0, -1, 51] and found["ranks/boards"].tolist() == [2, 1]

@@ -45,7 +45,7 @@ def test_first_moves_equal_breadth_first_search_on_all_of_3x3(tilestar, tmp_path
 
 
 def test_first_moves_equal_solving_each_neighbour(tilestar):
-    boards = [*hard.random_boards(100), puzzle.parse(hard.SEVENTY_MOVES)]
+    boards = [*hard.random_boards(100), puzzle.parse(hard.FREEZING)]
     near = boards + [after for board in boards for after in puzzle.neighbours(board, FIFTEEN).values()]
     lengths = dict(zip(near, tilestar("solve", tilestar.write_boards(near), *SMALL_TABLES).column("length", int)))
     found = tilestar("solve", tilestar.write_boards(boards), *SMALL_TABLES, "--labels", "first-moves", ranks=2)

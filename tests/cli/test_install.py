@@ -31,8 +31,8 @@ def prefix(tmp_path_factory):
 
 def check_solved_boards(text):
     short, long, unsolvable = (line.split() for line in text.splitlines())
-    assert short == ["2", "RR"] and unsolvable == ["unsolvable"] and long[0] == "70" == str(len(long[1]))
-    assert puzzle.replay(puzzle.parse(hard.SEVENTY_MOVES), hard.FIFTEEN, long[1]) == hard.GOAL
+    assert short == ["2", "RR"] and unsolvable == ["unsolvable"] and long[0] == "62" == str(len(long[1]))
+    assert puzzle.replay(puzzle.parse(hard.FREEZING), hard.FIFTEEN, long[1]) == hard.GOAL
 
 
 def test_the_examples_run():

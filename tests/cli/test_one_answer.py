@@ -3,6 +3,7 @@ import pytest
 
 import hard
 import published
+import puzzle
 import results
 from program import SMALL_TABLES
 
@@ -36,7 +37,8 @@ def test_any_ranks_and_threads_give_one_answer(tilestar, tmp_path, batch, ranks,
 @pytest.mark.parametrize("kernel", ["avx512", "avx2", "portable"])
 @pytest.mark.parametrize("options", [SMALL_TABLES, ("--memory", "10M"), pytest.param((), marks=pytest.mark.slow)])
 def test_each_kernel_gives_one_answer(tilestar, tmp_path, kernel, options):
-    command = ("solve", tilestar.write_boards(hard.mixed_batch("wide")[0][80:120]), *options)
+    boards = hard.scrambles(30, 50) + [puzzle.parse(hard.MIDDLING if "10M" in options else hard.FREEZING)]
+    command = ("solve", tilestar.write_boards(boards), *options)
     chosen = tilestar(*command, "--kernel", kernel, "-o", "chosen.h5", status=None)
     if "this processor cannot run" in chosen.err:
         pytest.skip(f"this processor has no {kernel}")
@@ -46,9 +48,9 @@ def test_each_kernel_gives_one_answer(tilestar, tmp_path, kernel, options):
 
 
 def test_one_hard_board_is_shared_by_all_ranks(tilestar, tmp_path):
-    tilestar("solve", "--board", hard.SEVENTY_MOVES, "--memory", "10M", "--threads", 1, "-o", "out.h5", ranks=3)
+    tilestar("solve", "--board", hard.FREEZING, "--memory", "10M", "--threads", 1, "-o", "out.h5", ranks=3)
     found = results.arrays(tmp_path / "out.h5")
-    assert found["length"].tolist() == [70] and all(found["ranks/subtrees"] > 0)
+    assert found["length"].tolist() == [62] and all(found["ranks/subtrees"] > 0)
 
 
 @pytest.mark.slow

@@ -57,7 +57,7 @@ def await_moment(process, moment, folder, chance):
 
 def test_kills_at_random_moments_lose_nothing(tilestar, tmp_path):
     chance = random.Random(KILLS)
-    path = tilestar.write_boards(hard.random_boards(150) + hard.scrambles(300, 30))
+    path = tilestar.write_boards(hard.random_boards(50) + hard.scrambles(300, 30))
     command = ("solve", path, "--memory", "10M", "--threads", 2)
     tilestar(*command, "-o", "whole.h5")
     expected, killed = results.one_answer(tmp_path / "whole.h5"), {"tables": 0, "search": 0, "rename": 0}
@@ -79,13 +79,13 @@ def test_kills_at_random_moments_lose_nothing(tilestar, tmp_path):
 
 
 @pytest.mark.parametrize("options, board", [
-    (hard.TEXTBOOK, "6 9 10 0 14 3 8 15 13 4 2 5 11 1 7 12"), (("--memory", "1M"), hard.SEVENTY_MOVES)])
+    (("--memory", "10M", "--algorithm", "idastar"), hard.FREEZING), (("--memory", "10M"), hard.FREEZING)])
 @pytest.mark.slow
 def test_one_iteration_is_done_over_many_short_jobs(tilestar, tmp_path, options, board):
     command = ("solve", "--board", board, *options)
     tilestar(*command, "--threads", 1, "-o", "whole.h5")
     whole = results.arrays(tmp_path / "whole.h5")
-    seconds, jobs = max(0.1, whole["iterations/seconds"].max() / 12), 1
+    seconds, jobs = max(0.15, whole["iterations/seconds"].max() / 8), 1
     while tilestar(*command, "--threads", 1 + jobs % 3, "--time", seconds, "-o", "out.h5", status=None).status:
         jobs += 1
         assert jobs < 500

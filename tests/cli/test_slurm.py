@@ -43,7 +43,7 @@ def test_the_scripts_run_requeue_and_merge(tilestar, tmp_path):
     shutil.copytree(ROOT / "jobs", tmp_path / "jobs")
     for script in (tmp_path / "jobs").glob("*.sbatch"):
         script.write_text(script.read_text().replace("partition=CHANGE_ME", "partition=main"))
-    path = tilestar.write_boards([*hard.random_boards(30), puzzle.parse(hard.SEVENTY_MOVES)])
+    path = tilestar.write_boards([*hard.random_boards(30), puzzle.parse(hard.MIDDLING)])
     run = subprocess.run([with_slurm, "bash", "-c", SCRIPT, "run", hard.ENDLESS], cwd=tmp_path, text=True,
                              env={**tilestar.environment(), "TILESTAR": str(PROGRAM)}, capture_output=True, timeout=PATIENCE)
     if run.returncode == 125:

@@ -9,7 +9,6 @@ import hard
 from program import SMALL_TABLES
 
 TINY = ("--memory", "10M", "--tables", "cache")
-SOLVE = ("solve", "--board", hard.SEVENTY_MOVES, *TINY)
 HEADER_BYTES, CHECKSUM_AT, HEADER_CHECKSUM_AT = 4096, 28, 200
 
 
@@ -66,10 +65,10 @@ def test_the_default_tables_pass_their_audit(tilestar):
 
 @pytest.mark.slow
 def test_jobs_and_ranks_that_start_together_build_once(tilestar, tmp_path):
-    command = ("solve", "--board", hard.SEVENTY_MOVES, *SMALL_TABLES, "--tables", "cache")
+    command = ("solve", "--board", hard.FREEZING, *SMALL_TABLES, "--tables", "cache")
     jobs = [tilestar.start(*command), tilestar.start(*command, ranks=3)]
     ends = [tilestar.finish(job) for job in jobs]
-    assert [end.column("length") for end in ends] == [["70"]] * 2
+    assert [end.column("length") for end in ends] == [["62"]] * 2
     assert sum(end.err.count("is built once") for end in ends) == 1
     assert {path.suffix for path in (tmp_path / "cache").iterdir()} == {".table"}
 

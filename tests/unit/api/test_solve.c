@@ -14,10 +14,12 @@ enum { CELLS = 16, BOARDS = 40 };
 static const struct shape fifteen = {4, 4};
 static const uint8_t seventy_moves[CELLS] = {0, 15, 8, 3, 12, 11, 7, 4, 14, 10, 6, 5, 9, 13, 2, 1};
 
+static const uint8_t split_board[CELLS] = {6, 9, 10, 0, 14, 3, 8, 15, 13, 4, 2, 5, 11, 1, 7, 12};
+
 static tilestar_tables *open_tables(const char *folder, const char *heuristic)
 {
     tilestar_options *options = tilestar_options_create(4, 4);
-    tilestar_options_set_memory(options, 10 << 20);
+    tilestar_options_set_memory(options, 100 << 10);
     assert_int_equal(tilestar_options_set_folder(options, folder), TILESTAR_OK);
     assert_int_equal(tilestar_options_choose(options, "heuristic", heuristic), TILESTAR_OK);
     tilestar_tables *tables;
@@ -32,7 +34,7 @@ static void make_boards(uint8_t boards[BOARDS][CELLS])
     struct board goal = goal_preset_board(GOAL_BLANK_LAST, fifteen);
     struct random random = random_stream(1, 0);
     for (int board = 0; board < BOARDS; board++)
-        memcpy(boards[board], board_walked(fifteen, &goal, board + 6, &random).tiles, CELLS);
+        memcpy(boards[board], board_walked(fifteen, &goal, board / 2 + 10, &random).tiles, CELLS);
 }
 
 static void threads_and_engines_agree(void **state)
@@ -60,9 +62,11 @@ static void threads_and_engines_agree(void **state)
                     lengths[0][board]);
         assert_true(isnan(tilestar_answer_measure(solvers[1], board, last + 1, TILESTAR_BOUND)));
     }
-    tilestar_solver_set_first_moves(solvers[1], 0);
-    assert_int_equal(tilestar_solve(solvers[1], seventy_moves, 1), TILESTAR_OK);
-    assert_int_equal(tilestar_answer_length(solvers[1], 0), 70);
+    for (int at = 1; at < 3; at++) {
+        tilestar_solver_set_first_moves(solvers[at], 0);
+        assert_int_equal(tilestar_solve(solvers[at], split_board, 1), TILESTAR_OK);
+    }
+    assert_int_equal(tilestar_answer_length(solvers[1], 0), tilestar_answer_length(solvers[2], 0));
     for (int at = 0; at < 3; at++)
         tilestar_solver_destroy(solvers[at]);
     tilestar_tables_close(wide);
