@@ -4,6 +4,7 @@
 
 DECLARE_STEPPERS(fifteen_bits);
 DECLARE_STEPPERS(fifteen_residuals);
+DECLARE_STEPPERS(fifteen_two_residuals);
 
 // No board needs more than 80 moves with the goal's blank in a corner, and any other goal is within
 // two moves of such a one. The rest is room that the path's last word has anyway.
@@ -32,10 +33,12 @@ static bool place_one(const struct fifteen_model *fifteen, const struct board *b
         *node_field(node, FIELD_RANKS + view) |= at->rank << 16 * pattern;
         *node_field(node, FIELD_CELLS) |= pattern ? at->cells << 16 * view : 0;
         *node_field(node, FIELD_DISTANCES) |= (uint32_t)soundings[i].distance << 8 * i;
-        if (tables->form == FIFTEEN_RESIDUALS)
-            *node_field(node, FIELD_ENTRIES + i) =
-                tables->words[tables->first_word[pattern] + at->rank * tables->row_words[pattern] +
-                              tables->column[at->cells]];
+        const struct pattern_table *table = soundings[i].table;
+        const uint32_t *entry = table->locate(table, at->cells, at->rank, at->blank).word;
+        if (tables->form != FIFTEEN_BITS)
+            *node_field(node, FIELD_ENTRIES + i) = entry[0];
+        if (tables->form == FIFTEEN_TWO_RESIDUALS)
+            *node_field(node, FIELD_SECOND_ENTRIES + i) = entry[1];
     }
     return true;
 }
@@ -62,6 +65,8 @@ struct model *fifteen_model_open(const struct method *method, int blank, bool on
         [FIFTEEN_BITS] = {.path_field = FIFTEEN_BITS_FIELDS, .steppers = STEPPERS(fifteen_bits)},
         [FIFTEEN_RESIDUALS] = {.path_field = FIFTEEN_RESIDUALS_FIELDS,
                                .steppers = STEPPERS(fifteen_residuals)},
+        [FIFTEEN_TWO_RESIDUALS] = {.path_field = FIFTEEN_TWO_RESIDUALS_FIELDS,
+                                   .steppers = STEPPERS(fifteen_two_residuals)},
     };
     enum fifteen_form form = fifteen_form_within(method->memory);
     struct fifteen_model *fifteen = calloc(1, sizeof *fifteen);

@@ -9,18 +9,26 @@ static struct table_identity identity_of(enum fifteen_form form, int blank)
 {
     struct table_identity identity =
         table_identity_of(form == FIFTEEN_BITS ? &bits_form : &residuals_form, SHAPE, blank);
+    identity.setting = form == FIFTEEN_TWO_RESIDUALS;
     identity.pattern_count = FIFTEEN_PATTERNS;
     identity.homes[0] = UPPER_ROWS & ~cell_bit(blank);
     identity.homes[1] = LOWER_ROWS;
     return identity;
 }
 
+// Whoever allows 5G for tables has seldom the 13 GB that building the largest takes.
+static uint64_t cost_of(enum fifteen_form form, const struct table_identity *identity)
+{
+    const struct table_form *kind = table_form_of(identity);
+    return (form == FIFTEEN_TWO_RESIDUALS ? kind->bytes_to_build : kind->bytes)(identity);
+}
+
 enum fifteen_form fifteen_form_within(uint64_t memory)
 {
-    enum fifteen_form form = FIFTEEN_RESIDUALS;
+    enum fifteen_form form = FIFTEEN_TWO_RESIDUALS;
     for (; form != FIFTEEN_NONE; form--) {
         struct table_identity identity = identity_of(form, 0);
-        if (table_form_of(&identity)->bytes(&identity) <= memory)
+        if (cost_of(form, &identity) <= memory)
             break;
     }
     return form;
@@ -47,7 +55,7 @@ static bool index_bits(struct fifteen_tables *tables, struct error *error)
 static bool index_residuals(struct fifteen_tables *tables, struct error *error)
 {
     if (!pages_allocate(&tables->column_pages, (CELL_SETS + 1) * sizeof *tables->column, error) ||
-        !residuals_number_sets(tables->column_pages.data, error))
+        !residuals_number_sets(&tables->file.identity, tables->column_pages.data, error))
         return false;
     for (int pattern = 0; pattern < FIFTEEN_PATTERNS; pattern++)
         tables->patterns[pattern] = residuals_table(&tables->file.identity, pattern,

@@ -11,9 +11,10 @@
 enum { FIFTEEN_CELLS = 16, FIFTEEN_PATTERNS = 2, FIFTEEN_VIEWS = 2 };
 
 enum fifteen_form {
-    FIFTEEN_NONE,      // the budget is too small
-    FIFTEEN_BITS,      // see bits.h; 196 MB
-    FIFTEEN_RESIDUALS, // see residuals.h; 2.3 GB
+    FIFTEEN_NONE,          // the budget is too small
+    FIFTEEN_BITS,          // see bits.h; 196 MB
+    FIFTEEN_RESIDUALS,     // see residuals.h; 2.3 GB
+    FIFTEEN_TWO_RESIDUALS, // 4.6 GB
 };
 
 /** The best form that fits in `memory` bytes. */
@@ -21,7 +22,7 @@ enum fifteen_form fifteen_form_within(uint64_t memory);
 
 /** A placement's row begins at words[first_word[pattern] + rank * row_words[pattern]].
  *  FIFTEEN_BITS:      its bit is number `column[cells * 16 + blank]` of the row, lowest first.
- *  FIFTEEN_RESIDUALS: its entry is word number `column[cells]` of the row. */
+ *  With residuals: its entry begins at word number `column[cells]` of the row. */
 struct fifteen_tables {
     enum fifteen_form form;
     const uint32_t *words;

@@ -6,6 +6,9 @@
 // be in, in reading order from the lowest bits. A code's lowest bit is bit 1 of the distance. The
 // other two add to the base in the entry's top bits, and half the residual is at least that sum. A
 // step of the blank changes the residual by one, so nearly all sums are exact.
+//
+// With `setting` 1, a second such word follows each entry. It has the second residual: the same for
+// plans that may make two more moves of the pattern's own tiles.
 #pragma once
 
 #include "tables/table.h"
@@ -13,18 +16,26 @@
 
 enum { CODE_BITS = 3, CODE_MASK = 7, GREATEST_RISE = 3, BASE_SHIFT = 27, GREATEST_BASE = 31 };
 
+enum { MOST_ENTRY_WORDS = 2 };
+
+static inline uint32_t residual_entry_words(const struct table_identity *identity)
+{
+    return identity->setting ? MOST_ENTRY_WORDS : 1;
+}
+
 static inline uint32_t residual_half(uint32_t entry, uint32_t cells, int blank)
 {
     return (entry >> BASE_SHIFT) +
            (entry >> cells_before(~cells, blank) * CODE_BITS & CODE_MASK) / 2;
 }
 
-/** [pattern]: the sets of cells that it may fill, which is the words in each of its rows. */
+/** [pattern]: the sets of cells that it may fill, which is the entries in each of its rows. */
 static const uint32_t RESIDUAL_SETS[2] = {11440, 12870};
 enum { CELL_SETS = 1 << 16 };
 
-/** Sets column[cells] to the set's place in a row, for the sets of both patterns. */
-bool residuals_number_sets(uint16_t column[CELL_SETS], struct error *error);
+/** Sets column[cells] to the first word of the set's entry in a row, for both patterns' sets. */
+bool residuals_number_sets(const struct table_identity *identity, uint16_t column[CELL_SETS],
+                           struct error *error);
 /** The table borrows `data` and `column`. */
 struct pattern_table residuals_table(const struct table_identity *identity, int pattern,
                                      const void *data, const uint16_t column[CELL_SETS]);

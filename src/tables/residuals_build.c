@@ -12,18 +12,19 @@ struct build {
     int number; // of the pattern
     struct slots *slots;
     const uint16_t *column;
-    size_t ranks, places;
+    size_t ranks, places, entry_words;
     // [set][rank][the blank's place among the other cells]: the residual * 2 + bit 1 of the
     // distance
     uint8_t *exact;
+    const uint8_t *first; // while `exact` gets the second residuals, the first ones; else NULL
 };
 
 // A byte for each place that the blank may be in.
 typedef uint8_t by_place __attribute__((vector_size(CELLS)));
 
-static uint8_t *exact_of_set(const struct build *build, uint32_t cells)
+static size_t start_of_set(const struct build *build, uint32_t cells)
 {
-    return build->exact + build->column[cells] * build->ranks * build->places;
+    return build->column[cells] / build->entry_words * build->ranks * build->places;
 }
 
 // The blank's fewest moves to `target`; NO_PLAN from the places of other regions.
@@ -58,22 +59,23 @@ static void write_places(const struct build *build, uint8_t *exact, by_place res
 }
 
 // A residual is the least, over the slides that lead downhill, of the blank's walk to the slide
-// plus the residual after it.
+// plus the residual after it. A second residual's plan may also slide uphill, and go on by the
+// first.
 static void record_residuals(void *context, const struct arrival *arrival)
 {
     const struct build *build = context;
     const struct grid *grid = &build->pattern.grid;
     const struct slot slot = build->slots->list[arrival->slot];
     const size_t places = build->places;
-    const int edge_count = arrival->edge_count;
-    uint8_t *exact = exact_of_set(build, slot.cells);
+    const int edge_count = build->first ? arrival->edge_count : arrival->nearer_count;
+    uint8_t *exact = build->exact + start_of_set(build, slot.cells);
 
     by_place walks[MAX_SLIDES];
-    const uint8_t *beyond[MAX_SLIDES];
+    size_t beyond[MAX_SLIDES];
     for (int i = 0; i < edge_count; i++) {
         const struct edge *edge = &arrival->edges[i];
         walks[i] = walks_to(grid, slot, edge->slide.to);
-        beyond[i] = exact_of_set(build, edge->cells) + cells_before(~edge->cells, edge->slide.from);
+        beyond[i] = start_of_set(build, edge->cells) + cells_before(~edge->cells, edge->slide.from);
     }
     if (edge_count == 0)
         walks[0] = walks_to(grid, slot, build->pattern.blank);
@@ -90,8 +92,11 @@ static void record_residuals(void *context, const struct arrival *arrival)
                 const struct edge *edge = &arrival->edges[i];
                 uint32_t there = edge->there[rank];
                 uint32_t downhill =
+                    edge->nearer &&
                     edge->nearer[there / RANKS_PER_WORD] >> there % RANKS_PER_WORD & 1;
-                uint8_t after = (beyond[i][there * places] / 2 | (downhill - 1)) & NO_PLAN;
+                const uint8_t *known = downhill || !build->first ? build->exact : build->first;
+                uint32_t barred = build->first ? 0 : downhill - 1;
+                uint8_t after = (known[beyond[i] + there * places] / 2 | barred) & NO_PLAN;
                 best = smaller(best, walks[i] + after);
             }
             write_places(build, exact + rank * places, best, in_region, arrival->distance);
@@ -129,7 +134,7 @@ static void pack_entries(const struct build *build, uint32_t *entries, struct la
             continue;
         for (size_t set = 0; set < sets; set++)
             for (size_t rank = first; rank < first + TILE_RANKS; rank++)
-                entries[rank * sets + set] =
+                entries[(rank * sets + set) * build->entry_words] =
                     pack_entry(build->exact + (set * build->ranks + rank) * places, places);
     }
 }
@@ -142,39 +147,46 @@ static bool build_pattern(const struct pattern_table *table, int number, struct 
                           .number = number,
                           .slots = slots_create(&pattern->grid, pattern->members, error),
                           .column = table->index,
+                          .entry_words = table->row_words / RESIDUAL_SETS[number],
                           .ranks = rank_count(pattern->members),
                           .places = (size_t)(CELLS - pattern->members)};
-    struct pages exact = {0};
-    double share = number == 0 ? 0.1 : 0.9;
-    bool ok = build.slots && pages_allocate(&exact, exact_bytes(number), error);
-    build.exact = exact.data;
-    labour_stage(labour, 0.85 * share);
-    ok = ok && sweep_pattern(pattern, build.slots, record_residuals, &build, labour, error);
-    labour_stage(labour, 0.15 * share);
-    if (ok)
-        pack_entries(&build, (uint32_t *)table->words, labour);
-    pages_free(&exact);
+    struct pages exact[MOST_ENTRY_WORDS] = {{0}};
+    double share = (number == 0 ? 0.1 : 0.9) / (double)build.entry_words;
+    bool ok = build.slots;
+    for (size_t word = 0; ok && word < build.entry_words; word++) {
+        ok = pages_allocate(&exact[word], exact_bytes(number), error);
+        build.first = build.exact;
+        build.exact = exact[word].data;
+        labour_stage(labour, 0.85 * share);
+        ok = ok && sweep_pattern(pattern, build.slots, record_residuals, &build, labour, error);
+        labour_stage(labour, 0.15 * share);
+        if (ok)
+            pack_entries(&build, (uint32_t *)table->words + word, labour);
+    }
+    for (int word = 0; word < MOST_ENTRY_WORDS; word++)
+        pages_free(&exact[word]);
     slots_destroy(build.slots);
     return ok && labour_went_on(labour, error);
 }
 
 static uint64_t bytes(const struct table_identity *identity)
 {
-    (void)identity;
-    return sizeof(uint32_t) * ((uint64_t)rank_count(7) * RESIDUAL_SETS[0] +
-                               (uint64_t)rank_count(8) * RESIDUAL_SETS[1]);
+    return sizeof(uint32_t) * residual_entry_words(identity) *
+           ((uint64_t)rank_count(7) * RESIDUAL_SETS[0] +
+            (uint64_t)rank_count(8) * RESIDUAL_SETS[1]);
 }
 
 static uint64_t bytes_to_build(const struct table_identity *identity)
 {
-    return bytes(identity) + exact_bytes(1);
+    return bytes(identity) + residual_entry_words(identity) * exact_bytes(1);
 }
 
 static bool build(const struct table_identity *identity, struct pages *table, struct labour *labour,
                   struct error *error)
 {
     uint16_t *column = calloc(CELL_SETS, sizeof *column);
-    bool ok = (column || error_no_memory(error)) && residuals_number_sets(column, error) &&
+    bool ok = (column || error_no_memory(error)) &&
+              residuals_number_sets(identity, column, error) &&
               pages_allocate(table, bytes(identity), error);
     for (int pattern = 1; ok && pattern >= 0; pattern--) {
         struct pattern_table view = residuals_table(identity, pattern, table->data, column);
@@ -184,5 +196,5 @@ static bool build(const struct table_identity *identity, struct pages *table, st
     return ok;
 }
 
-const struct table_form residuals_form = {"residuals", 2,     bytes,
+const struct table_form residuals_form = {"residuals",    2,     bytes,
                                           bytes_to_build, build, residuals_audit};

@@ -48,26 +48,24 @@ static void tabulate_rerankings(const struct sweep *sweep)
     }
 }
 
-static int list_edges(const struct sweep *sweep, struct slot slot, struct edge *edges)
+static void list_edges(const struct sweep *sweep, struct arrival *arrival, struct edge *edges)
 {
+    struct slot slot = sweep->slots->list[arrival->slot];
     struct slide slides[MAX_SLIDES];
-    int slide_count = list_slides(&sweep->pattern->grid, slot.cells, slot.region, slides);
-    int count = 0;
-    for (const struct slide *slide = slides; slide < slides + slide_count; slide++) {
+    int others = arrival->edge_count =
+        list_slides(&sweep->pattern->grid, slot.cells, slot.region, slides);
+    for (const struct slide *slide = slides; slide < slides + arrival->edge_count; slide++) {
         uint32_t cells = slot.cells ^ cell_bit(slide->from) ^ cell_bit(slide->to);
         uint32_t other = slots_find(sweep->slots, cells, slide->from);
-        if (!sweep->active[other])
-            continue;
         int before = cells_before(slot.cells, slide->from), after = cells_before(cells, slide->to);
-        edges[count++] = (struct edge){
+        edges[sweep->active[other] ? arrival->nearer_count++ : --others] = (struct edge){
             .slide = *slide,
             .cells = cells,
-            .nearer = sweep->latest + other * sweep->words,
+            .nearer = sweep->active[other] ? sweep->latest + other * sweep->words : NULL,
             .there = reranking(sweep, before, after),
             .back = before == after ? NULL : reranking(sweep, after, before),
         };
     }
-    return count;
 }
 
 static void pull_across(const struct edge *edge, size_t words, uint64_t *restrict reached)
@@ -92,12 +90,13 @@ static bool reach_slot(const struct sweep *sweep, uint32_t slot, int distance)
     size_t words = sweep->words;
     uint64_t *reached = sweep->latest + slot * words, *seen = sweep->seen + slot * words, any = 0;
     struct edge edges[MAX_SLIDES];
-    int edge_count = list_edges(sweep, sweep->slots->list[slot], edges);
-    if (edge_count == 0)
+    struct arrival arrival = {slot, distance, reached, edges, 0, 0};
+    list_edges(sweep, &arrival, edges);
+    if (arrival.nearer_count == 0)
         return false;
 
     memset(reached, 0, words * sizeof *reached);
-    for (int i = 0; i < edge_count; i++)
+    for (int i = 0; i < arrival.nearer_count; i++)
         pull_across(&edges[i], words, reached);
     for (size_t word = 0; word < words; word++) {
         reached[word] &= ~seen[word];
@@ -105,8 +104,7 @@ static bool reach_slot(const struct sweep *sweep, uint32_t slot, int distance)
         any |= reached[word];
     }
     if (any)
-        sweep->record(sweep->context,
-                      &(struct arrival){slot, distance, reached, edges, edge_count});
+        sweep->record(sweep->context, &arrival);
     return any;
 }
 

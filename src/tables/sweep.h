@@ -13,11 +13,11 @@ static inline size_t words_per_slot(int members)
     return (rank_count(members) + RANKS_PER_WORD - 1) / RANKS_PER_WORD;
 }
 
-/** A slide to a slot that has placements one step nearer to the goal. */
+/** A slide to another slot. */
 struct edge {
     struct slide slide;
     uint32_t cells;         // after it
-    const uint64_t *nearer; // those placements' ranks
+    const uint64_t *nearer; // the ranks there that are one step nearer to the goal; NULL for none
     const uint32_t *there;  // [rank before the slide]: the rank after it
     const uint32_t *back;   // the inverse; NULL where the slide keeps the order
 };
@@ -27,8 +27,8 @@ struct arrival {
     uint32_t slot;
     int distance;
     const uint64_t *ranks;
-    const struct edge *edges; // none at distance 0
-    int edge_count;
+    const struct edge *edges; // those with `nearer` ranks first; none at distance 0
+    int edge_count, nearer_count;
 };
 
 /** Threads call this at once, but for different slots, and only after all smaller distances. */

@@ -45,9 +45,4 @@ HOT lanes model_estimate(const struct model *model, const uint32_t *nodes)
     return estimate;
 }
 
-HOT lanes model_moves_within(const struct model *model, const uint32_t *nodes, lanes allowance)
-{
-    return all_moves_if_within(model_estimate(model, nodes), allowance);
-}
-
 #include "kernel/steps/stepper.h"

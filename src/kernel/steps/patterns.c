@@ -165,9 +165,4 @@ HOT verdict model_is_goal(const struct model *model, const uint32_t *nodes)
     return is_equal(sum_of_view(patterns_of(model), nodes, 0), lanes_of(0));
 }
 
-HOT lanes model_moves_within(const struct model *model, const uint32_t *nodes, lanes allowance)
-{
-    return all_moves_if_within(model_estimate(model, nodes), allowance);
-}
-
 #include "kernel/steps/stepper.h"

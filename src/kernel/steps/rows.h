@@ -6,8 +6,9 @@
 #include "kernel/lanes/lanes.h"
 
 // Runs for each of a model's views that is in use, with `view` a constant.
-#define FOR_VIEWS(view, model) \
-    _Pragma("GCC unroll 2") for (int view = 0; view < 2; view++) if (view == 0 || (model)->views > 1)
+#define FOR_VIEWS(view, model)                           \
+    _Pragma("GCC unroll 2") for (int view = 0; view < 2; \
+                                 view++) if (view == 0 || (model)->views > 1)
 
 // `nodes` points at the first of LANES nodes in a block. A step's notes are laid out likewise.
 
@@ -30,9 +31,3 @@ HOT lanes blank_of(const uint32_t *nodes)
 struct sliding {
     lanes move, from, to;
 };
-
-/** Every move if the estimate is within the allowance, else none. */
-HOT lanes all_moves_if_within(lanes estimate, lanes allowance)
-{
-    return only_if(is_less(estimate, allowance + 1), lanes_of(STATE_MOVES_MASK));
-}

@@ -15,9 +15,6 @@
 //   model_estimate(model, nodes)
 //       Never more than the moves needed, of their parity, and 0 only for the goal.
 //   model_is_goal(model, nodes)
-//   model_moves_within(model, nodes, allowance)
-//       A bit for each move, unless the node proves that no solution of at most `allowance` moves
-//       starts with it. More allowance never gives fewer bits. Bits of forbidden moves are ignored.
 #pragma once
 
 #include "kernel/steps/rows.h"
@@ -139,7 +136,8 @@ HOT void file(struct dive *dive, const uint32_t *nodes, unsigned live)
 {
     lanes state = get(nodes, FIELD_STATE), progress = get(nodes, FIELD_PROGRESS);
     lanes depth = progress & DEPTH_MASK, moves = state & STATE_MOVES_MASK;
-    lanes later = moves & ~model_moves_within(dive->model, nodes, dive->bound - depth);
+    lanes f = depth + model_estimate(dive->model, nodes);
+    lanes later = only_if(is_less(lanes_of(dive->bound), f), moves);
     if (dive->tickets) {
         packing put_off = packing_of(live & verdict_bits(is_nonzero(later)));
         lanes place = progress >> LABEL_SHIFT << TICKET_PLACE_SHIFT;
