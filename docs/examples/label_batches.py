@@ -70,7 +70,8 @@ def main() -> None:
         boards = chance.permuted(numpy.tile(numpy.arange(16), (256, 1)), axis=1)
         lengths, _ = label(boards)
         solvable = lengths >= 0
-        print(f"batch {step}: {solvable.sum()} solvable, mean length {lengths[solvable].mean():.1f}")
+        print(
+            f"batch {step}: {solvable.sum()} solvable, mean length {lengths[solvable].mean():.1f}")
     label.close()
 
 

@@ -1,7 +1,8 @@
 /* What all of Tilestar's libraries share.
  *
  * The library keeps no global state, prints nothing and never exits. One thread at a time may use
- * a handle, unless its declaration says otherwise. Later releases only add names and enum values. */
+ * a handle, unless its declaration says otherwise. Later releases only add names and enum values.
+ */
 #ifndef TILESTAR_COMMON_H
 #define TILESTAR_COMMON_H
 
@@ -17,8 +18,8 @@
 /** What a call that can fail returns. */
 typedef enum tilestar_result {
     TILESTAR_OK = 0,
-    TILESTAR_REFUSED = 1,   /* a bad argument, or too little disk or memory for the tables */
-    TILESTAR_FAILED = 2,    /* something went wrong while running, such as memory running out */
+    TILESTAR_REFUSED = 1, /* a bad argument, or too little disk or memory for the tables */
+    TILESTAR_FAILED = 2,  /* something went wrong while running, such as memory running out */
     TILESTAR_CANCELLED = 3
 } tilestar_result;
 
@@ -28,7 +29,7 @@ typedef enum tilestar_measure {
     TILESTAR_EXPANDED = 1,  /* nodes whose children were made */
     TILESTAR_GENERATED = 2, /* children made, without those that pruning forbids */
     TILESTAR_SECONDS = 3,
-    TILESTAR_COMPLETE = 4   /* 1 if it ran to its end and met no goal, else 0 */
+    TILESTAR_COMPLETE = 4 /* 1 if it ran to its end and met no goal, else 0 */
 } tilestar_measure;
 
 /** Such as "1.0.0". */

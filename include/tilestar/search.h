@@ -30,26 +30,27 @@ typedef enum tilestar_outcome {
     TILESTAR_STOPPED = 3,    /* by the timeline; the lower bound holds */
     TILESTAR_MEMORY_CAP = 4, /* TILESTAR_MEMORY was reached; the lower bound holds */
     TILESTAR_NO_MEMORY = 5,
-    TILESTAR_INVALID = 6     /* a cost or an estimate is out of range, or the algorithm unknown */
+    TILESTAR_INVALID = 6 /* a cost or an estimate is out of range, or the algorithm unknown */
 } tilestar_outcome;
 
 typedef enum tilestar_pruning {
     TILESTAR_PRUNE_NOTHING = 0,
     TILESTAR_PRUNE_LAST_MOVE = 1, /* a child that is its own grandparent */
-    TILESTAR_PRUNE_PATH = 2,      /* any child on the current path; so a finite graph is exhausted */
-    TILESTAR_PRUNE_TABLE = 3      /* that, and what a table of fixed size shows was searched in this
-                                     iteration with as much to spare: the memo of IDDFS. RBFS takes
-                                     it as PATH. A* always detects all duplicates. */
+    TILESTAR_PRUNE_PATH = 2, /* any child on the current path; so a finite graph is exhausted */
+    TILESTAR_PRUNE_TABLE = 3 /* that, and what a table of fixed size shows was searched in this
+                                iteration with as much to spare: the memo of IDDFS. RBFS takes
+                                it as PATH. A* always detects all duplicates. */
 } tilestar_pruning;
 
 typedef enum tilestar_setting {
-    TILESTAR_LIMIT = 0,     /* the greatest depth or cost of interest; at first, none */
-    TILESTAR_PRUNING = 1,   /* a tilestar_pruning; at first, PATH */
-    TILESTAR_MEMORY = 2,    /* bytes for the table, or for A*; at first, 64 MiB */
-    TILESTAR_EPSILON = 3,   /* IDDFS, LENGTHENING, IDASTAR: each bound is at least 1 + epsilon times
-                               the last, and the cost at most that many times the optimum */
-    TILESTAR_ROUND = 4,     /* searches with costs rounded up to multiples of this */
-    TILESTAR_PATH_FIRST = 5 /* if 1, each iteration first tries the most promising path of the last */
+    TILESTAR_LIMIT = 0,   /* the greatest depth or cost of interest; at first, none */
+    TILESTAR_PRUNING = 1, /* a tilestar_pruning; at first, PATH */
+    TILESTAR_MEMORY = 2,  /* bytes for the table, or for A*; at first, 64 MiB */
+    TILESTAR_EPSILON = 3, /* IDDFS, LENGTHENING, IDASTAR: each bound is at least 1 + epsilon times
+                             the last, and the cost at most that many times the optimum */
+    TILESTAR_ROUND = 4,   /* searches with costs rounded up to multiples of this */
+    TILESTAR_PATH_FIRST =
+        5 /* if 1, each iteration first tries the most promising path of the last */
 } tilestar_setting;
 
 /** NULL if `state_size` is 0 or memory runs out. */

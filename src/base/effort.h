@@ -24,4 +24,5 @@ struct iteration {
 };
 
 /** NaN for a measure that there is not. The bound is divided by `scale`. */
-double iteration_measure(const struct iteration *iteration, tilestar_measure measure, int64_t scale);
+double iteration_measure(const struct iteration *iteration, tilestar_measure measure,
+                         int64_t scale);

@@ -38,7 +38,8 @@ static tilestar_outcome list_graph(tilestar_search *search, struct graph *graph,
         for (size_t node = 1; node < search->nodes.count; node++) {
             const struct child *child = child_at(&search->nodes, node);
             search->is_invalid |= child->step < 1 || child->step > TILESTAR_MAX_COST;
-            bytes_put(arcs, &(struct arc){graph_meet(graph, child->state), from, child->step}, sizeof(struct arc));
+            bytes_put(arcs, &(struct arc){graph_meet(graph, child->state), from, child->step},
+                      sizeof(struct arc));
         }
     }
     return graph_failed(graph) || arcs->failed ? TILESTAR_NO_MEMORY : TILESTAR_EXHAUSTED;
@@ -58,15 +59,19 @@ static size_t first_arc_to(const struct arc *arcs, size_t count, size_t vertex)
 }
 
 /** The fault that is nearest to a goal, or NO_KEY. */
-static size_t find_fault(tilestar_search *search, struct graph *graph, struct arc *arcs, size_t count)
+static size_t find_fault(tilestar_search *search, struct graph *graph, struct arc *arcs,
+                         size_t count)
 {
     if (count)
         qsort(arcs, count, sizeof *arcs, compare_arcs);
-    for (struct waiting next; search->heuristic && graph_take(graph, &next) && next.cost <= TILESTAR_MAX_COST;) {
+    for (struct waiting next;
+         search->heuristic && graph_take(graph, &next) && next.cost <= TILESTAR_MAX_COST;) {
         if (search->heuristic(search->context, load_state(search, graph, next.vertex)) > next.cost)
             return next.vertex;
-        for (size_t at = first_arc_to(arcs, count, next.vertex); at < count && arcs[at].to == next.vertex; at++)
-            graph_offer(graph, arcs[at].from, (struct vertex){next.cost + arcs[at].step, arcs[at].step, next.vertex}, 0);
+        for (size_t at = first_arc_to(arcs, count, next.vertex);
+             at < count && arcs[at].to == next.vertex; at++)
+            graph_offer(graph, arcs[at].from,
+                        (struct vertex){next.cost + arcs[at].step, arcs[at].step, next.vertex}, 0);
     }
     return NO_KEY;
 }
@@ -85,7 +90,8 @@ tilestar_outcome tilestar_search_check_heuristic(tilestar_search *search, const 
     tilestar_outcome outcome = search_outcome(search, list_graph(search, &graph, &arcs));
     size_t fault = NO_KEY;
     if (outcome == TILESTAR_EXHAUSTED || outcome == TILESTAR_MEMORY_CAP)
-        fault = find_fault(search, &graph, (struct arc *)(void *)arcs.data, arcs.size / sizeof(struct arc));
+        fault = find_fault(search, &graph, (struct arc *)(void *)arcs.data,
+                           arcs.size / sizeof(struct arc));
     if (fault != NO_KEY) {
         outcome = TILESTAR_FOUND;
         search->cost = graph_vertex(&graph, fault)->cost;

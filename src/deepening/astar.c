@@ -18,13 +18,15 @@ static void copy_path(tilestar_search *search, const struct graph *graph, size_t
     }
 }
 
-static void offer_children(tilestar_search *search, struct graph *graph, struct waiting parent, struct effort *effort)
+static void offer_children(tilestar_search *search, struct graph *graph, struct waiting parent,
+                           struct effort *effort)
 {
     search_expand(search, child_at(&search->nodes, 0)->state);
     effort->expanded++;
     for (size_t node = 1; node < search->nodes.count; node++) {
         const struct child *child = child_at(&search->nodes, node);
-        struct vertex way = {search_cost_after(search, parent.cost, child->step), child->step, parent.vertex};
+        struct vertex way = {search_cost_after(search, parent.cost, child->step), child->step,
+                             parent.vertex};
         size_t number = graph_meet(graph, child->state);
         effort->generated += number != graph_vertex(graph, parent.vertex)->link;
         if (number != NO_KEY && way.cost < graph_vertex(graph, number)->cost)
@@ -35,7 +37,8 @@ static void offer_children(tilestar_search *search, struct graph *graph, struct 
 static tilestar_outcome explore(tilestar_search *search, struct graph *graph, struct effort *effort)
 {
     const void *start = child_at(&search->nodes, 0)->state;
-    graph_offer(graph, graph_meet(graph, start), (struct vertex){0, 0, NO_KEY}, search_estimate(search, start));
+    graph_offer(graph, graph_meet(graph, start), (struct vertex){0, 0, NO_KEY},
+                search_estimate(search, start));
     for (struct waiting next; !graph_failed(graph) && graph_take(graph, &next);) {
         search->proved = next.f > search->proved ? next.f : search->proved;
         if (next.f > search->limit)
@@ -49,7 +52,8 @@ static tilestar_outcome explore(tilestar_search *search, struct graph *graph, st
         if (graph_bytes(graph) > search->memory)
             return TILESTAR_MEMORY_CAP;
         offer_children(search, graph, next, effort);
-        if (children_failed(&search->nodes) || (effort->expanded % TIMELINE_PACE == 0 && !search_carry_on(search)))
+        if (children_failed(&search->nodes) ||
+            (effort->expanded % TIMELINE_PACE == 0 && !search_carry_on(search)))
             return TILESTAR_STOPPED;
     }
     search->proved = UNBOUNDED;
@@ -63,6 +67,7 @@ tilestar_outcome search_best_first(tilestar_search *search)
     tilestar_outcome outcome = explore(search, &graph, &effort);
     graph_free(&graph);
     timeline_log(&search->timeline, search->proved < search->limit ? search->proved : search->limit,
-                 effort.expanded, effort.generated, outcome == TILESTAR_EXHAUSTED || outcome == TILESTAR_CUT_OFF);
+                 effort.expanded, effort.generated,
+                 outcome == TILESTAR_EXHAUSTED || outcome == TILESTAR_CUT_OFF);
     return outcome;
 }

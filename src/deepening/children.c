@@ -5,9 +5,9 @@
 struct tilestar_children children_of_size(size_t state_size)
 {
     size_t unit = _Alignof(struct child);
-    return (struct tilestar_children){
-        .state_size = state_size,
-        .stride = sizeof(struct child) + (state_size + unit - 1) / unit * unit};
+    return (struct tilestar_children){.state_size = state_size,
+                                      .stride = sizeof(struct child) +
+                                                (state_size + unit - 1) / unit * unit};
 }
 
 void children_free(tilestar_children *children)

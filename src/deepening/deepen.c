@@ -6,7 +6,8 @@ static int64_t first_bound(const tilestar_search *search)
     return search->algorithm == TILESTAR_DEPTH_LIMITED ? search->limit : search->proved;
 }
 
-static int64_t next_bound(const tilestar_search *search, const struct bounded_pass *pass, int64_t bound)
+static int64_t next_bound(const tilestar_search *search, const struct bounded_pass *pass,
+                          int64_t bound)
 {
     const struct descent *last = &pass->descent;
     if (pass->excesses)
@@ -42,7 +43,8 @@ static tilestar_outcome iterate(tilestar_search *search, struct bounded_pass *pa
 tilestar_outcome deepen(tilestar_search *search)
 {
     struct bounded_pass pass;
-    tilestar_outcome outcome = pass_init(&pass, search) ? iterate(search, &pass) : TILESTAR_NO_MEMORY;
+    tilestar_outcome outcome =
+        pass_init(&pass, search) ? iterate(search, &pass) : TILESTAR_NO_MEMORY;
     pass_free(&pass);
     return outcome;
 }

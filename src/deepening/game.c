@@ -11,7 +11,9 @@ tilestar_game *tilestar_game_create(size_t state_size, tilestar_expand_fn *expan
 {
     tilestar_game *game = state_size && state_size <= INT32_MAX ? malloc(sizeof *game) : NULL;
     if (game)
-        *game = (tilestar_game){expand, evaluate, context,
+        *game = (tilestar_game){expand,
+                                evaluate,
+                                context,
                                 .table_entries = USUAL_TABLE_ENTRIES,
                                 .variation_first = true,
                                 .first_depth = 1,
@@ -114,7 +116,8 @@ tilestar_result tilestar_game_run(tilestar_game *game, const void *state, int de
     timeline_begin(&game->timeline);
     bool has_memory = children_begin(&game->nodes, state) && (game->table || !game->table_entries);
     bool finished = has_memory && !game->is_invalid && deepen_game(game, depth);
-    has_memory &= !children_failed(&game->nodes) && !game->plies.failed && !game->line.failed && !game->timeline.log.failed;
+    has_memory &= !children_failed(&game->nodes) && !game->plies.failed && !game->line.failed &&
+                  !game->timeline.log.failed;
     free(game->table);
     negamax_free(game);
     bytes_free(&game->line);

@@ -34,7 +34,8 @@ void graph_offer(struct graph *graph, size_t number, struct vertex way, int64_t 
 {
     struct waiting waiting = {way.cost + estimate, way.cost, number};
     size_t at = graph->heap.size / sizeof waiting;
-    if (number == NO_KEY || way.cost >= graph_vertex(graph, number)->cost || !bytes_extend(&graph->heap, sizeof waiting))
+    if (number == NO_KEY || way.cost >= graph_vertex(graph, number)->cost ||
+        !bytes_extend(&graph->heap, sizeof waiting))
         return;
     *graph_vertex(graph, number) = way;
     struct waiting *heap = (struct waiting *)(void *)graph->heap.data;

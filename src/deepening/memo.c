@@ -27,7 +27,8 @@ static struct memo_entry *place_of(const struct memo *memo, const void *state)
 struct memo_entry *memo_find(const struct memo *memo, const void *state)
 {
     struct memo_entry *entry = memo->entries ? place_of(memo, state) : NULL;
-    return entry && entry->iteration == memo->iteration && memcmp(entry->state, state, memo->state_size) == 0
+    return entry && entry->iteration == memo->iteration &&
+                   memcmp(entry->state, state, memo->state_size) == 0
                ? entry
                : NULL;
 }

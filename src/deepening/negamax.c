@@ -29,7 +29,9 @@ void negamax_free(tilestar_game *game)
 int line_move(const struct bytes *line, int ply)
 {
     size_t count = line->size / sizeof(int);
-    return ply >= 0 && (size_t)ply < count ? ((const int *)(const void *)line->data)[count - 1 - (size_t)ply] : NO_MOVE_KNOWN;
+    return ply >= 0 && (size_t)ply < count
+               ? ((const int *)(const void *)line->data)[count - 1 - (size_t)ply]
+               : NO_MOVE_KNOWN;
 }
 
 static struct best_move *entry_for(const tilestar_game *game, const struct ply *ply, uint64_t *hash)
@@ -74,7 +76,8 @@ static bool open_ply(tilestar_game *game, int height, int depth, struct ply star
     ply->best_move = NO_MOVE_KNOWN;
     game->met_horizon |= height == depth;
     if (height < depth) {
-        children_push(&game->nodes, child_at(&game->nodes, ply->node)->state, game->expand, game->context);
+        children_push(&game->nodes, child_at(&game->nodes, ply->node)->state, game->expand,
+                      game->context);
         ply->moves = (int)(game->nodes.count - ply->first);
         ply->favourite = favourite_of(game, ply, height);
         game->effort.expanded++;
@@ -123,7 +126,9 @@ static void take_score(tilestar_game *game, struct ply *parent, struct ply *chil
 bool negamax(tilestar_game *game, int depth, int64_t alpha, int64_t beta, int64_t *value)
 {
     children_keep(&game->nodes, 1);
-    if (!open_ply(game, 0, depth, (struct ply){.alpha = alpha, .beta = beta, .on_variation = game->variation_first}))
+    if (!open_ply(
+            game, 0, depth,
+            (struct ply){.alpha = alpha, .beta = beta, .on_variation = game->variation_first}))
         return false;
     for (int height = 0;;) {
         struct ply *ply = ply_at(game, height);
@@ -133,9 +138,11 @@ bool negamax(tilestar_game *game, int depth, int64_t alpha, int64_t beta, int64_
             struct ply child = {.node = ply->first + (size_t)ply->move,
                                 .alpha = -ply->beta,
                                 .beta = -ply->alpha,
-                                .on_variation = ply->on_variation && ply->move == line_move(&game->variation, height)};
+                                .on_variation = ply->on_variation &&
+                                                ply->move == line_move(&game->variation, height)};
             if (!open_ply(game, ++height, depth, child) ||
-                (++game->effort.generated % TIMELINE_PACE == 0 && !timeline_carry_on(&game->timeline)))
+                (++game->effort.generated % TIMELINE_PACE == 0 &&
+                 !timeline_carry_on(&game->timeline)))
                 return false;
             continue;
         }

@@ -12,7 +12,7 @@ enum { NO_MOVE_KNOWN = -1 };
 struct best_move {
     uint64_t hash;
     int move;
-    int draft;     // the depth that was left below it
+    int draft;      // the depth that was left below it
     unsigned stamp; // of the depth's search that stored it
 };
 
@@ -32,7 +32,7 @@ struct tilestar_game {
     struct bytes plies;
     struct best_move *table;
     unsigned stamp;
-    struct effort effort;   // of the present depth
+    struct effort effort; // of the present depth
     bool met_horizon, is_invalid;
     struct bytes line;      // of int, the last move first: the best that the last search found
     struct bytes variation; // the same, of the last finished depth

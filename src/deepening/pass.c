@@ -6,11 +6,13 @@
 bool pass_init(struct bounded_pass *pass, tilestar_search *search)
 {
     size_t state_size = search->nodes.state_size;
-    *pass = (struct bounded_pass){.branch_and_bound = search->algorithm == TILESTAR_IDASTAR_CR,
-                          .hint = &search->hint,
-                          .promising = {children_of_size(state_size), children_of_size(state_size)}};
+    *pass = (struct bounded_pass){
+        .branch_and_bound = search->algorithm == TILESTAR_IDASTAR_CR,
+        .hint = &search->hint,
+        .promising = {children_of_size(state_size), children_of_size(state_size)}};
     return trail_begin(&pass->trail, search) &&
-           (search->pruning != TILESTAR_PRUNE_TABLE || memo_create(&pass->memo, search->memory, state_size)) &&
+           (search->pruning != TILESTAR_PRUNE_TABLE ||
+            memo_create(&pass->memo, search->memory, state_size)) &&
            (!pass->branch_and_bound || (pass->excesses = malloc(sizeof *pass->excesses)));
 }
 
@@ -26,7 +28,8 @@ void pass_free(struct bounded_pass *pass)
 static bool is_hinted(const struct bounded_pass *pass, size_t node, size_t depth)
 {
     return depth < pass->hint->count &&
-           memcmp(trail_state(&pass->trail, node), child_at(pass->hint, depth)->state, pass->hint->state_size) == 0;
+           memcmp(trail_state(&pass->trail, node), child_at(pass->hint, depth)->state,
+                  pass->hint->state_size) == 0;
 }
 
 static void expand(struct bounded_pass *pass)
@@ -40,7 +43,8 @@ static void expand(struct bounded_pass *pass)
             continue;
         // To the front, by way of the spare place on top.
         memcpy(child_at(nodes, top->end), child_at(nodes, node), nodes->stride);
-        memmove(child_at(nodes, top->first + 1), child_at(nodes, top->first), (node - top->first) * nodes->stride);
+        memmove(child_at(nodes, top->first + 1), child_at(nodes, top->first),
+                (node - top->first) * nodes->stride);
         memcpy(child_at(nodes, top->first), child_at(nodes, top->end), nodes->stride);
         children_keep(nodes, top->end);
         return;
@@ -111,7 +115,8 @@ static void leave(void *context)
 {
     struct bounded_pass *pass = context;
     const struct stop *top = trail_top(&pass->trail);
-    struct memo_entry *entry = top->is_open ? NULL : memo_find(&pass->memo, trail_state(&pass->trail, top->node));
+    struct memo_entry *entry =
+        top->is_open ? NULL : memo_find(&pass->memo, trail_state(&pass->trail, top->node));
     if (entry)
         entry->is_closed = true;
     trail_pop(&pass->trail);

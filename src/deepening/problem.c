@@ -110,14 +110,16 @@ int64_t search_estimate(tilestar_search *search, const void *state)
 
 tilestar_outcome search_outcome(const tilestar_search *search, tilestar_outcome outcome)
 {
-    if (children_failed(&search->nodes) || children_failed(&search->path) || search->timeline.log.failed)
+    if (children_failed(&search->nodes) || children_failed(&search->path) ||
+        search->timeline.log.failed)
         return TILESTAR_NO_MEMORY;
     return search->is_invalid ? TILESTAR_INVALID : outcome;
 }
 
 bool search_carry_on(tilestar_search *search)
 {
-    return search_outcome(search, TILESTAR_FOUND) == TILESTAR_FOUND && timeline_carry_on(&search->timeline);
+    return search_outcome(search, TILESTAR_FOUND) == TILESTAR_FOUND &&
+           timeline_carry_on(&search->timeline);
 }
 
 // The f of a node on an optimal path is at most `inflation` times the optimum, and `proved` is at
@@ -135,7 +137,8 @@ static void settle_results(tilestar_search *search, tilestar_outcome outcome)
         search->cost += search_counts_steps(search) ? 1 : child_at(&search->path, step)->step;
 }
 
-tilestar_outcome tilestar_search_run(tilestar_search *search, tilestar_algorithm algorithm, const void *start)
+tilestar_outcome tilestar_search_run(tilestar_search *search, tilestar_algorithm algorithm,
+                                     const void *start)
 {
     search->algorithm = algorithm;
     search->is_invalid = (unsigned)algorithm > TILESTAR_ASTAR;

@@ -10,7 +10,8 @@ static void expand(struct trail *trail, struct effort *effort)
     int64_t inherited = child_at(&search->nodes, top->node)->value;
     for (size_t node = top->first; node < top->end; node++) {
         struct child *child = child_at(&search->nodes, node);
-        int64_t f = search_cost_after(search, top->cost, child->step) + search_estimate(search, child->state);
+        int64_t f = search_cost_after(search, top->cost, child->step) +
+                    search_estimate(search, child->state);
         child->value = f > inherited ? f : inherited;
     }
     effort->expanded++;
@@ -38,7 +39,8 @@ static struct choice choose_child(const struct trail *trail)
 static tilestar_outcome walk(struct trail *trail, struct effort *effort)
 {
     tilestar_search *search = trail->search;
-    search->proved = child_at(&search->nodes, 0)->value = search_estimate(search, trail_state(trail, 0));
+    search->proved = child_at(&search->nodes, 0)->value =
+        search_estimate(search, trail_state(trail, 0));
     trail_top(trail)->bound = search->limit;
     while (search->proved <= search->limit) {
         if (!trail_top(trail)->is_expanded) {
@@ -56,7 +58,9 @@ static tilestar_outcome walk(struct trail *trail, struct effort *effort)
             // No other part of the frontier is below this one.
             search->proved = choice.best > search->proved ? choice.best : search->proved;
             int64_t bound = choice.second < top->bound ? choice.second : top->bound;
-            trail_push(trail, choice.node, search_cost_after(search, top->cost, child_at(&search->nodes, choice.node)->step));
+            trail_push(
+                trail, choice.node,
+                search_cost_after(search, top->cost, child_at(&search->nodes, choice.node)->step));
             trail_top(trail)->bound = bound;
         } else if (trail->depth > 0) {
             child_at(&search->nodes, top->node)->value = choice.best;
@@ -72,9 +76,11 @@ tilestar_outcome search_recursively_best_first(tilestar_search *search)
 {
     struct trail trail;
     struct effort effort = {0};
-    tilestar_outcome outcome = trail_begin(&trail, search) ? walk(&trail, &effort) : TILESTAR_NO_MEMORY;
+    tilestar_outcome outcome =
+        trail_begin(&trail, search) ? walk(&trail, &effort) : TILESTAR_NO_MEMORY;
     trail_free(&trail);
     timeline_log(&search->timeline, search->proved < search->limit ? search->proved : search->limit,
-                 effort.expanded, effort.generated, outcome == TILESTAR_EXHAUSTED || outcome == TILESTAR_CUT_OFF);
+                 effort.expanded, effort.generated,
+                 outcome == TILESTAR_EXHAUSTED || outcome == TILESTAR_CUT_OFF);
     return outcome;
 }

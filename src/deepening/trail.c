@@ -7,7 +7,8 @@
 
 static uint64_t hash_of(const struct trail *trail, size_t node)
 {
-    return trail->buckets ? hash_bytes(0, trail_state(trail, node), trail->search->nodes.state_size) : 0;
+    return trail->buckets ? hash_bytes(0, trail_state(trail, node), trail->search->nodes.state_size)
+                          : 0;
 }
 
 static void place_top(struct trail *trail, size_t node, int64_t cost)
@@ -24,7 +25,8 @@ static void place_top(struct trail *trail, size_t node, int64_t cost)
 bool trail_begin(struct trail *trail, tilestar_search *search)
 {
     *trail = (struct trail){.search = search};
-    if (search->pruning >= TILESTAR_PRUNE_PATH && !(trail->buckets = calloc(TRAIL_BUCKETS, sizeof *trail->buckets)))
+    if (search->pruning >= TILESTAR_PRUNE_PATH &&
+        !(trail->buckets = calloc(TRAIL_BUCKETS, sizeof *trail->buckets)))
         return false;
     if (!bytes_extend(&trail->stops, sizeof(struct stop)))
         return false;
@@ -44,7 +46,8 @@ static bool is_at(const struct trail *trail, size_t node, size_t depth)
                   trail->search->nodes.state_size) == 0;
 }
 
-// Sound because every step costs something: a path that returns to a state is cheaper without the loop.
+// Sound because every step costs something: a path that returns to a state is cheaper without the
+// loop.
 static bool is_forbidden(const struct trail *trail, size_t node)
 {
     if (trail->search->pruning == TILESTAR_PRUNE_LAST_MOVE)
@@ -52,7 +55,8 @@ static bool is_forbidden(const struct trail *trail, size_t node)
     if (!trail->buckets)
         return false;
     uint64_t hash = hash_of(trail, node);
-    for (size_t at = trail->buckets[hash % TRAIL_BUCKETS]; at; at = trail_stop(trail, at - 1)->same_bucket)
+    for (size_t at = trail->buckets[hash % TRAIL_BUCKETS]; at;
+         at = trail_stop(trail, at - 1)->same_bucket)
         if (trail_stop(trail, at - 1)->hash == hash && is_at(trail, node, at - 1))
             return true;
     return false;

@@ -10,7 +10,8 @@ const char *const kernel_names[KERNEL_CHOICES] = {"auto", "avx512", "avx2", "por
 
 bool method_raises_bounds(const struct method *method)
 {
-    return method->algorithm == ALGORITHM_AUTO || method->algorithm == ALGORITHM_IDASTAR || method->algorithm == ALGORITHM_IDDFS;
+    return method->algorithm == ALGORITHM_AUTO || method->algorithm == ALGORITHM_IDASTAR ||
+           method->algorithm == ALGORITHM_IDDFS;
 }
 
 bool method_check(const struct method *method, struct error *error)

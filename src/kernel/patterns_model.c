@@ -34,7 +34,8 @@ static bool place(const struct model *model, const struct board *boards, int cou
             const struct placement *placement = &soundings[at].placement;
             *node_field(node, first + VIEW_PATTERNS + pattern) =
                 placement->cells | (uint32_t)soundings[at].distance << patterns->distance_shift;
-            *node_field(node, first + VIEW_RANKS + pattern / 2) |= placement->rank << pattern % 2 * 16;
+            *node_field(node, first + VIEW_RANKS + pattern / 2) |= placement->rank
+                                                                   << pattern % 2 * 16;
         }
     }
     return true;
@@ -52,7 +53,8 @@ static void write_index(const struct slots *slots, uint32_t *index, uint32_t sta
         uint32_t *record = records + (size_t)set * RECORD_WORDS;
         record[RECORD_WORDS - 1] |= first << FIRST_SLOT_SHIFT;
         for (uint32_t left = slots->list[slot].region; left; left &= left - 1)
-            record[cells_first(left) / CELLS_PER_WORD] |= (slot - first) << cells_first(left) % CELLS_PER_WORD * 4;
+            record[cells_first(left) / CELLS_PER_WORD] |= (slot - first)
+                                                          << cells_first(left) % CELLS_PER_WORD * 4;
     }
 }
 
@@ -62,7 +64,10 @@ static void write_rerankings(int members, int reach, uint16_t *rerankings)
         struct placement order = placement_at(cell_bit(members) - 1, rank, members);
         for (int from = 0; from < members; from++)
             for (int to = from - reach; to <= from + reach; to++)
-                *rerankings++ = to < 0 || to >= members ? 0 : placement_rank_after(&order, from, to > from ? to + 1 : to - 1);
+                *rerankings++ =
+                    to < 0 || to >= members
+                        ? 0
+                        : placement_rank_after(&order, from, to > from ? to + 1 : to - 1);
     }
 }
 
@@ -74,18 +79,24 @@ static bool index_tables(struct patterns_model *patterns, struct error *error)
     uint32_t ways = 2 * patterns->reach + 1;
     for (int members = 0; members <= MAX_MEMBERS; members++) {
         const struct slots *slots = bits->slots[members];
-        index_at[members + 1] = index_at[members] + (slots ? LOW_WORDS + HIGH_WORDS + slots->set_count * RECORD_WORDS : 0);
-        reranking_at[members + 1] = reranking_at[members] + (slots ? rank_count(members) * members * ways : 0);
+        index_at[members + 1] =
+            index_at[members] +
+            (slots ? LOW_WORDS + HIGH_WORDS + slots->set_count * RECORD_WORDS : 0);
+        reranking_at[members + 1] =
+            reranking_at[members] + (slots ? rank_count(members) * members * ways : 0);
     }
-    if (!pages_allocate(&patterns->index_pages, index_at[MAX_MEMBERS + 1] * sizeof(uint32_t), error) ||
-        !pages_allocate(&patterns->reranking_pages, (reranking_at[MAX_MEMBERS + 1] + 1) * sizeof(uint16_t), error))
+    if (!pages_allocate(&patterns->index_pages, index_at[MAX_MEMBERS + 1] * sizeof(uint32_t),
+                        error) ||
+        !pages_allocate(&patterns->reranking_pages,
+                        (reranking_at[MAX_MEMBERS + 1] + 1) * sizeof(uint16_t), error))
         return false;
     patterns->index = patterns->index_pages.data;
     patterns->rerankings = patterns->reranking_pages.data;
     for (int members = 0; members <= MAX_MEMBERS; members++)
         if (bits->slots[members]) {
             write_index(bits->slots[members], patterns->index_pages.data, index_at[members]);
-            write_rerankings(members, (int)patterns->reach, (uint16_t *)patterns->reranking_pages.data + reranking_at[members]);
+            write_rerankings(members, (int)patterns->reach,
+                             (uint16_t *)patterns->reranking_pages.data + reranking_at[members]);
         }
     for (int pattern = 0; pattern < patterns->partition.count; pattern++) {
         const struct pattern_table *table = &bits->patterns[pattern];
@@ -123,7 +134,8 @@ struct model *patterns_model_open(const struct method *method, int blank, bool o
     patterns->reach = identity.columns - 1;
     // Distances stay below 64 on 5x5, and below 256 on the narrowest boards.
     patterns->distance_shift = cells > 24 ? 25 : 24;
-    if (!partition_open(&patterns->partition, &identity, store, error) || !index_tables(patterns, error)) {
+    if (!partition_open(&patterns->partition, &identity, store, error) ||
+        !index_tables(patterns, error)) {
         close_model(&patterns->model);
         return NULL;
     }

@@ -9,7 +9,7 @@ enum { WIDE_PATTERNS = 4 };
 
 // The fields of one view.
 enum {
-    VIEW_PATTERNS,                            // a word for each: its cells, and its distance above
+    VIEW_PATTERNS, // a word for each: its cells, and its distance above
     VIEW_RANKS = VIEW_PATTERNS + WIDE_PATTERNS, // a half for each
     VIEW_FIELDS = VIEW_RANKS + WIDE_PATTERNS / 2
 };
@@ -31,9 +31,10 @@ struct patterns_model {
     uint32_t first_low[16]; // in `index`: what a set's two parts add to its record's place
     uint32_t first_reranking[16];
 
-    const uint32_t *index;      // those parts, and the records
-    const uint16_t *rerankings; // [rank][place before the move][places gained + reach]: the new rank
-    uint32_t reach;             // the most members that a move passes
+    const uint32_t *index; // those parts, and the records
+    const uint16_t
+        *rerankings; // [rank][place before the move][places gained + reach]: the new rank
+    uint32_t reach;  // the most members that a move passes
     uint32_t rank_stride[16];
     struct pages index_pages, reranking_pages;
 };

@@ -16,7 +16,8 @@ struct model_maker {
                           const struct table_store *store, struct error *error);
 };
 
-static const struct model_maker makers[] = {{fifteen_model_serves, fifteen_model_open}, {patterns_model_serves, patterns_model_open}};
+static const struct model_maker makers[] = {{fifteen_model_serves, fifteen_model_open},
+                                            {patterns_model_serves, patterns_model_open}};
 
 struct wide_engine {
     struct engine engine;
@@ -92,7 +93,8 @@ static void close_engine(struct engine *engine)
 // to learn. On 4x4 they save less than the larger automaton costs.
 static int longest_duplicate(const struct method *method)
 {
-    bool pays = shape_cells(method->puzzle.shape) == MAX_TABLE_CELLS && method->memory >= (uint64_t)1 << 30;
+    bool pays =
+        shape_cells(method->puzzle.shape) == MAX_TABLE_CELLS && method->memory >= (uint64_t)1 << 30;
     return pays ? 14 : 12;
 }
 

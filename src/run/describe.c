@@ -19,7 +19,7 @@ bool describe_method(const struct request *request, struct shape shape, const st
                               .heuristic = request->heuristic,
                               .memory = request->memory,
                               .epsilon = request->epsilon,
-.search_memory = request->search_memory};
+                              .search_memory = request->search_memory};
     return tile_costs_apply(request->tile_costs, request->round, method, error) &&
            method_check(method, error);
 }

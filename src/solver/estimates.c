@@ -5,9 +5,11 @@ enum { ROWS, COLUMNS };
 // Tiles that stay in their home line cannot pass each other, so all but some that are in order must
 // leave it and come back (Hansson, Mayer and Yung, 1992). The dearest such set stays. A row's
 // conflicts cost vertical moves and a column's sideways ones, so all lines add up.
-static int64_t line_conflicts(const struct tile_tree *tree, const uint8_t *tiles, int axis, int line)
+static int64_t line_conflicts(const struct tile_tree *tree, const uint8_t *tiles, int axis,
+                              int line)
 {
-    int columns = tree->shape.columns, length = axis == ROWS ? columns : tree->shape.rows, count = 0;
+    int columns = tree->shape.columns, length = axis == ROWS ? columns : tree->shape.rows,
+        count = 0;
     int homes[MAX_SIDE];
     int64_t staying[MAX_SIDE], all = 0, most = 0;
     for (int place = 0; place < length; place++) {
@@ -55,13 +57,15 @@ static bool assess_tables(const struct tile_tree *tree, const struct board *boar
         const struct table_view *view = &tree->views[number];
         for (int pattern = 0; pattern < partition->count; pattern++) {
             const struct sounding *sounding = &soundings[number * partition->count + pattern];
-            patterns->of[number][pattern] = (struct pattern_state){sounding->placement.cells, sounding->placement.rank, sounding->distance};
+            patterns->of[number][pattern] = (struct pattern_state){
+                sounding->placement.cells, sounding->placement.rank, sounding->distance};
             assessment->surplus[number] += sounding->distance * view->cheapest[pattern];
         }
         for (int cell = 0; cell < shape_cells(tree->shape); cell++) {
             int tile = board->tiles[cell];
             if (tile != BLANK)
-                assessment->surplus[number] -= shape_distance(tree->shape, cell, tree->home[tile]) * view->cheapest[view->pattern[tile]];
+                assessment->surplus[number] -= shape_distance(tree->shape, cell, tree->home[tile]) *
+                                               view->cheapest[view->pattern[tile]];
         }
     }
     return true;

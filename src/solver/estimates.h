@@ -34,21 +34,26 @@ int64_t conflicts_change(const struct tile_tree *tree, uint8_t *tiles, struct ti
 
 // A pattern's moves beyond its tiles' Manhattan distance each cost its cheapest tile or more.
 static ALWAYS_INLINE void assess_patterns(const struct tile_tree *tree, const uint8_t *tiles,
-                                          const struct pattern_states *patterns, struct tile_slide slide,
-                                          struct assessment *after, struct pattern_state moved[MOST_VIEWS])
+                                          const struct pattern_states *patterns,
+                                          struct tile_slide slide, struct assessment *after,
+                                          struct pattern_state moved[MOST_VIEWS])
 {
     struct bit_address addresses[MOST_VIEWS];
     int views = tree->partition.views > 1 ? MOST_VIEWS : 1;
     for (int number = 0; number < views; number++) {
         const struct table_view *view = &tree->views[number];
-        int pattern = view->pattern[slide.tile], from = view->cell[slide.from], to = view->cell[slide.to];
+        int pattern = view->pattern[slide.tile], from = view->cell[slide.from],
+            to = view->cell[slide.to];
         struct pattern_state state = patterns->of[number][pattern];
         uint32_t gain = 0, between = (cell_bit(from) - 1) ^ (cell_bit(to) - 1);
-        for (uint32_t passed = state.cells & between & ~cell_bit(from); passed; passed &= passed - 1)
-            gain += rank_gain(view->member[slide.tile], view->member[tiles[view->original[cells_first(passed)]]]);
+        for (uint32_t passed = state.cells & between & ~cell_bit(from); passed;
+             passed &= passed - 1)
+            gain += rank_gain(view->member[slide.tile],
+                              view->member[tiles[view->original[cells_first(passed)]]]);
         state.rank += from < to ? gain : -gain;
         state.cells ^= cell_bit(from) | cell_bit(to);
-        addresses[number] = bits_locate(&tree->partition.bits.patterns[pattern], state.cells, state.rank, from);
+        addresses[number] =
+            bits_locate(&tree->partition.bits.patterns[pattern], state.cells, state.rank, from);
         moved[number] = state;
     }
     const int64_t *homeward = tree->homeward[slide.tile];
@@ -57,15 +62,18 @@ static ALWAYS_INLINE void assess_patterns(const struct tile_tree *tree, const ui
         const struct table_view *view = &tree->views[number];
         int before = moved[number].distance;
         moved[number].distance = distance_after(before, bit_read(addresses[number]));
-        after->surplus[number] += (moved[number].distance - before - manhattan_change) * view->cheapest[view->pattern[slide.tile]];
+        after->surplus[number] += (moved[number].distance - before - manhattan_change) *
+                                  view->cheapest[view->pattern[slide.tile]];
     }
 }
 
 /** Turns a board's assessment into that after a slide. With tables, `moved` gets the new state of
- *  the tile's pattern in each view. `heuristic` is the tree's, given apart so that it can be a constant. */
-static ALWAYS_INLINE void assess_slide(const struct tile_tree *tree, enum heuristic heuristic, uint8_t *tiles,
-                                       const struct pattern_states *patterns, struct tile_slide slide,
-                                       const struct assessment *before, struct assessment *after,
+ *  the tile's pattern in each view. `heuristic` is the tree's, given apart so that it can be a
+ * constant. */
+static ALWAYS_INLINE void assess_slide(const struct tile_tree *tree, enum heuristic heuristic,
+                                       uint8_t *tiles, const struct pattern_states *patterns,
+                                       struct tile_slide slide, const struct assessment *before,
+                                       struct assessment *after,
                                        struct pattern_state moved[MOST_VIEWS])
 {
     const int64_t *homeward = tree->homeward[slide.tile];
@@ -78,12 +86,15 @@ static ALWAYS_INLINE void assess_slide(const struct tile_tree *tree, enum heuris
     after->manhattan = before->manhattan + homeward[slide.to] - homeward[slide.from];
 }
 
-/** Exchanges `moved` with the states that it stands for: once to make the slide, again to undo it. */
-static ALWAYS_INLINE void exchange_patterns(const struct tile_tree *tree, int tile, struct pattern_states *patterns,
+/** Exchanges `moved` with the states that it stands for: once to make the slide, again to undo it.
+ */
+static ALWAYS_INLINE void exchange_patterns(const struct tile_tree *tree, int tile,
+                                            struct pattern_states *patterns,
                                             struct pattern_state moved[MOST_VIEWS])
 {
     for (int view = 0; view < MOST_VIEWS && view < tree->partition.views; view++) {
-        struct pattern_state *state = &patterns->of[view][tree->views[view].pattern[tile]], held = *state;
+        struct pattern_state *state = &patterns->of[view][tree->views[view].pattern[tile]],
+                             held = *state;
         *state = moved[view];
         moved[view] = held;
     }

@@ -31,7 +31,8 @@ static bool open_board(struct textbook_workspace *workspace, const struct query 
 {
     workspace->iterations.size = workspace->moves.size = 0;
     bool splits = workspace->textbook->engine.splits;
-    if (!(splits ? textbook_deepen : textbook_search_graph)(workspace, query, watch, opening, error))
+    if (!(splits ? textbook_deepen : textbook_search_graph)(workspace, query, watch, opening,
+                                                            error))
         return false;
     if (workspace->iterations.failed || workspace->moves.failed)
         return error_no_memory(error);
@@ -68,9 +69,12 @@ static void close_engine(struct engine *engine)
 // a stride, and finds the cheapest solution within it by branch and bound.
 static struct deepening_rule rule_for(const struct method *method, const struct tile_tree *tree)
 {
-    bool strides = method->algorithm == ALGORITHM_AUTO && method->epsilon == 0 && !puzzle_has_unit_costs(&method->puzzle);
-    return (struct deepening_rule){.least_step = strides ? tree->typical_cost : 0, .epsilon = method->epsilon,
-                                   .branch_and_bound = strides, .sequential_counts = true};
+    bool strides = method->algorithm == ALGORITHM_AUTO && method->epsilon == 0 &&
+                   !puzzle_has_unit_costs(&method->puzzle);
+    return (struct deepening_rule){.least_step = strides ? tree->typical_cost : 0,
+                                   .epsilon = method->epsilon,
+                                   .branch_and_bound = strides,
+                                   .sequential_counts = true};
 }
 
 struct engine *textbook_engine_open(const struct method *method, const struct table_store *store,

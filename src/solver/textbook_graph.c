@@ -56,7 +56,8 @@ static void expand(void *context, const void *packed, tilestar_children *childre
         int from = blank + tree->offset[__builtin_ctz(moves)];
         struct tile_slide slide = {tiles[from], from, blank};
         struct pattern_state moved[MOST_VIEWS] = {{0}};
-        assess_slide(tree, tree->heuristic, tiles, &state.patterns, slide, &parent, &state.assessment, moved);
+        assess_slide(tree, tree->heuristic, tiles, &state.patterns, slide, &parent,
+                     &state.assessment, moved);
         exchange_patterns(tree, slide.tile, &state.patterns, moved);
         tiles[blank] = (uint8_t)slide.tile;
         tiles[from] = BLANK;
@@ -93,7 +94,8 @@ static double read_clock(void *watch)
     return watch_clock(watch);
 }
 
-static void put_moves(const struct tile_tree *tree, const tilestar_search *search, struct bytes *moves)
+static void put_moves(const struct tile_tree *tree, const tilestar_search *search,
+                      struct bytes *moves)
 {
     int last = NO_CELL;
     for (size_t step = 0; step <= tilestar_search_length(search); step++) {
@@ -107,8 +109,8 @@ static void put_moves(const struct tile_tree *tree, const tilestar_search *searc
     }
 }
 
-static bool take_outcome(struct textbook_workspace *workspace, tilestar_search *search, tilestar_outcome outcome,
-                         struct opening *opening, struct error *error)
+static bool take_outcome(struct textbook_workspace *workspace, tilestar_search *search,
+                         tilestar_outcome outcome, struct opening *opening, struct error *error)
 {
     const struct bytes *log = &tilestar_search_timeline(search)->log;
     bytes_put(&workspace->iterations, log->data, log->size);
@@ -119,8 +121,11 @@ static bool take_outcome(struct textbook_workspace *workspace, tilestar_search *
     if (outcome == TILESTAR_FOUND)
         put_moves(&workspace->textbook->tree, search, &workspace->moves);
     if (outcome == TILESTAR_MEMORY_CAP)
-        return error_fail(error, "A* has reached its cap of %.0f MB for one board; raise --search-memory, or use "
-                          "--algorithm idastar, which needs almost none", (double)workspace->textbook->search_memory / (1 << 20));
+        return error_fail(
+            error,
+            "A* has reached its cap of %.0f MB for one board; raise --search-memory, or use "
+            "--algorithm idastar, which needs almost none",
+            (double)workspace->textbook->search_memory / (1 << 20));
     return (outcome != TILESTAR_NO_MEMORY && outcome != TILESTAR_INVALID) || error_no_memory(error);
 }
 
@@ -134,7 +139,8 @@ bool textbook_search_graph(struct textbook_workspace *workspace, const struct qu
         return tile_tree_blame_tables(tree, error);
     opening->estimate = estimate_of(tree, tree->heuristic, &start.assessment);
     char packed[sizeof start];
-    tilestar_search *search = tilestar_search_create(pack_state(tree, &start, packed), expand, is_goal, tree);
+    tilestar_search *search =
+        tilestar_search_create(pack_state(tree, &start, packed), expand, is_goal, tree);
     if (!search)
         return error_no_memory(error);
     search->heuristic = estimate;
@@ -146,7 +152,8 @@ bool textbook_search_graph(struct textbook_workspace *workspace, const struct qu
     tilestar_algorithm algorithm = textbook->algorithm == ALGORITHM_ASTAR  ? TILESTAR_ASTAR
                                    : textbook->algorithm == ALGORITHM_RBFS ? TILESTAR_RBFS
                                                                            : TILESTAR_IDASTAR_CR;
-    bool opened = take_outcome(workspace, search, tilestar_search_run(search, algorithm, packed), opening, error);
+    bool opened = take_outcome(workspace, search, tilestar_search_run(search, algorithm, packed),
+                               opening, error);
     tilestar_search_destroy(search);
     return opened;
 }

@@ -164,7 +164,8 @@ static bool search_list(struct errand *errand, struct cursor list)
     return !list.failed;
 }
 
-static bool turn_to(struct textbook_workspace *workspace, const struct board *board, struct error *error)
+static bool turn_to(struct textbook_workspace *workspace, const struct board *board,
+                    struct error *error)
 {
     if (!board_equals(&workspace->start, board)) {
         workspace->start = *board;

@@ -52,7 +52,8 @@ static void describe_view(struct tile_tree *tree, int number)
         view->cell[at] = (uint8_t)(number ? partition->mirror.cell[cell] : cell);
         view->original[view->cell[at]] = (uint8_t)at;
         for (int pattern = 0; pattern < partition->count; pattern++) {
-            int member = partition->bits.patterns[pattern].pattern.member_of[number ? partition->mirror.tile[tile] : tile];
+            int member = partition->bits.patterns[pattern]
+                             .pattern.member_of[number ? partition->mirror.tile[tile] : tile];
             if (member == NO_MEMBER)
                 continue;
             view->pattern[at] = (uint8_t)pattern;
@@ -69,26 +70,31 @@ static bool choose_heuristic(struct tile_tree *tree, const struct method *method
     tree->heuristic = method->algorithm == ALGORITHM_IDDFS ? HEURISTIC_NONE : method->heuristic;
     if (tree->heuristic != HEURISTIC_AUTO && tree->heuristic != HEURISTIC_TABLES)
         return true;
-    bool has_tables = partition_choose(tree->canonical.shape, tree->canonical.blank, method->memory, identity);
+    bool has_tables =
+        partition_choose(tree->canonical.shape, tree->canonical.blank, method->memory, identity);
     tree->heuristic = has_tables ? HEURISTIC_TABLES : HEURISTIC_LINEAR_CONFLICT;
     if (has_tables || method->heuristic == HEURISTIC_AUTO)
         return true;
     if (shape_cells(tree->shape) > MAX_TABLE_CELLS)
-        return error_refuse(error, "--heuristic tables serves boards of up to %d cells", MAX_TABLE_CELLS);
+        return error_refuse(error, "--heuristic tables serves boards of up to %d cells",
+                            MAX_TABLE_CELLS);
     return error_refuse(error, "--heuristic tables needs a larger --memory");
 }
 
 bool tile_tree_open(struct tile_tree *tree, const struct method *method,
                     const struct table_store *store, struct error *error)
 {
-    static const uint32_t paces[HEURISTICS] = {[HEURISTIC_TABLES] = 256, [HEURISTIC_LINEAR_CONFLICT] = 512,
-                                               [HEURISTIC_MANHATTAN] = 1024, [HEURISTIC_NONE] = 1024};
+    static const uint32_t paces[HEURISTICS] = {[HEURISTIC_TABLES] = 256,
+                                               [HEURISTIC_LINEAR_CONFLICT] = 512,
+                                               [HEURISTIC_MANHATTAN] = 1024,
+                                               [HEURISTIC_NONE] = 1024};
     tree->shape = method->puzzle.shape;
     tree->canonical = frame_canonical(tree->shape, &method->puzzle.goal);
     describe_moves(tree);
     describe_tiles(tree, method);
     // Depth-limited search tests a node at its limit, and does not expand it.
-    tree->blind_estimate = method->algorithm == ALGORITHM_IDDFS && puzzle_has_unit_costs(&method->puzzle);
+    tree->blind_estimate =
+        method->algorithm == ALGORITHM_IDDFS && puzzle_has_unit_costs(&method->puzzle);
     struct table_identity identity;
     if (!choose_heuristic(tree, method, &identity, error))
         return false;
@@ -109,5 +115,7 @@ void tile_tree_close(struct tile_tree *tree)
 
 bool tile_tree_blame_tables(const struct tile_tree *tree, struct error *error)
 {
-    return error_fail(error, "the table %s gives no way to the goal; check it with `tilestar tables verify`", tree->partition.file.name);
+    return error_fail(
+        error, "the table %s gives no way to the goal; check it with `tilestar tables verify`",
+        tree->partition.file.name);
 }

@@ -10,7 +10,7 @@ enum { MOST_TREE_PATTERNS = MAX_TABLE_CELLS / 3 };
 
 /** The board as one view of the tables has it. */
 struct table_view {
-    uint8_t cell[MAX_TABLE_CELLS], original[MAX_TABLE_CELLS]; // to the view's cells, and back
+    uint8_t cell[MAX_TABLE_CELLS], original[MAX_TABLE_CELLS];  // to the view's cells, and back
     uint8_t pattern[MAX_TABLE_CELLS], member[MAX_TABLE_CELLS]; // of each tile
     int64_t cheapest[MOST_TREE_PATTERNS];                      // of each pattern's tiles
 };
@@ -20,13 +20,13 @@ struct tile_tree {
     enum heuristic heuristic; // never HEURISTIC_AUTO
     /** So many nodes take 20 to 50 microseconds to expand. All amounts of work are multiples. */
     uint32_t pace;
-    int64_t cost[MAX_CELLS]; // of each tile, after any rounding
-    int64_t typical_cost;    // the power of two at or below their geometric mean
-    int64_t blind_estimate;  // without a heuristic, that of every board but the goal
-    uint8_t home[MAX_CELLS];       // of each tile
-    uint8_t moves_from[MAX_CELLS]; // a bit for each move that stays on the board
-    int offset[MOVE_COUNT];        // from the blank's cell to the next
-    uint8_t line[2][MAX_CELLS];    // each cell's row, and its column
+    int64_t cost[MAX_CELLS];                // of each tile, after any rounding
+    int64_t typical_cost;                   // the power of two at or below their geometric mean
+    int64_t blind_estimate;                 // without a heuristic, that of every board but the goal
+    uint8_t home[MAX_CELLS];                // of each tile
+    uint8_t moves_from[MAX_CELLS];          // a bit for each move that stays on the board
+    int offset[MOVE_COUNT];                 // from the blank's cell to the next
+    uint8_t line[2][MAX_CELLS];             // each cell's row, and its column
     int64_t homeward[MAX_CELLS][MAX_CELLS]; // [tile][cell]: its cost times its distance from home
 
     struct partition partition;

@@ -15,7 +15,13 @@ struct stride {
 
 static ALWAYS_INLINE struct stride stride_of(struct walker *walker)
 {
-    return (struct stride){walker->tree, walker->tree->heuristic, walker->board.tiles, &walker->patterns, walker->levels + walker->depth, walker->levels, NULL};
+    return (struct stride){walker->tree,
+                           walker->tree->heuristic,
+                           walker->board.tiles,
+                           &walker->patterns,
+                           walker->levels + walker->depth,
+                           walker->levels,
+                           NULL};
 }
 
 static ALWAYS_INLINE void make_child(const struct stride *stride, int move)
@@ -27,8 +33,9 @@ static ALWAYS_INLINE void make_child(const struct stride *stride, int move)
     child->blank = (uint8_t)from;
     child->move = (uint8_t)move;
     child->cost = parent->cost + tree->cost[tile];
-    assess_slide(tree, stride->heuristic, stride->tiles, stride->patterns, (struct tile_slide){tile, from, to},
-                 &parent->assessment, &child->assessment, child->moved);
+    assess_slide(tree, stride->heuristic, stride->tiles, stride->patterns,
+                 (struct tile_slide){tile, from, to}, &parent->assessment, &child->assessment,
+                 child->moved);
     child->estimate = estimate_of(tree, stride->heuristic, &child->assessment);
 }
 
@@ -72,8 +79,9 @@ static ALWAYS_INLINE void leave(void *context)
     stride->tiles[blank] = BLANK;
 }
 
-static ALWAYS_INLINE enum descent_end run(enum heuristic heuristic, struct walker *walker, struct descent *descent,
-                                          uint64_t quota, struct footprint *trail)
+static ALWAYS_INLINE enum descent_end run(enum heuristic heuristic, struct walker *walker,
+                                          struct descent *descent, uint64_t quota,
+                                          struct footprint *trail)
 {
     static const struct tree_moves moves = {next_child, enter, leave};
     struct stride stride = stride_of(walker);

@@ -9,7 +9,8 @@
 enum { MOST_CELLS_FOR_ONE_TABLE = 10, MOST_VIEWS = 2 };
 
 /** The strongest partition whose one-bit tables fit in `memory`. False if none does. */
-bool partition_choose(struct shape shape, int blank, uint64_t memory, struct table_identity *identity);
+bool partition_choose(struct shape shape, int blank, uint64_t memory,
+                      struct table_identity *identity);
 
 /** A partition's tables, open. */
 struct partition {

@@ -7,11 +7,13 @@ import numpy
 
 
 def rows_of(board, shape, blank="0"):
-    return [[str(tile) if tile else blank for tile in board[at:at + shape[1]]] for at in range(0, len(board), shape[1])]
+    return [[str(tile) if tile else blank for tile in board[at:at + shape[1]]]
+            for at in range(0, len(board), shape[1])]
 
 
 def lines(spell):
-    return lambda boards, shape: "".join(spell(number, board, shape) + "\n" for number, board in enumerate(boards, 1))
+    return lambda boards, shape: "".join(
+        spell(number, board, shape) + "\n" for number, board in enumerate(boards, 1))
 
 
 def flat(board, joint=" ", blank="0"):
@@ -19,10 +21,13 @@ def flat(board, joint=" ", blank="0"):
 
 
 def table(header, row, **dialect):
+
     def write(boards, shape):
         text = io.StringIO()
-        csv.writer(text, **dialect).writerows([header(shape), *(row(number, board) for number, board in enumerate(boards))])
+        csv.writer(text, **dialect).writerows(
+            [header(shape), *(row(number, board) for number, board in enumerate(boards))])
         return text.getvalue()
+
     return write
 
 
@@ -41,37 +46,80 @@ def nested(board, shape):
 
 # These show a rectangle's rows by themselves.
 SHAPED = {
-    "nested lists": lines(lambda _, board, shape: str(nested(board, shape))),
-    "named nested lists": lines(lambda number, board, shape: f"p{number}: {nested(board, shape)}"),
-    "slashes": lines(lambda _, board, shape: "/".join(map(" ".join, rows_of(board, shape)))),
-    "semicolon rows": lines(lambda _, board, shape: "[" + "; ".join(map(" ".join, rows_of(board, shape))) + "]"),
-    "grids": grid("_", " ", "\n"),
-    "labelled grids": grid("x", "\t", "Puzzle {}:\n"),
-    "sheet grids": grid("", ",", ",,\n"),
-    "boxes": grid(" ", " | ", "+----+\n", "|"),
-    "printed arrays": lambda boards, shape: "\n\n".join(str(numpy.reshape(board, shape)) for board in boards),
-    "json lines": lines(lambda number, board, shape: json.dumps({"n": number, "meta": {"start": nested(board, shape)}})),
-    "wrapped json": lambda boards, shape: json.dumps({"puzzles": [{"state": nested(board, shape)} for board in boards]}, indent=2),
-    "json with a size": lines(lambda _, board, shape: json.dumps({"rows": shape[0], "cols": shape[1], "tiles": board})),
-    "cell names": table(lambda shape: ["Name", *(f"r{cell // shape[1]}c{cell % shape[1]}" for cell in cells(shape))],
-                        lambda number, board: [f"b {number}", *board], delimiter=";"),
+    "nested lists":
+    lines(lambda _, board, shape: str(nested(board, shape))),
+    "named nested lists":
+    lines(lambda number, board, shape: f"p{number}: {nested(board, shape)}"),
+    "slashes":
+    lines(lambda _, board, shape: "/".join(map(" ".join, rows_of(board, shape)))),
+    "semicolon rows":
+    lines(lambda _, board, shape: "[" + "; ".join(map(" ".join, rows_of(board, shape))) + "]"),
+    "grids":
+    grid("_", " ", "\n"),
+    "labelled grids":
+    grid("x", "\t", "Puzzle {}:\n"),
+    "sheet grids":
+    grid("", ",", ",,\n"),
+    "boxes":
+    grid(" ", " | ", "+----+\n", "|"),
+    "printed arrays":
+    lambda boards, shape: "\n\n".join(str(numpy.reshape(board, shape)) for board in boards),
+    "json lines":
+    lines(lambda number, board, shape: json.dumps({
+        "n": number,
+        "meta": {
+            "start": nested(board, shape)
+        }
+    })),
+    "wrapped json":
+    lambda boards, shape: json.dumps(
+        {"puzzles": [{
+            "state": nested(board, shape)
+        } for board in boards]}, indent=2),
+    "json with a size":
+    lines(lambda _, board, shape: json.dumps({
+        "rows": shape[0],
+        "cols": shape[1],
+        "tiles": board
+    })),
+    "cell names":
+    table(
+        lambda shape:
+        ["Name", *(f"r{cell // shape[1]}c{cell % shape[1]}" for cell in cells(shape))],
+        lambda number, board: [f"b {number}", *board], delimiter=";"),
 }
 FLAT = {
-    "spaces": lines(lambda _, board, __: flat(board)),
-    "commas": lines(lambda _, board, __: flat(board, ",", "-1")),
-    "dashes": lines(lambda _, board, __: flat(board, "-")),
-    "tuples": lines(lambda _, board, __: f"{board},"),
-    "floats": lines(lambda _, board, __: " ".join(f"{tile:.18e}" for tile in board)),
-    "from one": lines(lambda _, board, __: flat(board, "\t", str(len(board)))),
-    "comments": lines(lambda number, board, _: f"# board {number}\n{flat(board, ' ', '.')}  # 12 moves"),
-    "index and nodes": lines(lambda number, board, _: f"{number + 200}  {flat(board)}  {number * 1000}"),
-    "json list": lambda boards, _: json.dumps(boards),
-    "indented json list": lambda boards, _: json.dumps(boards, indent=1),
-    "quoted field": table(lambda _: ["ID", "Initial State", "Notes"], lambda number, board: [number, list(board), "a, b"]),
-    "frame with an index": table(lambda shape: ["", *cells(shape)], lambda number, board: [number, *board]),
-    "names sorted as text": table(lambda shape: sorted(f"t{cell}" for cell in cells(shape)),
-                                  lambda _, board: [board[int(cell)] for cell in sorted(map(str, range(len(board))))]),
-    "markdown": lambda boards, _: "| id | board |\n|---|:-:|\n" + "".join(f"| a | {flat(board)} |\n" for board in boards),
+    "spaces":
+    lines(lambda _, board, __: flat(board)),
+    "commas":
+    lines(lambda _, board, __: flat(board, ",", "-1")),
+    "dashes":
+    lines(lambda _, board, __: flat(board, "-")),
+    "tuples":
+    lines(lambda _, board, __: f"{board},"),
+    "floats":
+    lines(lambda _, board, __: " ".join(f"{tile:.18e}" for tile in board)),
+    "from one":
+    lines(lambda _, board, __: flat(board, "\t", str(len(board)))),
+    "comments":
+    lines(lambda number, board, _: f"# board {number}\n{flat(board, ' ', '.')}  # 12 moves"),
+    "index and nodes":
+    lines(lambda number, board, _: f"{number + 200}  {flat(board)}  {number * 1000}"),
+    "json list":
+    lambda boards, _: json.dumps(boards),
+    "indented json list":
+    lambda boards, _: json.dumps(boards, indent=1),
+    "quoted field":
+    table(lambda _: ["ID", "Initial State", "Notes"],
+          lambda number, board: [number, list(board), "a, b"]),
+    "frame with an index":
+    table(lambda shape: ["", *cells(shape)], lambda number, board: [number, *board]),
+    "names sorted as text":
+    table(lambda shape: sorted(f"t{cell}" for cell in cells(shape)),
+          lambda _, board: [board[int(cell)] for cell in sorted(map(str, range(len(board))))]),
+    "markdown":
+    lambda boards, _: "| id | board |\n|---|:-:|\n" + "".join(f"| a | {flat(board)} |\n"
+                                                              for board in boards),
 }
 
 # Ways to save the same text.

@@ -21,16 +21,20 @@ def attributes(path):
 
 
 def move_strings(found, letters="ULRD"):
-    return ["".join(letters[move] for move in row if move != 255) for row in found["moves"].tolist()]
+    return [
+        "".join(letters[move] for move in row if move != 255) for row in found["moves"].tolist()
+    ]
 
 
 def one_answer(path, all_counts=False):
     """What must not depend on ranks, threads, kernel, shards or interruptions."""
     found = arrays(path)
     counted = (found["iterations/complete"] == 1) | all_counts
-    return {name: repr((array[counted] if name.endswith(("expanded", "generated")) else array).tolist())
-            for name, array in found.items()
-            if not name.startswith("ranks/") and not name.endswith("seconds")}
+    return {
+        name: repr((array[counted] if name.endswith(("expanded", "generated")) else array).tolist())
+        for name, array in found.items()
+        if not name.startswith("ranks/") and not name.endswith("seconds")
+    }
 
 
 def assert_paths_reach(rows, boards, goal, shape):

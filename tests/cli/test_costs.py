@@ -40,14 +40,15 @@ def weighted(request, module_tilestar):
     goal = tuple(chance.sample(range(9), 9))
     costs = [0] + [chance.randint(100, 200) for _ in range(8)]
     boards = [puzzle.scramble(goal, EIGHT, chance.randrange(20), chance) for _ in range(25)]
-    command = ("solve", module_tilestar.write_boards(boards, f"{request.param}.txt"), "--goal", puzzle.spell(goal),
-               "--tile-costs", " ".join(str(cost / 100) for cost in costs[1:]))
+    command = ("solve", module_tilestar.write_boards(boards, f"{request.param}.txt"), "--goal",
+               puzzle.spell(goal), "--tile-costs", " ".join(str(cost / 100) for cost in costs[1:]))
     return command, boards, costs, dijkstra(goal, EIGHT, costs)
 
 
-@pytest.mark.parametrize("algorithm, heuristic", [("iddfs", "none"), ("astar", "none")] + [
-    (algorithm, heuristic) for algorithm in ("auto", "idastar", "idastar-cr", "rbfs", "astar")
-    for heuristic in ("tables", "linear-conflict", "manhattan")])
+@pytest.mark.parametrize("algorithm, heuristic", [("iddfs", "none"), ("astar", "none")] +
+                         [(algorithm, heuristic)
+                          for algorithm in ("auto", "idastar", "idastar-cr", "rbfs", "astar")
+                          for heuristic in ("tables", "linear-conflict", "manhattan")])
 def test_every_exact_algorithm_agrees_with_dijkstra(tilestar, weighted, algorithm, heuristic):
     command, boards, costs, best = weighted
     rows = tilestar(*command, "--algorithm", algorithm, "--heuristic", heuristic).rows
@@ -56,9 +57,9 @@ def test_every_exact_algorithm_agrees_with_dijkstra(tilestar, weighted, algorith
         assert Fraction(row["cost"]) * 100 == best[board] >= Fraction(row["estimate"]) * 100
 
 
-@pytest.mark.parametrize("options", [
-    ("--epsilon", 0.02), ("--epsilon", 0.5), ("--round", 0.25), ("--round", 1), ("--round", 0.5, "--algorithm", "rbfs"),
-    ("--round", 0.5, "--epsilon", 0.1, "--algorithm", "idastar")])
+@pytest.mark.parametrize("options", [("--epsilon", 0.02), ("--epsilon", 0.5), ("--round", 0.25),
+                                     ("--round", 1), ("--round", 0.5, "--algorithm", "rbfs"),
+                                     ("--round", 0.5, "--epsilon", 0.1, "--algorithm", "idastar")])
 def test_inexact_searches_keep_their_guarantee(tilestar, tmp_path, weighted, options):
     command, boards, costs, best = weighted
     tilestar(*command, *options, "-o", "out.h5")
@@ -67,7 +68,8 @@ def test_inexact_searches_keep_their_guarantee(tilestar, tmp_path, weighted, opt
     rows = tilestar("export", "out.h5").rows
     for row, board in zip(rows, boards, strict=True):
         cost, bound = Fraction(row["cost"]) * 100, Fraction(row["lower_bound"]) * 100
-        assert bound <= best[board] <= cost == paid(board, row["moves"], costs) <= guarantee * best[board] + 1e-9
+        assert bound <= best[board] <= cost == paid(board, row["moves"],
+                                                    costs) <= guarantee * best[board] + 1e-9
         assert row["status"] == ("solved" if cost == bound else "bounded")
     tilestar("verify", "out.h5", "--resolve")
 
@@ -75,27 +77,33 @@ def test_inexact_searches_keep_their_guarantee(tilestar, tmp_path, weighted, opt
 @pytest.mark.parametrize("algorithm", ["auto", "astar"])
 def test_first_moves_follow_the_costs(tilestar, weighted, algorithm):
     command, boards, costs, best = weighted
-    found = tilestar(*command, "--labels", "first-moves", "--algorithm", algorithm).column("first_moves")
-    assert found == ["".join(letter for letter, after in puzzle.neighbours(board, EIGHT).items()
-                             if best[after] + paid(board, letter, costs) == best[board]) for board in boards]
+    found = tilestar(*command, "--labels", "first-moves", "--algorithm",
+                     algorithm).column("first_moves")
+    assert found == [
+        "".join(letter for letter, after in puzzle.neighbours(board, EIGHT).items()
+                if best[after] + paid(board, letter, costs) == best[board]) for board in boards
+    ]
 
 
 def test_the_cheapest_solution_need_not_be_the_shortest(tilestar):
     command = ("solve", "--board", "3 4 1 6 2 5 7 0 8", "--goal", "blank-first")
     heavy = tilestar(*command, "--tile-costs", "heavy").rows[0]
-    assert (heavy["cost"], heavy["length"], tilestar(*command).rows[0]["length"]) == ("49", "15", "11")
+    assert (heavy["cost"], heavy["length"], tilestar(*command).rows[0]["length"]) == ("49", "15",
+                                                                                      "11")
 
 
 @pytest.mark.slow
 def test_published_weighted_costs(tilestar):
     costs = " ".join(f"{tile + 2}/{tile + 1}" for tile in range(1, 16))
-    found = tilestar("solve", published.path("data/korf100_weighted.tsv"), "--goal", "blank-first", "--tile-costs", costs)
+    found = tilestar("solve", published.path("data/korf100_weighted.tsv"), "--goal", "blank-first",
+                     "--tile-costs", costs)
     expected = [float(row["cost"]) for row in published.rows("data/korf100_weighted.tsv")]
     assert found.column("cost", float) == pytest.approx(expected, abs=1e-5)
 
 
 def test_a_split_weighted_board_gives_one_answer(tilestar, tmp_path):
-    command = ("solve", tilestar.write_boards(hard.scrambles(4, 70)), "--tile-costs", "sqrt", "--memory", "10M")
+    command = ("solve", tilestar.write_boards(hard.scrambles(4, 70)), "--tile-costs", "sqrt",
+               "--memory", "10M")
     tilestar(*command, "--threads", 1, "-o", "one.h5")
     tilestar(*command, "--threads", 2, "-o", "many.h5", ranks=3)
     assert results.one_answer(tmp_path / "one.h5") == results.one_answer(tmp_path / "many.h5")
@@ -105,17 +113,22 @@ def test_a_split_weighted_board_gives_one_answer(tilestar, tmp_path):
     assert results.arrays(tmp_path / "one.h5")["cost"].tolist() == pytest.approx(other, abs=1e-8)
 
 
-@pytest.mark.parametrize("costs, cost", [
-    ("inverse", "0.833333333"), ("[1, 1/3, 0.25]", "0.583333333"), ("@costs.txt", "5.500000"), ("SQRT", "3.14626437")])
+@pytest.mark.parametrize("costs, cost", [("inverse", "0.833333333"),
+                                         ("[1, 1/3, 0.25]", "0.583333333"),
+                                         ("@costs.txt", "5.500000"), ("SQRT", "3.14626437")])
 def test_costs_as_users_give_them(tilestar, tmp_path, costs, cost):
-    (tmp_path / "costs.txt").write_bytes(b"\xef\xbb\xbf# tiles 1, 2 and 3\r\n1\r\n2.5 # two\r\n3e0\r\n")
-    assert tilestar("solve", "--board", "1 0 3 2", "--goal", "1 2 0 3", "--tile-costs", costs).column("cost") == [cost]
+    (tmp_path /
+     "costs.txt").write_bytes(b"\xef\xbb\xbf# tiles 1, 2 and 3\r\n1\r\n2.5 # two\r\n3e0\r\n")
+    assert tilestar("solve", "--board", "1 0 3 2", "--goal", "1 2 0 3", "--tile-costs",
+                    costs).column("cost") == [cost]
 
 
-@pytest.mark.parametrize("costs, cause", [
-    ("1 0 1", "tile 2 is 0"), ("1 1 -2", "tile 3 is -2"), ("nan 1 1", 'tile 1 is "nan"'), ("1 1/0 1", "not a number"),
-    ("1 1e18 1", "tile 2, 1e+18, is too large to sum"), ("1 1 1e-14", "rounds to zero"), ("1 1", "lists 2 costs"),
-    ("hevy", "takes heavy"), ("@absent", "absent")])
+@pytest.mark.parametrize("costs, cause", [("1 0 1", "tile 2 is 0"), ("1 1 -2", "tile 3 is -2"),
+                                          ("nan 1 1", 'tile 1 is "nan"'),
+                                          ("1 1/0 1", "not a number"),
+                                          ("1 1e18 1", "tile 2, 1e+18, is too large to sum"),
+                                          ("1 1 1e-14", "rounds to zero"), ("1 1", "lists 2 costs"),
+                                          ("hevy", "takes heavy"), ("@absent", "absent")])
 def test_bad_costs_are_refused_by_name(tilestar, costs, cause):
     assert cause in tilestar("solve", "--board", "1 2 3 0", "--tile-costs", costs, status=2).err
 
@@ -127,6 +140,6 @@ def test_many_iterations_bring_a_hint(tilestar):
 
 
 def test_astar_names_its_memory_cap(tilestar):
-    result = tilestar("solve", "--board", hard.ENDLESS, "--algorithm", "astar", "--heuristic", "manhattan",
-                      "--search-memory", "2M", status=1)
+    result = tilestar("solve", "--board", hard.ENDLESS, "--algorithm", "astar", "--heuristic",
+                      "manhattan", "--search-memory", "2M", status=1)
     assert "cap of 2 MB" in result.err and "--search-memory" in result.err

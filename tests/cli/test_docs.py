@@ -20,15 +20,23 @@ def blocks(page):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)],
+                         ids=lambda page: page.name)
 def test_a_pages_commands_run(tilestar, tmp_path, page):
     for name in "data", "jobs", "docs":
         (tmp_path / name).symlink_to(ROOT / name)
     (tmp_path / "build").symlink_to(PROGRAM.parent)
-    path = os.pathsep.join([str(PROGRAM.parent), os.path.dirname(sys.executable), os.environ["PATH"]])
+    path = os.pathsep.join(
+        [str(PROGRAM.parent),
+         os.path.dirname(sys.executable), os.environ["PATH"]])
     for language, code in blocks(page):
-        command = [sys.executable, "-c", code] if language == "python" else ["bash", "-euo", "pipefail", "-c", code.replace("mpirun", LAUNCHER)]
-        done = subprocess.run(command, cwd=tmp_path, env={**tilestar.environment(), "PATH": path}, capture_output=True, text=True)
+        command = [sys.executable, "-c", code] if language == "python" else [
+            "bash", "-euo", "pipefail", "-c",
+            code.replace("mpirun", LAUNCHER)
+        ]
+        done = subprocess.run(command, cwd=tmp_path, env={
+            **tilestar.environment(), "PATH": path
+        }, capture_output=True, text=True)
         assert done.returncode == 0, code + done.stderr
 
 
@@ -41,21 +49,31 @@ def test_links_lead_somewhere():
 def test_every_option_is_in_the_manual(tilestar):
     manual = (ROOT / "docs" / "commands.md").read_text()
     for command in "solve generate verify report export merge tables".split():
-        for option in re.findall(r"^  (?:-\w,|   ) (--[a-z-]+)", tilestar(command, "--help").out, re.M):
+        for option in re.findall(r"^  (?:-\w,|   ) (--[a-z-]+)",
+                                 tilestar(command, "--help").out, re.M):
             assert option in manual
 
 
 @pytest.mark.slow
 def test_the_page_of_algorithms_has_the_experiments_figures():
-    printed = subprocess.run([PROGRAM.parent / "tests" / "experiments"], check=True, capture_output=True, text=True).stdout
-    rows = [line for line in (ROOT / "docs" / "algorithms.md").read_text().split("## Experiments")[1].splitlines() if line.startswith("|")]
+    printed = subprocess.run([PROGRAM.parent / "tests" / "experiments"], check=True,
+                             capture_output=True, text=True).stdout
+    rows = [
+        line for line in (ROOT / "docs" /
+                          "algorithms.md").read_text().split("## Experiments")[1].splitlines()
+        if line.startswith("|")
+    ]
     assert len(rows) > 30 and set(rows) <= set(printed.splitlines())
 
 
 @pytest.mark.slow
 def test_the_sample_boards_are_what_their_commands_make(tilestar):
-    recipes = re.findall(r"\| `(\S+)` \| `tilestar (.*)` \|", (ROOT / "data" / "README.md").read_text())
+    recipes = re.findall(r"\| `(\S+)` \| `tilestar (.*)` \|",
+                         (ROOT / "data" / "README.md").read_text())
     assert {name for name, _ in recipes} == {path.name for path in ROOT.glob("data/*.tsv")}
     for name, command in recipes:
-        made = ["\t".join((row["id"], row["length"], row["tiles"])) for row in tilestar(*command.split(), "--memory", "500M").rows]
+        made = [
+            "\t".join((row["id"], row["length"], row["tiles"]))
+            for row in tilestar(*command.split(), "--memory", "500M").rows
+        ]
         assert made == (ROOT / "data" / name).read_text().splitlines()[1:]

@@ -14,21 +14,26 @@ import puzzle
 import results
 from program import ROOT, SMALL_TABLES
 
-IDS = ["plain", "=1+1", "@me", "-2", "+x", 'say "hi", twice', "tab\there", "two\nlines", "naïve 数", "007", "a\\b", "\x1b[2J"]
+IDS = [
+    "plain", "=1+1", "@me", "-2", "+x", 'say "hi", twice', "tab\there", "two\nlines", "naïve 数",
+    "007", "a\\b", "\x1b[2J"
+]
 
 
 @pytest.fixture(scope="module")
 def solved(module_tilestar):
     boards = [*hard.random_boards(len(IDS) - 2), hard.GOAL, (2, 1, *hard.GOAL[2:])]
     text = "".join(json.dumps({"id": id, "board": board}) + "\n" for id, board in zip(IDS, boards))
-    module_tilestar("solve", "-", *SMALL_TABLES, "--labels", "first-moves,path", "--split", "40,30,30", "-o", "out.h5", stdin=text)
+    module_tilestar("solve", "-", *SMALL_TABLES, "--labels", "first-moves,path", "--split",
+                    "40,30,30", "-o", "out.h5", stdin=text)
     return module_tilestar.folder / "out.h5"
 
 
 def read_back(text, format):
     if format == "jsonl":
         return [json.loads(line) for line in text.splitlines()]
-    return list(csv.DictReader(io.StringIO(text, newline=""), delimiter="," if format == "csv" else "\t"))
+    return list(
+        csv.DictReader(io.StringIO(text, newline=""), delimiter="," if format == "csv" else "\t"))
 
 
 @pytest.mark.parametrize("format", ["tsv", "csv", "jsonl"])
@@ -36,15 +41,22 @@ def test_a_table_reads_back_equal(tilestar, tmp_path, solved, format):
     found = results.arrays(solved)
     text = tilestar("export", solved, "--format", format).out
     rows, is_json = read_back(text, format), format == "jsonl"
-    assert [row["id"] for row in rows] == [("'" if id[0] in "=@-+" and not is_json else "") + id for id in IDS]
-    assert [row["status"] for row in rows] == [results.STATUSES[status] for status in found["status"]]
+    assert [row["id"] for row in rows] == [("'" if id[0] in "=@-+" and not is_json else "") + id
+                                           for id in IDS]
+    assert [row["status"]
+            for row in rows] == [results.STATUSES[status] for status in found["status"]]
     assert [row["moves"] or "" for row in rows] == results.move_strings(found)
-    assert [-1 if row["length"] in ("", None) else int(row["length"]) for row in rows] == found["length"].tolist()
-    assert [row["tiles"] if is_json else list(puzzle.parse(row["tiles"])) for row in rows] == found["boards"].tolist()
-    assert [sum(1 << "ULRD".index(move) for move in row["first_moves"] or "") for row in rows] == found["labels/first_moves"].tolist()
-    assert [["train", "validation", "test"].index(row["split"]) for row in rows] == found["split"].tolist()
+    assert [-1 if row["length"] in ("", None) else int(row["length"])
+            for row in rows] == found["length"].tolist()
+    assert [row["tiles"] if is_json else list(puzzle.parse(row["tiles"]))
+            for row in rows] == found["boards"].tolist()
+    assert [sum(1 << "ULRD".index(move) for move in row["first_moves"] or "")
+            for row in rows] == found["labels/first_moves"].tolist()
+    assert [["train", "validation", "test"].index(row["split"])
+            for row in rows] == found["split"].tolist()
 
-    iterations = read_back(tilestar("export", solved, "--format", format, "--iterations").out, format)
+    iterations = read_back(
+        tilestar("export", solved, "--format", format, "--iterations").out, format)
     for name in "bound", "expanded", "generated", "complete":
         assert [int(row[name]) for row in iterations] == found["iterations/" + name].tolist()
 
@@ -69,7 +81,8 @@ def test_several_files_make_one_export(tilestar, tmp_path):
     tilestar(*command, "-o", "whole.h5")
     for shard in range(2):
         tilestar(*command, "--shard", f"{shard}/2", "-o", f"{shard}.h5")
-    assert tilestar("export", "0.h5", "1.h5").column("moves") == tilestar("export", "whole.h5").column("moves")
+    assert tilestar("export", "0.h5",
+                    "1.h5").column("moves") == tilestar("export", "whole.h5").column("moves")
     tilestar("export", "0.h5", "1.h5", "--format", "npy", "-o", "arrays")
     for name in "moves", "iterations/offsets", "path/source":
         loaded = numpy.load(tmp_path / "arrays" / (name.replace("/", "_") + ".npy"))
@@ -83,18 +96,24 @@ def test_the_report_agrees_with_the_file(tilestar, solved):
     found, text = results.arrays(solved), tilestar("report", solved).out
     lines = [line.split() for line in text.splitlines()]
     assert ["solved", "11"] in lines and ["unsolvable", "1"] in lines and "\x1b" not in text
-    assert {int(line[0]): int(line[1]) for line in lines if line and "#" in line[-1]} == Counter(found["length"][:-1].tolist())
-    assert f"{found['iterations/generated'].sum()} generated" in text and "Balance between ranks" in text
+    assert {int(line[0]): int(line[1])
+            for line in lines if line and "#" in line[-1]} == Counter(found["length"][:-1].tolist())
+    assert f"{found['iterations/generated'].sum()} generated" in text
+    assert "Balance between ranks" in text
     assert max(map(len, text.splitlines())) <= 100
 
 
 def test_blind_search_has_the_known_branching_factor(tilestar):
-    tilestar("solve", tilestar.write_boards(hard.scrambles(5, 17)), "--algorithm", "iddfs", "-o", "out.h5")
-    line = next(line for line in tilestar("report", "out.h5").out.splitlines() if "branching factor" in line)
+    tilestar("solve", tilestar.write_boards(hard.scrambles(5, 17)), "--algorithm", "iddfs", "-o",
+             "out.h5")
+    line = next(line for line in tilestar("report", "out.h5").out.splitlines()
+                if "branching factor" in line)
     assert float(line.split()[3]) == pytest.approx(2.13, abs=0.03)  # Korf, Reid and Edelkamp, 2001
 
 
 @pytest.mark.slow
 def test_the_plot_script_draws_a_picture(tmp_path, solved):
-    subprocess.run([sys.executable, ROOT / "jobs" / "plot_results.py", solved, "-o", tmp_path / "plot.png"], check=True)
+    subprocess.run(
+        [sys.executable, ROOT / "jobs" / "plot_results.py", solved, "-o", tmp_path / "plot.png"],
+        check=True)
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")

@@ -12,13 +12,16 @@ FIXTURES = ROOT / "tests" / "fixtures" / "format-1"
 @pytest.mark.parametrize("name", ["labelled.h5", "costs.h5", "graded.h5", "unfinished.h5"])
 def test_a_file_opens_whole(tilestar, name):
     path = FIXTURES / name
-    assert tilestar("export", path, "--format", "jsonl").out == path.with_suffix(".jsonl").read_text()
-    assert ": sound;" in tilestar("verify", path).out and "Hardest boards" in tilestar("report", path).out
+    assert tilestar("export", path, "--format",
+                    "jsonl").out == path.with_suffix(".jsonl").read_text()
+    assert ": sound;" in tilestar("verify", path).out and "Hardest boards" in tilestar(
+        "report", path).out
 
 
 def test_a_finished_run_is_known_and_reopened(tilestar, tmp_path):
     shutil.copytree(FIXTURES, tmp_path, dirs_exist_ok=True)
-    command = ("solve", "boards.csv", "--heuristic", "manhattan", "--labels", "first-moves,path", "--split", "50,25,25", "-o", "labelled.h5")
+    command = ("solve", "boards.csv", "--heuristic", "manhattan", "--labels", "first-moves,path",
+               "--split", "50,25,25", "-o", "labelled.h5")
     assert "finished already" in tilestar(*command, "--board-time", "5ms").err
     tilestar(*command)
     assert tilestar("export", "labelled.h5").column("length") == ["2", "0", "", "51"]

@@ -17,9 +17,10 @@ def boards_of(result):
 
 
 def test_boards_are_uniform(tilestar):
-    counts = Counter(boards_of(tilestar("generate", "--size", "2x3", "--count", 36000, "--seed", 7)))
+    counts = Counter(boards_of(tilestar("generate", "--size", "2x3", "--count", 36000, "--seed",
+                                        7)))
     assert set(counts) == set(puzzle.distances(puzzle.blank_last((2, 3)), (2, 3)))
-    chi_square = sum((count - 100) ** 2 / 100 for count in counts.values())
+    chi_square = sum((count - 100)**2 / 100 for count in counts.values())
     assert 281 < chi_square < 448  # 359 degrees of freedom, 0.1% on each side
 
 
@@ -28,60 +29,87 @@ def test_a_board_depends_on_the_seed_and_its_number_alone(tilestar):
     whole = boards_of(tilestar(*command, 500, "--threads", 1))
     assert boards_of(tilestar(*command, 500, "--threads", 3, ranks=2)) == whole
     assert boards_of(tilestar(*command, 200)) == whole[:200]
-    assert sum((boards_of(tilestar(*command, 500, "--shard", f"{shard}/3")) for shard in range(3)), []) == whole
+    assert sum((boards_of(tilestar(*command, 500, "--shard", f"{shard}/3")) for shard in range(3)),
+               []) == whole
     assert boards_of(tilestar(*command, 500, "--seed", 4)) != whole
 
 
 def optimal_first_moves(board, shape, lengths):
-    return "".join(letter for letter, after in puzzle.neighbours(board, shape).items() if lengths[after] < lengths[board])
+    return "".join(letter for letter, after in puzzle.neighbours(board, shape).items()
+                   if lengths[after] < lengths[board])
 
 
 @pytest.mark.slow
 def test_first_moves_equal_breadth_first_search_on_all_of_3x3(tilestar, tmp_path):
     lengths = puzzle.distances(puzzle.blank_last(EIGHT), EIGHT)
-    tilestar("solve", tilestar.write_boards(lengths), "--labels", "first-moves", "--move-letters", "RDLU", "-o", "out.h5")
+    tilestar("solve", tilestar.write_boards(lengths), "--labels", "first-moves", "--move-letters",
+             "RDLU", "-o", "out.h5")
     assert results.arrays(tmp_path / "out.h5")["labels/first_moves"].tolist() == [
-        sum(1 << "RDLU".index(letter) for letter in optimal_first_moves(board, EIGHT, lengths)) for board in lengths]
+        sum(1 << "RDLU".index(letter) for letter in optimal_first_moves(board, EIGHT, lengths))
+        for board in lengths
+    ]
 
 
 def test_first_moves_equal_solving_each_neighbour(tilestar):
     boards = [*hard.random_boards(100), puzzle.parse(hard.FREEZING)]
-    near = boards + [after for board in boards for after in puzzle.neighbours(board, FIFTEEN).values()]
-    lengths = dict(zip(near, tilestar("solve", tilestar.write_boards(near), *SMALL_TABLES).column("length", int)))
-    found = tilestar("solve", tilestar.write_boards(boards), *SMALL_TABLES, "--labels", "first-moves", ranks=2)
-    assert found.column("first_moves") == [optimal_first_moves(board, FIFTEEN, lengths) for board in boards]
+    near = boards + [
+        after for board in boards for after in puzzle.neighbours(board, FIFTEEN).values()
+    ]
+    lengths = dict(
+        zip(near,
+            tilestar("solve", tilestar.write_boards(near), *SMALL_TABLES).column("length", int)))
+    found = tilestar("solve", tilestar.write_boards(boards), *SMALL_TABLES, "--labels",
+                     "first-moves", ranks=2)
+    assert found.column("first_moves") == [
+        optimal_first_moves(board, FIFTEEN, lengths) for board in boards
+    ]
 
 
 def test_path_rows_have_exact_distances(tilestar, tmp_path):
     lengths = puzzle.distances(puzzle.blank_last((2, 4)), (2, 4))
-    tilestar("generate", "--size", "2x4", "--count", 50, "--labels", "path", "--omit", "moves,iterations", "-o", "out.h5")
+    tilestar("generate", "--size", "2x4", "--count", 50, "--labels", "path", "--omit",
+             "moves,iterations", "-o", "out.h5")
     found = results.arrays(tmp_path / "out.h5")
     assert not [name for name in found if name.startswith(("moves", "iterations"))]
-    assert Counter(found["path/source"].tolist()) == {row: length for row, length in enumerate(found["length"]) if length}
-    for board, length, move in zip(map(tuple, found["path/boards"].tolist()), found["path/length"], found["path/move"]):
+    assert Counter(found["path/source"].tolist()) == {
+        row: length
+        for row, length in enumerate(found["length"]) if length
+    }
+    for board, length, move in zip(map(tuple, found["path/boards"].tolist()), found["path/length"],
+                                   found["path/move"]):
         assert lengths[board] == length == lengths[puzzle.move(board, (2, 4), "ULRD"[move])] + 1
 
 
 def test_a_board_and_its_mirror_image_share_a_split_in_any_run(tilestar, tmp_path):
+
     def splits(*command):
         tilestar(*command, "--split", "80,10,10", "-o", "out.h5", "--force")
         return results.arrays(tmp_path / "out.h5")
+
     first = splits("generate", "--size", "3x3", "--count", 5000)
     flip = [0, 3, 6, 1, 4, 7, 2, 5, 8]
-    mirrored = [[board[cell] and flip[board[cell] - 1] + 1 for cell in flip] for board in first["boards"].tolist()]
+    mirrored = [[board[cell] and flip[board[cell] - 1] + 1 for cell in flip]
+                for board in first["boards"].tolist()]
     second = splits("solve", tilestar.write_boards(mirrored[::-1]))
     assert second["split"].tolist() == first["split"].tolist()[::-1]
-    assert [Counter(first["split"].tolist())[part] / 5000 for part in range(3)] == pytest.approx([.8, .1, .1], abs=.025)
+    assert [Counter(first["split"].tolist())[part] / 5000
+            for part in range(3)] == pytest.approx([.8, .1, .1], abs=.025)
 
 
 def test_short_lengths_give_all_that_exist(tilestar, tmp_path):
     lengths = puzzle.distances(puzzle.blank_last((2, 3)), (2, 3))
-    result = tilestar("generate", "--size", "2x3", "--lengths", "0-25", "--per-length", 20, "-o", "out.h5")
+    result = tilestar("generate", "--size", "2x3", "--lengths", "0-25", "--per-length", 20, "-o",
+                      "out.h5")
     found = results.arrays(tmp_path / "out.h5")
     boards = list(map(tuple, found["boards"].tolist()))
-    assert len(set(boards)) == len(boards) and [lengths[board] for board in boards] == found["length"].tolist()
-    assert found["quotas/found"].tolist() == [min(20, Counter(lengths.values())[length]) for length in range(26)]
-    assert "length 1: only 2 of 20 boards exist" in result.err and "lengths 22-25: no boards exist" in result.err
+    assert len(set(boards)) == len(boards) and [lengths[board]
+                                                for board in boards] == found["length"].tolist()
+    assert found["quotas/found"].tolist() == [
+        min(20,
+            Counter(lengths.values())[length]) for length in range(26)
+    ]
+    assert "length 1: only 2 of 20 boards exist" in result.err
+    assert "lengths 22-25: no boards exist" in result.err
 
 
 GRADED = ("generate", "--lengths", "1-68", "--per-length", 5, "--seed", 2, *SMALL_TABLES)
@@ -91,18 +119,22 @@ GRADED = ("generate", "--lengths", "1-68", "--per-length", 5, "--seed", 2, *SMAL
 def test_graded_boards_are_distinct_and_the_same_however_they_are_made(tilestar, tmp_path):
     tilestar(*GRADED, "--threads", 2, "-o", "whole.h5")
     found = results.arrays(tmp_path / "whole.h5")
-    assert found["length"].tolist() == [1] * 2 + [2] * 4 + [length for length in range(3, 69) for _ in range(5)]
+    assert found["length"].tolist(
+    ) == [1] * 2 + [2] * 4 + [length for length in range(3, 69) for _ in range(5)]
     assert len(set(map(bytes, found["boards"]))) == len(found["boards"])
-    assert list(dict.fromkeys(found["quotas/method"])) == [b"enumeration", b"walk", b"uniform", b"climb"]
+    assert list(dict.fromkeys(
+        found["quotas/method"])) == [b"enumeration", b"walk", b"uniform", b"climb"]
     assert "finished already" in tilestar(*GRADED, "-o", "whole.h5").err
     assert "--seed 2, not 3" in tilestar(*GRADED, "--seed", 3, "-o", "whole.h5", status=2).err
 
-    process, trials = tilestar.start(*GRADED, "--threads", 1, "-o", "out.h5"), tmp_path / "out.h5.trials"
+    process, trials = tilestar.start(*GRADED, "--threads", 1, "-o",
+                                     "out.h5"), tmp_path / "out.h5.trials"
     wait_until(lambda: trials.exists() and trials.stat().st_size > 400000)
     process.kill()
     tilestar.finish(process, None)
     tilestar(*GRADED, "-o", "out.h5", ranks=3)
-    assert results.one_answer(tmp_path / "out.h5") == results.one_answer(tmp_path / "whole.h5") and not trials.exists()
+    assert results.one_answer(tmp_path / "out.h5") == results.one_answer(
+        tmp_path / "whole.h5") and not trials.exists()
 
 
 def test_graded_shards_merge_and_large_boards_are_walked(tilestar, tmp_path):

@@ -15,9 +15,10 @@ ONE, TWO = "1 2 3 4 5 6 7 0 8", "1 2 3 4 5 6 0 7 8"
 
 
 def random_unsolvable(shape, count, chance):
-    """Any board will do for reading, and these need no search. Gives the goal that they miss too."""
+    """Any board will do for reading, and these need no search. Also gives a goal that they miss."""
     goal = puzzle.blank_last(shape)
-    return [puzzle.random_board(goal, shape, chance) for _ in range(count)], puzzle.spell((2, 1, *goal[2:]))
+    return [puzzle.random_board(goal, shape, chance) for _ in range(count)], puzzle.spell(
+        (2, 1, *goal[2:]))
 
 
 def boards_read(tilestar, data, *options):
@@ -35,26 +36,36 @@ def test_every_published_layout_however_it_is_saved(tilestar, tmp_path, saving):
         (tmp_path / expected["file"]).write_bytes(layouts.SAVINGS[saving](text).encode())
         rows = tilestar("solve", expected["file"], "--goal", expected["goal"], *TEXTBOOK,
                         *(["--positions"] if expected["notes"] else [])).rows
-        assert [row["length"] or row["status"] for row in rows] == expected["lengths"].split(), expected["file"]
+        assert [row["length"] or row["status"]
+                for row in rows] == expected["lengths"].split(), expected["file"]
 
 
 @pytest.mark.parametrize("name", [*layouts.SHAPED, *layouts.FLAT])
 def test_any_board_in_any_layout_reads_back_as_itself(tilestar, name):
     chance = random.Random(name)
     write = {**layouts.SHAPED, **layouts.FLAT}[name]
-    for shape in (3, 3), (4, 4), (5, 5), (3, 4), (4, 2), (10, 10), (chance.randint(2, 10), chance.randint(3, 10)):
+    for shape in (3, 3), (4, 4), (5, 5), (3, 4), (4, 2), (10, 10), (chance.randint(2, 10),
+                                                                    chance.randint(3, 10)):
         boards, goal = random_unsolvable(shape, chance.choice([1, 2, 7]), chance)
         text = chance.choice(list(layouts.SAVINGS.values()))(write(boards, shape))
-        assert boards_read(tilestar, text, "--size", "%dx%d" % shape, "--goal", goal) == boards, text
+        assert boards_read(tilestar, text, "--size", "%dx%d" % shape, "--goal",
+                           goal) == boards, text
         if name in layouts.SHAPED or shape[0] == shape[1]:
-            boards = [puzzle.scramble(puzzle.blank_last(shape), shape, 9 + steps, chance) for steps in range(4)]
+            boards = [
+                puzzle.scramble(puzzle.blank_last(shape), shape, 9 + steps, chance)
+                for steps in range(4)
+            ]
             assert boards_read(tilestar, write(boards, shape), "--goal", "blank-last") == boards
 
 
-@pytest.mark.parametrize("type, shape, order", [
-    ("uint8", (-1, 9), "C"), ("int64", (-1, 3, 3), "C"), (">i2", (-1, 9), "F"), ("float32", (-1, 3, 3), "F")])
+@pytest.mark.parametrize("type, shape, order", [("uint8", (-1, 9), "C"), ("int64", (-1, 3, 3), "C"),
+                                                (">i2", (-1, 9), "F"),
+                                                ("float32", (-1, 3, 3), "F")])
 def test_numpy_arrays(tilestar, tmp_path, type, shape, order):
-    boards = [puzzle.random_board(puzzle.blank_last((3, 3)), (3, 3), random.Random(seed)) for seed in range(5)]
+    boards = [
+        puzzle.random_board(puzzle.blank_last((3, 3)), (3, 3), random.Random(seed))
+        for seed in range(5)
+    ]
     numpy.save(tmp_path / "a.npy", numpy.array(numpy.reshape(boards, shape), type, order=order))
     data = (tmp_path / "a.npy").read_bytes()
     assert boards_read(tilestar, data) == boards == boards_read(tilestar, gzip.compress(data))
@@ -76,8 +87,7 @@ def test_gzip_several_files_and_our_own_results(tilestar, tmp_path):
     ("1 2 3 4 5 6 7 12 0\n", ":1: tile 12 is too large"),
     ("1 2 3 4 5 6 7 300 0\n", ":1: tile 300 is too large"),
     (f"{ONE}\n{TWO}\n1 2 3 4 5 6 7 0\n", ":3: 8 tiles"),
-    (f"{ONE}\n{TWO}\n{ONE} 5\n", ":3: 10 tiles"),
-    (f"{ONE} 5\n{TWO}\n{ONE}\n", ":1: 10 tiles"),
+    (f"{ONE}\n{TWO}\n{ONE} 5\n", ":3: 10 tiles"), (f"{ONE} 5\n{TWO}\n{ONE}\n", ":1: 10 tiles"),
     ("0 1 2 3 4 5 6 7 8 9 9 11 12 13 14 15\n", ":1: tile 9 is repeated"),
     ("1 2 3 4 5 6 7 8 9 10 11 0\n", "--size 3x4"),
     (f"{ONE}\n1 2 3 4 five 6 7 8 0\n", ':2: "five" is not a tile'),
@@ -87,21 +97,23 @@ def test_gzip_several_files_and_our_own_results(tilestar, tmp_path):
     ("id,tiles\na,1 2 3 4 5 6 7 7 0\n", ":2: tile 7 is repeated"),
     ("1 2 3\n4 5 6\n7 7 0\n", ":1: tile 7 is repeated"),
     ("1 2 3\n4 5 6\n7 8 0\n\n1 2 3\n4 5 6\n", ":5: the board has only 2 of its 3 lines"),
-    ("123456780\n12345678\n", ":2: 8 tiles, but a 3x3 board has 9 with the blank; a spreadsheet may have dropped a leading 0"),
-    ('{"board": [1,2,3,0]}\n{"board": [1,2,\n', ":2: not valid JSON"),
-    ("", "holds no boards"), ("# nothing\n\n", "holds no boards"), ("hello\n", "is not a tile"),
+    ("123456780\n12345678\n",
+     ":2: 8 tiles, but a 3x3 board has 9 with the blank; a spreadsheet may have dropped a leading 0"
+     ), ('{"board": [1,2,3,0]}\n{"board": [1,2,\n', ":2: not valid JSON"), ("", "holds no boards"),
+    ("# nothing\n\n", "holds no boards"), ("hello\n", "is not a tile"),
     (f"a,b\n{ONE},{TWO}\n", 'both "a" and "b" hold boards; choose one with --column'),
     (f"4 {ONE[8:]} 1 2 3 4\n", "--column 1 or --column 2"),
-    (f"Goal: 0 1 2 3 4 5 6 7 8\n{ONE}\n", ":1: the file's goal is not the default, blank-last; pass --goal blank-first"),
+    (f"Goal: 0 1 2 3 4 5 6 7 8\n{ONE}\n",
+     ":1: the file's goal is not the default, blank-last; pass --goal blank-first"),
     (f"start,goal\n{ONE},1 2 3 4 5 6 7 8 0\n{ONE},{TWO}\n", ":3: the goal differs"),
     (puzzle.spell(range(25)), "5x5 boards need --goal"),
     ("2 1 3 4 5 6 7 8 0\n" * 8, "pass --goal spiral"),
     (f"id,board\n{'x' * 256},{ONE}\n", ":2: the id is longer than the limit of 255"),
     (f"id,board\ncaf\xe9,{ONE}\n".encode("latin-1"), ":2: the id is not UTF-8"),
     (ONE.encode("utf-16"), "UTF-16"), (b"PK\x03\x04", "save the boards as CSV"),
-    (gzip.compress(ONE.encode())[:-6], "cut short"),
-    ("[" * 40 + ONE + "]" * 40, "limit of 32"), ('{"a":' * 5000, "limit of 32"),
-    (f"{ONE}\n" + "1 " * 600000, ":2: longer than the limit")], ids=lambda value: repr(value[:30]))
+    (gzip.compress(ONE.encode())[:-6], "cut short"), ("[" * 40 + ONE + "]" * 40, "limit of 32"),
+    ('{"a":' * 5000, "limit of 32"), (f"{ONE}\n" + "1 " * 600000, ":2: longer than the limit")
+], ids=lambda value: repr(value[:30]))
 def test_bad_input_is_refused_with_its_line_and_cause(tilestar, tmp_path, text, cause):
     (tmp_path / "input").write_bytes(text.encode() if isinstance(text, str) else text)
     result = tilestar("solve", "input", status=2)
@@ -114,25 +126,32 @@ def test_endless_input_past_a_limit_is_refused_at_once(tilestar):
 
 @pytest.mark.parametrize("column, length", [("a", "1"), ("B", "2"), ("2", "2")])
 def test_a_column_settles_a_reading(tilestar, column, length):
-    assert tilestar("solve", "-", "--column", column, stdin=f"a,b\n{ONE},{TWO}\n").column("length") == [length]
+    assert tilestar("solve", "-", "--column", column,
+                    stdin=f"a,b\n{ONE},{TWO}\n").column("length") == [length]
 
 
-@pytest.mark.parametrize("text, lengths", [
-    (f"next_state,state\n{TWO},{ONE}\n", ["1"]), (f"id,board\na,{ONE}\nid,board\nb,{TWO}\n", ["1", "2"]),
-    ("Goal:\n1 2 3\n4 5 6\n7 8 0\nStart:\n1 2 3\n4 5 6\n7 0 8\n", ["1"]), ("123\n456\n708\n", ["1"]),
-    ("3 4\n1 2 3 4 5 6 7 8 9 10 0 11\n", ["1"]), (f"{ONE} 9\n{TWO} 4\n", ["1", "2"])])
+@pytest.mark.parametrize("text, lengths",
+                         [(f"next_state,state\n{TWO},{ONE}\n", ["1"]),
+                          (f"id,board\na,{ONE}\nid,board\nb,{TWO}\n", ["1", "2"]),
+                          ("Goal:\n1 2 3\n4 5 6\n7 8 0\nStart:\n1 2 3\n4 5 6\n7 0 8\n", ["1"]),
+                          ("123\n456\n708\n", ["1"]), ("3 4\n1 2 3 4 5 6 7 8 9 10 0 11\n", ["1"]),
+                          (f"{ONE} 9\n{TWO} 4\n", ["1", "2"])])
 def test_names_and_other_rows_settle_a_reading(tilestar, text, lengths):
     assert tilestar("solve", "-", stdin=text).column("length") == lengths
 
 
 def test_doubts_are_told(tilestar):
-    assert "put # before it" in tilestar("solve", "-", stdin="0,1,2,3,4,5,6,7,8\n1,0,2,3,4,5,6,7,8\n").err
+    assert "put # before it" in tilestar("solve", "-",
+                                         stdin="0,1,2,3,4,5,6,7,8\n1,0,2,3,4,5,6,7,8\n").err
     assert "5 is neither" in tilestar("solve", "-", stdin=f"5\n{ONE}\n").err
     few = tilestar("solve", "-", stdin="2 1 3 4 5 6 7 8 0\n" * 7)
     assert few.column("status") == ["unsolvable"] * 7 and "--goal spiral" in few.err
 
 
 def test_skipped_rows_are_listed(tilestar):
-    result = tilestar("solve", "-", "--skip-invalid", stdin=f"id,board\na,1 2\nb,{ONE}\nc,1 1 3 4 5 6 7 8 0\nd,{TWO}\n")
+    result = tilestar("solve", "-", "--skip-invalid",
+                      stdin=f"id,board\na,1 2\nb,{ONE}\nc,1 1 3 4 5 6 7 8 0\nd,{TWO}\n")
     assert result.column("id") == ["b", "d"]
-    assert [":2: left out" in result.err, ":4: left out" in result.err, "left out 2 of 4" in result.err] == [True] * 3
+    assert [
+        ":2: left out" in result.err, ":4: left out" in result.err, "left out 2 of 4" in result.err
+    ] == [True] * 3

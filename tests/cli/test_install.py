@@ -15,8 +15,10 @@ BUILD, EXAMPLES = PROGRAM.parent, ROOT / "docs" / "examples"
 
 
 def run(*command, **settings):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True,
-                          env={**os.environ, "TILESTAR_TABLES": str(TABLES), **settings})
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env={
+        **os.environ, "TILESTAR_TABLES": str(TABLES),
+        **settings
+    })
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout + done.stderr
 
@@ -31,7 +33,8 @@ def prefix(tmp_path_factory):
 
 def check_solved_boards(text):
     short, long, unsolvable = (line.split() for line in text.splitlines())
-    assert short == ["2", "RR"] and unsolvable == ["unsolvable"] and long[0] == "62" == str(len(long[1]))
+    assert short == ["2", "RR"] and unsolvable == ["unsolvable"
+                                                   ] and long[0] == "62" == str(len(long[1]))
     assert puzzle.replay(puzzle.parse(hard.FREEZING), hard.FIFTEEN, long[1]) == hard.GOAL
 
 
@@ -44,8 +47,9 @@ def test_the_examples_run():
 
 @pytest.mark.slow
 def test_numpy_batches_are_labelled_through_ctypes(prefix):
-    (library,) = prefix.glob("lib*/**/libtilestar.so")
-    means = re.findall(r"solvable, mean length (\S+)", run(sys.executable, EXAMPLES / "label_batches.py", library))
+    (library, ) = prefix.glob("lib*/**/libtilestar.so")
+    means = re.findall(r"solvable, mean length (\S+)",
+                       run(sys.executable, EXAMPLES / "label_batches.py", library))
     assert list(map(float, means)) == pytest.approx([52.6] * 3, abs=2)
 
 
@@ -54,41 +58,53 @@ def test_numpy_batches_are_labelled_through_ctypes(prefix):
 def test_another_cmake_project_links_the_library(prefix, tmp_path, target, components):
     shutil.copy(EXAMPLES / "solve_boards.c", tmp_path)
     (tmp_path / "CMakeLists.txt").write_text(
-        f"cmake_minimum_required(VERSION 3.16)\nproject(user C)\nfind_package(tilestar 1 REQUIRED {components})\n"
+        "cmake_minimum_required(VERSION 3.16)\nproject(user C)\n"
+        f"find_package(tilestar 1 REQUIRED {components})\n"
         f"add_executable(user solve_boards.c)\ntarget_link_libraries(user tilestar::{target})\n")
     compiler = re.search(r"CMAKE_C_COMPILER:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text())[1]
-    run("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}", CC=compiler)
+    run("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}",
+        CC=compiler)
     run("cmake", "--build", tmp_path / "build")
     check_solved_boards(run(tmp_path / "build" / "user"))
 
 
 @pytest.mark.slow
 def test_pkg_config_finds_the_library(prefix, tmp_path):
-    (folder,) = prefix.glob("lib*/**/pkgconfig")
+    (folder, ) = prefix.glob("lib*/**/pkgconfig")
     flags = run("pkg-config", "--cflags", "--libs", "tilestar", PKG_CONFIG_PATH=str(folder)).split()
-    run("cc", "-std=c99", "-Wall", "-Werror", "-pedantic", EXAMPLES / "grid_route.c", *flags, "-o", tmp_path / "user")
+    run("cc", "-std=c99", "-Wall", "-Werror", "-pedantic", EXAMPLES / "grid_route.c", *flags, "-o",
+        tmp_path / "user")
     assert "cost 28," in run(tmp_path / "user", LD_LIBRARY_PATH=str(folder.parent))
 
 
 @pytest.mark.slow
 def test_the_libraries_export_their_headers_names_and_need_no_mpi(prefix):
-    declared = {name for header in prefix.glob("include/tilestar/*.h")
-                for name in re.findall(r"^TILESTAR_API[^(]*?(\w+)\(", header.read_text(), re.M)}
+    declared = {
+        name
+        for header in prefix.glob("include/tilestar/*.h")
+        for name in re.findall(r"^TILESTAR_API[^(]*?(\w+)\(", header.read_text(), re.M)
+    }
     for name, scope in ("libtilestar.so", "--dynamic"), ("libtilestar.a", "--extern-only"):
-        (library,) = prefix.glob("lib*/**/" + name)
-        assert set(re.findall(r"^\w+ \w (\S+)", run("nm", scope, "--defined-only", library), re.M)) == declared
-        assert not re.search(r"\b(MPI_|H5|json_|exit|abort|printf|puts|std(out|err))", run("nm", scope, "--undefined-only", library))
+        (library, ) = prefix.glob("lib*/**/" + name)
+        assert set(re.findall(r"^\w+ \w (\S+)", run("nm", scope, "--defined-only", library),
+                              re.M)) == declared
+        assert not re.search(r"\b(MPI_|H5|json_|exit|abort|printf|puts|std(out|err))",
+                             run("nm", scope, "--undefined-only", library))
 
 
 def test_the_manual_page_and_the_completion_know_every_option(prefix, tilestar):
-    options = set(re.findall(r"--[a-z-]+", tilestar("solve", "--help").out.split("Boards:")[1].split("Examples:")[0]))
+    options = set(
+        re.findall(r"--[a-z-]+",
+                   tilestar("solve", "--help").out.split("Boards:")[1].split("Examples:")[0]))
     page = run("groff", "-man", "-Tascii", "-ww", "-P-cbou", prefix / "share/man/man1/tilestar.1")
     assert "warning" not in page and all(option in page for option in options)
 
     def complete(*words):
-        return run("bash", "-c", 'source "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); '
-                   '_tilestar tilestar "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"',
-                   prefix / "share/bash-completion/completions/tilestar", "tilestar", *words).split()
+        return run(
+            "bash", "-c", 'source "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); '
+            '_tilestar tilestar "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"',
+            prefix / "share/bash-completion/completions/tilestar", "tilestar", *words).split()
+
     assert complete("ge") == ["generate"] and complete("solve", "--kernel", "p") == ["portable"]
     assert set(complete("solve", "--")) >= options and complete("solve", "boa") == []
     assert (prefix / "share/tilestar/jobs/solve.sbatch").exists()

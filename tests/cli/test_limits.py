@@ -29,8 +29,10 @@ def test_a_board_at_its_limit_keeps_its_bound_and_can_be_reopened(tilestar, tmp_
     after = results.arrays(path)
     assert_only_complete_iterations_are_trusted(after)
     kept = before["iterations/complete"].sum()
-    assert after["lower_bound"][0] >= before["lower_bound"][0] and after["ranks/attempt"].tolist() == [0, 1, 1]
-    assert after["iterations/generated"][:kept].tolist() == before["iterations/generated"][:kept].tolist()
+    assert after["lower_bound"][0] >= before["lower_bound"][0] and after["ranks/attempt"].tolist(
+    ) == [0, 1, 1]
+    assert after["iterations/generated"][:kept].tolist(
+    ) == before["iterations/generated"][:kept].tolist()
 
 
 @pytest.mark.parametrize("engine", ["wide", "textbook"])
@@ -52,8 +54,8 @@ def test_every_algorithm_heeds_both_limits(tilestar, algorithm):
     tilestar(*command, "--time", "100ms", status=75)
 
 
-@pytest.mark.parametrize("number, ranks", [
-    (signal.SIGUSR1, None), (signal.SIGTERM, None), (signal.SIGINT, None), (signal.SIGUSR1, 2)])
+@pytest.mark.parametrize("number, ranks", [(signal.SIGUSR1, None), (signal.SIGTERM, None),
+                                           (signal.SIGINT, None), (signal.SIGUSR1, 2)])
 def test_a_signal_stops_a_run_with_its_journal(tilestar, tmp_path, number, ranks):
     process = tilestar.start(*ENDLESS, "-o", "out.h5", ranks=ranks)
     wait_until((tmp_path / "out.h5.part").exists)
@@ -73,6 +75,7 @@ def test_a_log_tells_slow_from_stuck(tilestar):
     process = tilestar.start("solve", path, *hard.TEXTBOOK)
     line = process.stderr.readline().decode()
     process.terminate()
-    assert line.startswith("tilestar: 3/4 boards, ") and " left; board 4: bound " in line and "% done" in line
+    assert line.startswith(
+        "tilestar: 3/4 boards, ") and " left; board 4: bound " in line and "% done" in line
     assert process.stdout.read().count(b"\tsolved\t") == 3
     tilestar.finish(process, 75)

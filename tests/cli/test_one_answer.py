@@ -19,12 +19,14 @@ def batch(request, module_tilestar):
 
     def check(path):
         assert results.one_answer(path, all_counts) == results.one_answer(reference, all_counts)
+
     return command, check
 
 
-@pytest.mark.parametrize("ranks, threads", [
-    (None, 2), (None, 4), (2, 1), (3, 2),
-    *(pytest.param(*pair, marks=pytest.mark.slow) for pair in [(1, 3), (4, 1), (5, 4), (6, 1), (7, 2), (8, 1)])])
+@pytest.mark.parametrize("ranks, threads",
+                         [(None, 2), (None, 4), (2, 1),
+                          (3, 2), *(pytest.param(*pair, marks=pytest.mark.slow)
+                                    for pair in [(1, 3), (4, 1), (5, 4), (6, 1), (7, 2), (8, 1)])])
 def test_any_ranks_and_threads_give_one_answer(tilestar, tmp_path, batch, ranks, threads):
     command, check = batch
     tilestar(*command, "--threads", threads, "-o", "out.h5", ranks=ranks)
@@ -35,9 +37,12 @@ def test_any_ranks_and_threads_give_one_answer(tilestar, tmp_path, batch, ranks,
 
 
 @pytest.mark.parametrize("kernel", ["avx512", "avx2", "portable"])
-@pytest.mark.parametrize("options", [SMALL_TABLES, ("--memory", "10M"), pytest.param((), marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "options", [SMALL_TABLES, ("--memory", "10M"),
+                pytest.param((), marks=pytest.mark.slow)])
 def test_each_kernel_gives_one_answer(tilestar, tmp_path, kernel, options):
-    boards = hard.scrambles(30, 50) + [puzzle.parse(hard.MIDDLING if "10M" in options else hard.FREEZING)]
+    boards = hard.scrambles(
+        30, 50) + [puzzle.parse(hard.MIDDLING if "10M" in options else hard.FREEZING)]
     command = ("solve", tilestar.write_boards(boards), *options)
     chosen = tilestar(*command, "--kernel", kernel, "-o", "chosen.h5", status=None)
     if "this processor cannot run" in chosen.err:
@@ -48,7 +53,8 @@ def test_each_kernel_gives_one_answer(tilestar, tmp_path, kernel, options):
 
 
 def test_one_hard_board_is_shared_by_all_ranks(tilestar, tmp_path):
-    tilestar("solve", "--board", hard.FREEZING, "--memory", "10M", "--threads", 1, "-o", "out.h5", ranks=3)
+    tilestar("solve", "--board", hard.FREEZING, "--memory", "10M", "--threads", 1, "-o", "out.h5",
+             ranks=3)
     found = results.arrays(tmp_path / "out.h5")
     assert found["length"].tolist() == [62] and all(found["ranks/subtrees"] > 0)
 
@@ -79,10 +85,13 @@ def test_merge_names_what_is_wrong(tilestar, tmp_path):
         tilestar(*command, "--shard", f"{shard}/4", "-o", f"{shard}.h5")
     tilestar(*command, "--seed", 5, "--shard", "1/4", "-o", "other.h5")
     tilestar(*command, "--shard", "1/2", "-o", "half.h5")
-    for files, cause in [("0 2", "missing: 1/4, 3/4"), ("0 1 1 2 3", "1/4 is repeated: 1.h5 and 1.h5"),
-                         ("0 other 2 3", "other.h5 is not of the same run as 0.h5: it was made with --seed 5"),
+    for files, cause in [("0 2", "missing: 1/4, 3/4"),
+                         ("0 1 1 2 3", "1/4 is repeated: 1.h5 and 1.h5"),
+                         ("0 other 2 3",
+                          "other.h5 is not of the same run as 0.h5: it was made with --seed 5"),
                          ("0 half", "half.h5 is one of 2 shards"), ("0 absent", "absent.h5")]:
-        assert cause in tilestar("merge", *(name + ".h5" for name in files.split()), "-o", "all.h5", status=2).err
+        assert cause in tilestar("merge", *(name + ".h5" for name in files.split()), "-o", "all.h5",
+                                 status=2).err
     assert not (tmp_path / "all.h5").exists()
     shards = [f"{shard}.h5" for shard in range(4)]
     assert "--force" in tilestar("merge", *shards, "-o", "other.h5", status=2).err

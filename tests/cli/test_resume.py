@@ -41,15 +41,18 @@ def kill_all(tilestar, process):
 
 def await_moment(process, moment, folder, chance):
     """Returns during the build of the tables, during the search, or around the final rename."""
+
     def has_come():
         if moment == "tables":
             return any((folder / "tables").glob("*.lock"))
         if moment == "search":
             return (folder / "out.h5.part").exists()
         try:  # the part's attributes are the last to be written
-            return (folder / "out.h5").exists() or b"format_version" in (folder / "out.h5.part").read_bytes()
+            return (folder / "out.h5").exists() or b"format_version" in (
+                folder / "out.h5.part").read_bytes()
         except FileNotFoundError:
             return False
+
     while process.poll() is None and not has_come():
         time.sleep(0.0002)
     time.sleep({"tables": 0.1, "search": 0.3, "rename": 0}[moment] * chance.random())
@@ -60,7 +63,11 @@ def test_kills_at_random_moments_lose_nothing(tilestar, tmp_path):
     path = tilestar.write_boards(hard.random_boards(50) + hard.scrambles(300, 30))
     command = ("solve", path, "--memory", "10M", "--threads", 2)
     tilestar(*command, "-o", "whole.h5")
-    expected, killed = results.one_answer(tmp_path / "whole.h5"), {"tables": 0, "search": 0, "rename": 0}
+    expected, killed = results.one_answer(tmp_path / "whole.h5"), {
+        "tables": 0,
+        "search": 0,
+        "rename": 0
+    }
     for trial in range(10 * KILLS):
         if sum(killed.values()) >= KILLS:
             break
@@ -78,15 +85,17 @@ def test_kills_at_random_moments_lose_nothing(tilestar, tmp_path):
     assert killed["tables"] and killed["search"]
 
 
-@pytest.mark.parametrize("options, board", [
-    (("--memory", "10M", "--algorithm", "idastar"), hard.FREEZING), (("--memory", "10M"), hard.FREEZING)])
+@pytest.mark.parametrize("options, board",
+                         [(("--memory", "10M", "--algorithm", "idastar"), hard.FREEZING),
+                          (("--memory", "10M"), hard.FREEZING)])
 @pytest.mark.slow
 def test_one_iteration_is_done_over_many_short_jobs(tilestar, tmp_path, options, board):
     command = ("solve", "--board", board, *options)
     tilestar(*command, "--threads", 1, "-o", "whole.h5")
     whole = results.arrays(tmp_path / "whole.h5")
     seconds, jobs = max(0.15, whole["iterations/seconds"].max() / 8), 1
-    while tilestar(*command, "--threads", 1 + jobs % 3, "--time", seconds, "-o", "out.h5", status=None).status:
+    while tilestar(*command, "--threads", 1 + jobs % 3, "--time", seconds, "-o", "out.h5",
+                   status=None).status:
         jobs += 1
         assert jobs < 500
     assert results.one_answer(tmp_path / "out.h5") == results.one_answer(tmp_path / "whole.h5")
@@ -111,8 +120,12 @@ def interrupted(tilestar, tmp_path):
 def test_a_torn_tail_is_done_again(tilestar, tmp_path, interrupted, damage):
     journal, expected = interrupted
     data = journal.read_bytes()
-    journal.write_bytes({"none": data, "cut": data[:-777], "zeros": data[:-777] + bytes(5000),
-                         "flip": data[:-777] + bytes([data[-777] ^ 1]) + data[-776:]}[damage])
+    journal.write_bytes({
+        "none": data,
+        "cut": data[:-777],
+        "zeros": data[:-777] + bytes(5000),
+        "flip": data[:-777] + bytes([data[-777] ^ 1]) + data[-776:]
+    }[damage])
     kept = len(tilestar("export", "out.h5").rows)
     assert 1000 < kept < 20000 and "(unfinished)" in tilestar("report", "out.h5").out
     tilestar(*COUNTED, "-o", "out.h5")
@@ -126,8 +139,10 @@ def test_another_run_never_takes_an_output_silently(tilestar, tmp_path, interrup
     (tmp_path / "notes.h5").write_text("my notes")
     before = journal.read_bytes(), (tmp_path / "whole.h5").read_bytes()
     for output in "out.h5", "whole.h5":
-        for change, cause in [(("--seed", 1), "--seed 0, not 1"), (("--goal", "spiral"), "--goal blank-last, not spiral"),
-                              (("--shard", "0/2"), "--shard 0/1, not 0/2"), (SMALL_TABLES, "--memory 3G, not 500M")]:
+        for change, cause in [(("--seed", 1), "--seed 0, not 1"),
+                              (("--goal", "spiral"), "--goal blank-last, not spiral"),
+                              (("--shard", "0/2"), "--shard 0/1, not 0/2"),
+                              (SMALL_TABLES, "--memory 3G, not 500M")]:
             assert cause in tilestar(*COUNTED, *change, "-o", output, status=2).err
     assert "--force" in tilestar(*COUNTED, "-o", "notes.h5", status=2).err
     assert before == (journal.read_bytes(), (tmp_path / "whole.h5").read_bytes())
@@ -140,13 +155,15 @@ def test_another_run_never_takes_an_output_silently(tilestar, tmp_path, interrup
 def test_a_second_job_on_one_output_is_refused(tilestar, tmp_path):
     first = tilestar.start(*ENDLESS, "-o", "out.h5")
     wait_until((tmp_path / "out.h5.part").exists)
-    assert "another job is writing out.h5" in tilestar(*ENDLESS, "-o", "out.h5", "--force", status=2).err
+    assert "another job is writing out.h5" in tilestar(*ENDLESS, "-o", "out.h5", "--force",
+                                                       status=2).err
     first.terminate()
     tilestar.finish(first, 75)
 
 
-@pytest.mark.parametrize("output, cause", [
-    ("absent/out.h5", "folder does not exist"), (".", "plain file"), ("/proc/self/out.h5", "cannot write")])
+@pytest.mark.parametrize("output, cause", [("absent/out.h5", "folder does not exist"),
+                                           (".", "plain file"),
+                                           ("/proc/self/out.h5", "cannot write")])
 def test_an_unwritable_output_is_refused_before_any_search(tilestar, output, cause):
     assert cause in tilestar(*ENDLESS, "-o", output, status=2).err
 
@@ -158,7 +175,8 @@ def test_bad_input_ends_every_rank_with_one_message(tilestar):
 @pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP])
 def test_the_job_ends_when_a_rank_dies_or_freezes(tilestar, tmp_path, fate):
     path = tilestar.write_boards([*hard.scrambles(20, 10), puzzle.parse(hard.ENDLESS)])
-    process = tilestar.start("solve", path, *hard.TEXTBOOK, "-o", "out.h5", ranks=3, env={"TILESTAR_PATIENCE": "3"})
+    process = tilestar.start("solve", path, *hard.TEXTBOOK, "-o", "out.h5", ranks=3,
+                             env={"TILESTAR_PATIENCE": "3"})
     wait_until(lambda: tilestar("export", "out.h5", status=None).out.count("solved") == 20)
     os.kill(family(process)[-1], fate)
     result = tilestar.finish(process, None)

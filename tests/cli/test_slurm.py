@@ -28,7 +28,8 @@ scancel --signal=USR1 "$job"
 await went_on "$job"
 await queue_is_empty
 
-job=$(sbatch --parsable --array=0-0 jobs/shard.sbatch task.h5 solve --board "$1" --heuristic manhattan --board-time 3s)
+job=$(sbatch --parsable --array=0-0 jobs/shard.sbatch task.h5 \\
+    solve --board "$1" --heuristic manhattan --board-time 3s)
 await test -e task.h5.shard0.h5.part
 scancel --signal=USR1 "$job"
 await test -e task.h5.shard0.h5
@@ -44,8 +45,10 @@ def test_the_scripts_run_requeue_and_merge(tilestar, tmp_path):
     for script in (tmp_path / "jobs").glob("*.sbatch"):
         script.write_text(script.read_text().replace("partition=CHANGE_ME", "partition=main"))
     path = tilestar.write_boards([*hard.random_boards(30), puzzle.parse(hard.MIDDLING)])
-    run = subprocess.run([with_slurm, "bash", "-c", SCRIPT, "run", hard.ENDLESS], cwd=tmp_path, text=True,
-                             env={**tilestar.environment(), "TILESTAR": str(PROGRAM)}, capture_output=True, timeout=PATIENCE)
+    run = subprocess.run([with_slurm, "bash", "-c", SCRIPT, "run", hard.ENDLESS], cwd=tmp_path,
+                         text=True, env={
+                             **tilestar.environment(), "TILESTAR": str(PROGRAM)
+                         }, capture_output=True, timeout=PATIENCE)
     if run.returncode == 125:
         pytest.skip(run.stderr)
     logs = "".join(log.read_text() for log in sorted(tmp_path.glob("slurm-*.out")))
@@ -53,7 +56,8 @@ def test_the_scripts_run_requeue_and_merge(tilestar, tmp_path):
 
     tilestar("solve", path, "--memory", "10M", "-o", "alone.h5")
     for name in "set.h5", "array.h5":
-        assert results.one_answer(tmp_path / name) == results.one_answer(tmp_path / "alone.h5"), logs
+        assert results.one_answer(tmp_path / name) == results.one_answer(tmp_path /
+                                                                         "alone.h5"), logs
     assert results.arrays(tmp_path / "set.h5")["ranks/rank"].tolist() == [0, 1]
     assert results.arrays(tmp_path / "board.h5")["ranks/attempt"].tolist() == [0, 0, 1, 1]
     assert results.arrays(tmp_path / "task.h5.shard0.h5")["ranks/attempt"].tolist() == [0, 1]

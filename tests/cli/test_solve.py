@@ -1,4 +1,5 @@
 """The main job: optimal lengths, paths that replay, and the results format."""
+import os
 import random
 import subprocess
 from collections import Counter
@@ -21,11 +22,16 @@ EIGHT = (3, 3)
     ("korf100", SMALL_TABLES),
     pytest.param("random15", SMALL_TABLES, marks=pytest.mark.slow),
     pytest.param("korf100", (), marks=pytest.mark.slow),
-    pytest.param("random15", (), marks=pytest.mark.slow)])
+    pytest.param("random15", (), marks=pytest.mark.slow),
+    pytest.param(
+        "random15", ("--memory", "16G"), marks=pytest.mark.skipif(
+            "TILESTAR_LARGE_TESTS" not in os.environ,
+            reason="the largest tables take 13 GB to build; set TILESTAR_LARGE_TESTS to test them"))
+])
 def test_published_lengths_on_two_ranks_into_hdf5(tilestar, tmp_path, name, tables):
     expected = published.rows(f"data/{name}.tsv")
-    tilestar("solve", published.path(f"data/{name}.tsv"), "--goal", "blank-first", *tables,
-             "-o", "out.h5", ranks=2)
+    tilestar("solve", published.path(f"data/{name}.tsv"), "--goal", "blank-first", *tables, "-o",
+             "out.h5", ranks=2)
     found = results.arrays(tmp_path / "out.h5")
     assert found["length"].tolist() == [int(row["length"]) for row in expected]
     assert [id.decode() for id in found["id"]] == [row["id"] for row in expected]
@@ -58,11 +64,14 @@ def test_every_8_puzzle_has_its_breadth_first_length(tilestar, options):
     assert len(lengths) == 181440
     found = tilestar("solve", tilestar.write_boards(lengths), *options).column("length", int)
     assert found == list(lengths.values())
-    assert Counter(found) == {int(row["depth"]): int(row["boards"])
-                              for row in published.rows("data/depth_counts.tsv") if row["size"] == "3x3"}
+    assert Counter(found) == {
+        int(row["depth"]): int(row["boards"])
+        for row in published.rows("data/depth_counts.tsv") if row["size"] == "3x3"
+    }
 
 
-@pytest.mark.parametrize("blank", [3, 12, *(pytest.param(cell, marks=pytest.mark.slow) for cell in (7, 13, 6, 10))])
+@pytest.mark.parametrize(
+    "blank", [3, 12, *(pytest.param(cell, marks=pytest.mark.slow) for cell in (7, 13, 6, 10))])
 def test_random_goals_agree_with_textbook_search(tilestar, blank):
     chance = random.Random(blank)
     tiles = chance.sample(range(1, 16), 15)
@@ -94,7 +103,8 @@ def test_the_table_has_its_promised_columns(tilestar):
 
 
 def test_moves_are_named_and_numbered_as_asked(tilestar, tmp_path):
-    options = ("solve", "--board", "1 2 3 4 0 5 7 8 6", "--moves-of", "tile", "--move-letters", "DRUL")
+    options = ("solve", "--board", "1 2 3 4 0 5 7 8 6", "--moves-of", "tile", "--move-letters",
+               "DRUL")
     assert tilestar(*options).column("moves") == ["LU"]
     tilestar(*options, "-o", "out.h5")
     assert results.arrays(tmp_path / "out.h5")["moves"].tolist() == [[3, 2]]
@@ -105,10 +115,20 @@ def test_a_results_file_has_format_1(tilestar, tmp_path):
     tilestar("solve", tilestar.write_boards(boards), *SMALL_TABLES, "-o", "out.h5")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["boards.txt", "out.h5"]
     found, facts = results.arrays(tmp_path / "out.h5"), results.attributes(tmp_path / "out.h5")
-    types = {"boards": "uint8", "length": "int16", "cost": "float64", "lower_bound": "float64",
-             "estimate": "float64", "moves": "uint8", "iterations/offsets": "int64",
-             "iterations/bound": "float64", "iterations/expanded": "int64",
-             "iterations/generated": "int64", "iterations/seconds": "float32", "iterations/complete": "uint8"}
+    types = {
+        "boards": "uint8",
+        "length": "int16",
+        "cost": "float64",
+        "lower_bound": "float64",
+        "estimate": "float64",
+        "moves": "uint8",
+        "iterations/offsets": "int64",
+        "iterations/bound": "float64",
+        "iterations/expanded": "int64",
+        "iterations/generated": "int64",
+        "iterations/seconds": "float32",
+        "iterations/complete": "uint8"
+    }
     assert {name: str(found[name].dtype) for name in types} == types and "id" not in found
     assert found["status"].tolist() == [0, 0, 0, 0, 2] and found["length"].tolist()[3:] == [0, -1]
     assert numpy.isnan(found["cost"][4]) and set(found["moves"][3:].flat) == {255}
@@ -118,15 +138,20 @@ def test_a_results_file_has_format_1(tilestar, tmp_path):
         bounds = range(int(found["estimate"][board]), found["length"][board] + 1, 2)
         assert found["iterations/bound"][rows].tolist() == list(bounds)
         assert found["iterations/complete"][rows].tolist() == [1] * (len(bounds) - 1) + [0]
-    assert (facts["format"], facts["format_version"], facts["rows"], facts["memory"]) == ("tilestar", 1, 4, "500M")
+    assert (facts["format"], facts["format_version"], facts["rows"],
+            facts["memory"]) == ("tilestar", 1, 4, "500M")
     assert tuple(facts["goal"]) == hard.GOAL and "7-8-bits" in facts["tables"]
-    assert {"fingerprint", "move_letters", "moves_of", "kernel", "cpu", "ranks", "threads"} <= set(facts)
+    assert {"fingerprint", "move_letters", "moves_of", "kernel", "cpu", "ranks", "threads"
+            } <= set(facts)
     subprocess.run(["h5dump", tmp_path / "out.h5"], check=True, capture_output=True)
 
 
 def test_a_launcher_that_binds_threads_to_one_core_is_named(tilestar):
-    bound = {"OMPI_MCA_hwloc_base_binding_policy": "hwthread", "HYDRA_BINDING": "hwthread",
-             "PRTE_MCA_hwloc_default_binding_policy": "core"}
+    bound = {
+        "OMPI_MCA_hwloc_base_binding_policy": "hwthread",
+        "HYDRA_BINDING": "hwthread",
+        "PRTE_MCA_hwloc_default_binding_policy": "core"
+    }
     command = ("solve", "--board", "1 2 3 0", "--threads", 2)
     assert "bind-to none" in tilestar(*command, ranks=1, env=bound).err
     assert "bind-to none" not in tilestar(*command, ranks=1).err

@@ -13,7 +13,7 @@ HEADER_BYTES, CHECKSUM_AT, HEADER_CHECKSUM_AT = 4096, 28, 200
 
 
 def table_in(folder):
-    (path,) = (folder / "cache").glob("*-bits-*.table")
+    (path, ) = (folder / "cache").glob("*-bits-*.table")
     return path
 
 
@@ -24,9 +24,11 @@ def test_build_list_verify_and_remove(tilestar, tmp_path):
     assert listed.column("state") == ["ready"] * 2 and sum(listed.column("bytes", int)) < 10 << 20
     assert tilestar("tables", "verify", "--tables", "cache").out.count("\tsound\n") == 2
     (tmp_path / "cache" / "notes.txt").write_text("mine")
-    assert "has no table" in tilestar("tables", "remove", "notes.txt", "--tables", "cache", status=2).err
+    assert "has no table" in tilestar("tables", "remove", "notes.txt", "--tables", "cache",
+                                      status=2).err
     tilestar("tables", "remove", listed.column("name")[0], "--tables", "cache")
-    assert tilestar("tables", "list", "--tables", "cache").column("name") == listed.column("name")[1:]
+    assert tilestar("tables", "list", "--tables",
+                    "cache").column("name") == listed.column("name")[1:]
     tilestar("tables", "remove", "--tables", "cache")
     assert [path.name for path in (tmp_path / "cache").iterdir()] == ["notes.txt"]
 
@@ -82,5 +84,6 @@ def test_a_build_that_would_not_fit_is_refused_with_the_figures(tilestar):
 
 def test_a_private_copy_gives_the_same_answer(tilestar):
     path = tilestar.write_boards(hard.random_boards(5))
-    assert (tilestar("solve", path, *TINY).column("moves")
-            == tilestar("solve", path, *TINY, "--copy-tables").column("moves"))
+    assert (tilestar("solve", path,
+                     *TINY).column("moves") == tilestar("solve", path, *TINY,
+                                                        "--copy-tables").column("moves"))

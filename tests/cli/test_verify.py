@@ -8,24 +8,36 @@ TWO_MOVES = "1 2 3 4 0 5 7 8 6"  # solved by RD, which slides tiles 5 and 6
 UNSOLVABLE = "2 1 3 4 5 6 7 8 0"
 
 
-@pytest.mark.parametrize("board, answer, claimed, verdict", [
-    (TWO_MOVES, "RD", "2", "optimal"), (TWO_MOVES, "right, Down", "2", "optimal"), (TWO_MOVES, "[5, 6]", "2", "optimal"),
-    (TWO_MOVES, "r -> d", "2", "optimal"), ("1 2 3 4 5 6 0 7 8", "R2", "2", "optimal"), (TWO_MOVES, "2", "2", "optimal"),
-    (TWO_MOVES, "2.0", "2", "optimal"), (TWO_MOVES, "4", "4", "wrong label"), (TWO_MOVES, "1", "1", "wrong label"),
-    (TWO_MOVES, "LRRD", "4", "longer"), (TWO_MOVES, "RR", "", "illegal"), (TWO_MOVES, "no idea", "", "illegal"),
-    (TWO_MOVES, "5 1", "", "illegal"), (TWO_MOVES, "RU", "2", "misses the goal"), (TWO_MOVES, "", "", "misses the goal"),
-    (TWO_MOVES, "unsolvable", "unsolvable", "wrong label"), (UNSOLVABLE, "-1", "unsolvable", "optimal"),
-    (UNSOLVABLE, "12", "12", "wrong label"), (UNSOLVABLE, "UL", "2", "misses the goal"), ("1 2 3 4 5 6 7 8 0", "", "", "optimal")])
+@pytest.mark.parametrize("board, answer, claimed, verdict",
+                         [(TWO_MOVES, "RD", "2", "optimal"),
+                          (TWO_MOVES, "right, Down", "2", "optimal"),
+                          (TWO_MOVES, "[5, 6]", "2", "optimal"),
+                          (TWO_MOVES, "r -> d", "2", "optimal"),
+                          ("1 2 3 4 5 6 0 7 8", "R2", "2", "optimal"),
+                          (TWO_MOVES, "2", "2", "optimal"), (TWO_MOVES, "2.0", "2", "optimal"),
+                          (TWO_MOVES, "4", "4", "wrong label"),
+                          (TWO_MOVES, "1", "1", "wrong label"), (TWO_MOVES, "LRRD", "4", "longer"),
+                          (TWO_MOVES, "RR", "", "illegal"), (TWO_MOVES, "no idea", "", "illegal"),
+                          (TWO_MOVES, "5 1", "", "illegal"),
+                          (TWO_MOVES, "RU", "2", "misses the goal"),
+                          (TWO_MOVES, "", "", "misses the goal"),
+                          (TWO_MOVES, "unsolvable", "unsolvable", "wrong label"),
+                          (UNSOLVABLE, "-1", "unsolvable", "optimal"),
+                          (UNSOLVABLE, "12", "12", "wrong label"),
+                          (UNSOLVABLE, "UL", "2", "misses the goal"),
+                          ("1 2 3 4 5 6 7 8 0", "", "", "optimal")])
 def test_each_answer_gets_its_verdict(tilestar, board, answer, claimed, verdict):
-    result = tilestar("verify", "-", stdin=f'name,board,answer\np1,{board},"{answer}"\n', status=int(verdict != "optimal"))
-    (row,) = result.rows
+    result = tilestar("verify", "-", stdin=f'name,board,answer\np1,{board},"{answer}"\n',
+                      status=int(verdict != "optimal"))
+    (row, ) = result.rows
     assert (row["id"], row["claimed"], row["verdict"]) == ("p1", claimed, verdict)
     assert f"{verdict}: 1 of 1 (100.00%)" in result.err
 
 
 def test_a_label_is_held_against_its_moves_too(tilestar):
     result = tilestar("verify", "-", stdin=f"{TWO_MOVES} 2 R D\n{TWO_MOVES} 3 R D\n", status=1)
-    assert result.column("verdict") == ["optimal", "wrong label"] and result.column("optimal") == ["2", "2"]
+    assert result.column("verdict") == ["optimal", "wrong label"
+                                        ] and result.column("optimal") == ["2", "2"]
 
 
 def test_moves_of_the_other_kind_bring_a_hint(tilestar):
@@ -34,17 +46,20 @@ def test_moves_of_the_other_kind_bring_a_hint(tilestar):
     tilestar("verify", "-", "--moves-of", "tile", stdin=text)
 
 
-@pytest.mark.parametrize("header, column", [("board,reply,score", "reply"), ("board,length,steps", "Length")])
+@pytest.mark.parametrize("header, column", [("board,reply,score", "reply"),
+                                            ("board,length,steps", "Length")])
 def test_an_unclear_answer_column_must_be_named(tilestar, header, column):
     text = f"{header}\n{TWO_MOVES},2,7\n"
     assert "--answer-column" in tilestar("verify", "-", stdin=text, status=2).err
     tilestar("verify", "-", "--answer-column", column, stdin=text)
-    assert "no column" in tilestar("verify", "-", "--answer-column", "absent", stdin=text, status=2).err
+    assert "no column" in tilestar("verify", "-", "--answer-column", "absent", stdin=text,
+                                   status=2).err
 
 
 def test_costs_are_judged_by_the_tile_costs(tilestar):
     text = f"board,cost\n{TWO_MOVES},11\n{TWO_MOVES},2\n"
-    assert tilestar("verify", "-", "--tile-costs", "heavy", stdin=text, status=1).column("verdict") == ["optimal", "wrong label"]
+    assert tilestar("verify", "-", "--tile-costs", "heavy", stdin=text,
+                    status=1).column("verdict") == ["optimal", "wrong label"]
 
 
 @pytest.fixture
@@ -57,7 +72,8 @@ def file(tilestar, tmp_path):
 def test_a_flipped_byte_in_any_array_is_caught(tilestar, file):
     chunks, sound = [], file.read_bytes()
     with h5py.File(file) as opened:
-        opened.visititems(lambda _, item: chunks.append(item.id.get_chunk_info(0)) if isinstance(item, h5py.Dataset) else None)
+        opened.visititems(lambda _, item: chunks.append(item.id.get_chunk_info(0))
+                          if isinstance(item, h5py.Dataset) else None)
     assert len(chunks) > 15
     for chunk in chunks:
         data = bytearray(sound)
@@ -77,9 +93,11 @@ def test_a_longer_path_is_caught_by_solving_again(tilestar, file):
         opened["moves"][0, :4] = [1, 2, 2, 3]
         opened["length"][0] = opened["cost"][0] = opened["lower_bound"][0] = 4
     tilestar("verify", file)
-    assert "board 1: a cheaper solution exists" in tilestar("verify", file, "--resolve", ranks=2, status=1).err
+    assert "board 1: a cheaper solution exists" in tilestar("verify", file, "--resolve", ranks=2,
+                                                            status=1).err
 
 
 def test_boards_at_their_limit_are_not_solved_again(tilestar):
-    tilestar("solve", "--board", hard.ENDLESS, *hard.TEXTBOOK, "--board-time", "20ms", "-o", "out.h5")
+    tilestar("solve", "--board", hard.ENDLESS, *hard.TEXTBOOK, "--board-time", "20ms", "-o",
+             "out.h5")
     assert "sound" in tilestar("verify", "out.h5", "--resolve", *hard.TEXTBOOK).out
