@@ -4,8 +4,8 @@ if(TILESTAR_PROGRAM)
   include(fuzz/fuzz.cmake)
 endif()
 
-# Compiled here so that it keeps up with the code; benchmarks/simulation/run links it.
-add_library(stand_in OBJECT benchmarks/simulation/stand_in.c)
+# Compiled here so that they keep up with the code; benchmarks/simulation/run links them.
+add_library(stand_in OBJECT benchmarks/simulation/stand_in.c benchmarks/simulation/host.c)
 target_link_libraries(stand_in PRIVATE tilestar_core)
 
 file(GLOB experiment_sources CONFIGURE_DEPENDS benchmarks/experiments/*.c)

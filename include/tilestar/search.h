@@ -30,7 +30,7 @@ typedef enum tilestar_outcome {
     TILESTAR_STOPPED = 3,    /* by the timeline; the lower bound holds */
     TILESTAR_MEMORY_CAP = 4, /* TILESTAR_MEMORY was reached; the lower bound holds */
     TILESTAR_NO_MEMORY = 5,
-    TILESTAR_INVALID = 6 /* a cost or an estimate is out of range, or the algorithm unknown */
+    TILESTAR_INVALID = 6 /* a cost or an estimate is out of range, or the settings conflict */
 } tilestar_outcome;
 
 typedef enum tilestar_pruning {
@@ -48,7 +48,7 @@ typedef enum tilestar_setting {
     TILESTAR_MEMORY = 2,  /* bytes for the table, or for A*; at first, 64 MiB */
     TILESTAR_EPSILON = 3, /* IDDFS, LENGTHENING, IDASTAR: each bound is at least 1 + epsilon times
                              the last, and the cost at most that many times the optimum */
-    TILESTAR_ROUND = 4,   /* searches with costs rounded up to multiples of this */
+    TILESTAR_ROUND = 4, /* searches with costs rounded up to multiples of this; not with a limit */
     TILESTAR_PATH_FIRST =
         5 /* if 1, each iteration first tries the most promising path of the last */
 } tilestar_setting;

@@ -34,6 +34,9 @@ TILESTAR_API tilestar_result tilestar_options_set_tile_costs(tilestar_options *o
 /** The most that tables may take; at first 3 GiB. 500 MiB picks 4x4 tables that build in seconds.
  */
 TILESTAR_API void tilestar_options_set_memory(tilestar_options *options, uint64_t bytes);
+/** The most that the algorithm "astar" may take for one board; at first 1 GiB. Past it, the call
+ * fails. */
+TILESTAR_API void tilestar_options_set_search_memory(tilestar_options *options, uint64_t bytes);
 /** The table cache. NULL, as at first, means TILESTAR_TABLES, else the user's cache folder. */
 TILESTAR_API tilestar_result tilestar_options_set_folder(tilestar_options *options,
                                                          const char *folder);
@@ -58,8 +61,8 @@ TILESTAR_API void tilestar_tables_close(tilestar_tables *tables);
 
 /* Solving */
 
-/** Works on so many threads, or 0 for all, with up to 64 MB each. Any threads may make solvers of
- *  the same tables at once. NULL for a negative count, or when memory runs out. */
+/** Works on so many threads, or 0 for all, with up to 64 MB each, "astar" aside. Any threads may
+ * make solvers of the same tables at once. NULL for a negative count, or when memory runs out. */
 TILESTAR_API tilestar_solver *tilestar_solver_create(const tilestar_tables *tables, int threads);
 /** Takes NULL. */
 TILESTAR_API void tilestar_solver_destroy(tilestar_solver *solver);

@@ -74,6 +74,12 @@ tilestar_result tilestar_options_set_tile_costs(tilestar_options *options, const
         if (costs[tile] < 1 || costs[tile] > LARGEST_TILE_COST || scale < 1)
             return refuse(options, "costs run from 1 to 10^13, and their scale is 1 or more");
     }
+    int64_t divisor = scale;
+    for (int tile = 1; tile < shape_cells(puzzle.shape); tile++)
+        divisor = common_divisor(divisor, costs[tile]);
+    for (int tile = 1; tile < shape_cells(puzzle.shape); tile++)
+        puzzle.tile_cost[tile] /= divisor;
+    puzzle.cost_scale /= divisor;
     options->method.puzzle = puzzle;
     return TILESTAR_OK;
 }
@@ -81,6 +87,11 @@ tilestar_result tilestar_options_set_tile_costs(tilestar_options *options, const
 void tilestar_options_set_memory(tilestar_options *options, uint64_t bytes)
 {
     options->method.memory = bytes;
+}
+
+void tilestar_options_set_search_memory(tilestar_options *options, uint64_t bytes)
+{
+    options->method.search_memory = bytes;
 }
 
 tilestar_result tilestar_options_set_folder(tilestar_options *options, const char *folder)

@@ -53,8 +53,8 @@ bool read_word(const struct option_row *row, const char *text, struct request *r
     return word >= 0 && store(row, request, &word, sizeof word);
 }
 
-/** Sets the flag of each word in a list with commas. */
-static bool read_word_list(const struct option_row *row, const char *text, bool *const flags[],
+/** Sets the flag of each word in a list with commas. The row has two words. */
+static bool read_word_list(const struct option_row *row, const char *text, bool *const flags[2],
                            struct error *error)
 {
     do {
@@ -63,7 +63,7 @@ static bool read_word_list(const struct option_row *row, const char *text, bool 
         int word = find_word(row, text, length, error);
         if (word < 0)
             return false;
-        *flags[word] = true;
+        *flags[word > 0] = true;
         text += length;
     } while (scan_word(&text, ","));
     return true;

@@ -47,7 +47,8 @@ void progress_text(const struct progress *progress, char text[PROGRESS_TEXT])
         double rate = (double)(progress->done - progress->done_before) / progress->seconds;
         append(text, ", ");
         append_rate(text, rate);
-        if (progress->done < progress->total) {
+        // Once only a long board is left, the rate says nothing of it.
+        if (progress->done + (progress->long_id != NULL) < progress->total) {
             append(text, ", ");
             append_duration(text, (double)(progress->total - progress->done) / rate);
             append(text, " left");

@@ -31,10 +31,7 @@ static tilestar_outcome list_graph(tilestar_search *search, struct graph *graph,
             return TILESTAR_MEMORY_CAP;
         if (from % TIMELINE_PACE == TIMELINE_PACE - 1 && !search_carry_on(search))
             return TILESTAR_STOPPED;
-        const void *state = load_state(search, graph, from);
-        if (search->is_goal(search->context, state))
-            graph_offer(graph, from, (struct vertex){0, 0, NO_KEY}, 0);
-        search_expand(search, state);
+        search_expand(search, load_state(search, graph, from));
         for (size_t node = 1; node < search->nodes.count; node++) {
             const struct child *child = child_at(&search->nodes, node);
             search->is_invalid |= child->step < 1 || child->step > TILESTAR_MAX_COST;
@@ -58,10 +55,21 @@ static size_t first_arc_to(const struct arc *arcs, size_t count, size_t vertex)
     return low;
 }
 
+static void offer_goals(tilestar_search *search, struct graph *graph)
+{
+    for (size_t number = 0; number < graph->states.count; number++) {
+        const void *state = load_state(search, graph, number);
+        search->is_invalid |= search->heuristic && search->heuristic(search->context, state) < 0;
+        if (search->is_goal(search->context, state))
+            graph_offer(graph, number, (struct vertex){0, 0, NO_KEY}, 0);
+    }
+}
+
 /** The fault that is nearest to a goal, or NO_KEY. */
 static size_t find_fault(tilestar_search *search, struct graph *graph, struct arc *arcs,
                          size_t count)
 {
+    offer_goals(search, graph);
     if (count)
         qsort(arcs, count, sizeof *arcs, compare_arcs);
     for (struct waiting next;

@@ -47,7 +47,7 @@ tilestar_result tilestar_search_set(tilestar_search *search, tilestar_setting se
     int64_t whole = value < (double)TILESTAR_MAX_COST ? (int64_t)value : TILESTAR_MAX_COST;
     if (setting == TILESTAR_LIMIT)
         search->limit = whole;
-    else if (setting == TILESTAR_PRUNING && value <= TILESTAR_PRUNE_TABLE)
+    else if (setting == TILESTAR_PRUNING && value <= TILESTAR_PRUNE_TABLE && (double)whole == value)
         search->pruning = (tilestar_pruning)whole;
     else if (setting == TILESTAR_MEMORY)
         search->memory = (size_t)whole;
@@ -141,7 +141,9 @@ tilestar_outcome tilestar_search_run(tilestar_search *search, tilestar_algorithm
                                      const void *start)
 {
     search->algorithm = algorithm;
-    search->is_invalid = (unsigned)algorithm > TILESTAR_ASTAR;
+    search->is_invalid =
+        (unsigned)algorithm > TILESTAR_ASTAR ||
+        (search->round_step && search->limit < TILESTAR_MAX_COST && !search_counts_steps(search));
     search->inflation = 1;
     search->proved = 0;
     tilestar_outcome outcome = TILESTAR_NO_MEMORY;
@@ -152,6 +154,8 @@ tilestar_outcome tilestar_search_run(tilestar_search *search, tilestar_algorithm
         outcome = algorithm == TILESTAR_ASTAR  ? search_best_first(search)
                   : algorithm == TILESTAR_RBFS ? search_recursively_best_first(search)
                                                : deepen(search);
+    if (outcome == TILESTAR_CUT_OFF && search->limit == TILESTAR_MAX_COST)
+        outcome = TILESTAR_EXHAUSTED; // no path may cost more
     outcome = search_outcome(search, outcome);
     settle_results(search, outcome);
     return outcome;

@@ -4,7 +4,10 @@
 
 int64_t rule_next_bound(const struct deepening_rule *rule, int64_t bound, int64_t overflow)
 {
-    return bound_after(bound, overflow, rule->least_step, rule->epsilon);
+    int64_t next = bound_after(bound, overflow, rule->least_step, rule->epsilon);
+    if (rule->greatest_step && next - bound > rule->greatest_step)
+        return bound_after(bound, overflow, rule->greatest_step, 0);
+    return next;
 }
 
 void findings_clear(struct findings *findings)

@@ -73,6 +73,7 @@ struct findings {
 struct deepening_rule {
     int64_t least_step;     // the next bound is at least this far above the last,
     double epsilon;         // at least 1 + epsilon times the last, and at least the overflow
+    int64_t greatest_step;  // unless 0, the most that those two may ask for
     bool branch_and_bound;  // a solution above the proved lower bound does not end its iteration
     bool sequential_counts; // work that lies after the solution in search order is not counted
 };

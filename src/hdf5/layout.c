@@ -126,3 +126,8 @@ struct layout layout_of(enum array array, const struct description *description)
         layout.chunk_rows /= 2;
     return layout;
 }
+
+const char *array_path(enum array array)
+{
+    return arrays[array].path;
+}

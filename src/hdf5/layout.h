@@ -67,3 +67,5 @@ struct layout {
 };
 
 struct layout layout_of(enum array array, const struct description *description);
+/** Whether or not a run has it. */
+const char *array_path(enum array array);

@@ -79,7 +79,8 @@ enum frame_state frame_read(const struct frame_file *file, uint64_t offset, enum
     if (state != FRAME_WHOLE)
         return state;
     size_t size = le32toh(head.size);
-    if (size > MAX_PAYLOAD_BYTES || offset + FRAME_HEAD_BYTES + size > file->end)
+    if (head.kind < FRAME_DESCRIPTION || head.kind > FRAME_ATTEMPT || size > MAX_PAYLOAD_BYTES ||
+        offset + FRAME_HEAD_BYTES + size > file->end)
         return FRAME_TORN;
     payload->size = 0;
     if (!bytes_extend(payload, size)) {

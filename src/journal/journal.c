@@ -16,11 +16,13 @@
 #define SIGNATURE SIGNATURE_STEM "1\n"
 
 enum { SIGNATURE_BYTES = sizeof SIGNATURE - 1, MAX_ATTEMPTS = 1 << 17, LEAST_RANK_BYTES = 19 };
+enum { RECOVERY_BYTES = 1 << 20 }; // several of the largest blocks of answers
 
 struct journal {
     struct frame_file file;
     struct replay replay;
     struct bytes payload; // of the frame at hand
+    uint64_t damaged_bytes;
 };
 
 char *journal_path(const char *output, struct error *error)
@@ -184,23 +186,49 @@ static bool take_frame(struct journal *journal, enum frame_kind kind, uint64_t o
            replay_note(&journal->replay, kind, payload, offset);
 }
 
-// Moves the file's end back to that of its last whole frame.
+/** The next place where a whole frame starts, if one is near; else the file's end. */
+static uint64_t next_whole_frame(struct journal *journal, uint64_t offset)
+{
+    struct frame_file near = journal->file;
+    if (near.end - offset > RECOVERY_BYTES)
+        near.end = offset + RECOVERY_BYTES;
+    enum frame_kind kind;
+    while (++offset < near.end)
+        if (frame_read(&near, offset, &kind, &journal->payload, &(struct error){0}) == FRAME_WHOLE)
+            return offset;
+    return journal->file.end;
+}
+
+// Steps over damage, whose boards are then solved again, and moves the file's end back to that of
+// its last whole frame.
 static bool scan(struct journal *journal, struct description *description, struct history *history,
                  struct error *error)
 {
     struct frame_file *file = &journal->file;
-    for (uint64_t offset = SIGNATURE_BYTES;; offset += FRAME_HEAD_BYTES + journal->payload.size) {
+    uint64_t offset = SIGNATURE_BYTES, sound_end = offset;
+    do {
         enum frame_kind kind;
         enum frame_state state = frame_read(file, offset, &kind, &journal->payload, error);
         if (state == FRAME_UNREADABLE)
             return false;
         if (state == FRAME_TORN && offset > SIGNATURE_BYTES) {
-            file->end = offset;
-            return replay_begin(&journal->replay) || error_no_memory(error);
-        }
-        if (state == FRAME_TORN || !take_frame(journal, kind, offset, description, history))
+            uint64_t next = next_whole_frame(journal, offset);
+            journal->damaged_bytes += next - offset;
+            offset = next;
+        } else if (state == FRAME_TORN ||
+                   !take_frame(journal, kind, offset, description, history)) {
             return error_refuse(error, "%s is damaged at byte %" PRIu64, file->path, offset);
-    }
+        } else {
+            sound_end = offset += FRAME_HEAD_BYTES + journal->payload.size;
+        }
+    } while (offset < file->end);
+    file->end = sound_end;
+    return replay_begin(&journal->replay) || error_no_memory(error);
+}
+
+uint64_t journal_damaged_bytes(const struct journal *journal)
+{
+    return journal->damaged_bytes;
 }
 
 static bool cut_torn_tail(const struct frame_file *file, struct error *error)

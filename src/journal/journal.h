@@ -23,6 +23,9 @@ struct journal *journal_create(const char *path, const struct description *descr
 struct journal *journal_open(const char *path, bool to_append, struct description *description,
                              struct history *history, struct error *error);
 
+/** Those that opening it passed over or cut off. */
+uint64_t journal_damaged_bytes(const struct journal *journal);
+
 /** What a journal knows of one board. The cursors hold until the next call. */
 struct journal_entry {
     uint64_t number;

@@ -156,7 +156,7 @@ bool search_subtrees(void *context, const struct assignment *assignment, struct 
     struct pass pass = {
         .workspace = workspace,
         .dive = &workspace->dive,
-        .intake = {workspace->strands->stepper, &workspace->frozen, assignment->subtrees},
+        .intake = {workspace->strands->stepper, &workspace->frozen, .list = assignment->subtrees},
         .watch = watch};
     bool has_frontier =
         workspace->frozen.count > 0 && board_equals(&workspace->frozen_board, board);

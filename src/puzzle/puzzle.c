@@ -33,3 +33,13 @@ int64_t puzzle_replay(const struct puzzle *puzzle, const struct board *start, co
     }
     return board_equals(&board, &puzzle->goal) ? cost : COST_NONE;
 }
+
+int64_t common_divisor(int64_t one, int64_t other)
+{
+    while (other) {
+        int64_t rest = one % other;
+        one = other;
+        other = rest;
+    }
+    return one;
+}

@@ -24,3 +24,6 @@ bool puzzle_has_unit_costs(const struct puzzle *puzzle);
 /** The cost of the moves, or COST_NONE unless they are legal and end in the goal. */
 int64_t puzzle_replay(const struct puzzle *puzzle, const struct board *start, const uint8_t *moves,
                       size_t length);
+
+/** The greatest, of two numbers above zero: for putting costs in lowest terms. */
+int64_t common_divisor(int64_t one, int64_t other);

@@ -63,7 +63,7 @@ static bool export_table(const struct request *request, const struct console *co
 {
     static const enum table_syntax syntaxes[] = {
         [EXPORT_TSV] = SYNTAX_TSV, [EXPORT_CSV] = SYNTAX_CSV, [EXPORT_JSONL] = SYNTAX_JSONL};
-    struct exporter exporter = {request, .table = {out, syntaxes[request->format]}};
+    struct exporter exporter = {request, .table = {out, .syntax = syntaxes[request->format]}};
     return stored_visit(request, console,
                         (struct stored_visitor){begin_run, take_answer, NULL, &exporter}, error);
 }

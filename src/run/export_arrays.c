@@ -15,6 +15,7 @@ struct array_file {
     FILE *out;
     char path[PATH_MAX], temporary[PATH_MAX + sizeof ".part"];
     uint64_t rows;
+    bool is_wanted;
 };
 
 struct exporter {
@@ -69,10 +70,10 @@ static void write_head(const struct exporter *exporter, enum array array)
 static bool name_file(struct exporter *exporter, enum array array, struct error *error)
 {
     const struct request *request = exporter->request;
-    const char *name = exporter->rows.arrays[array].layout.path;
+    const char *name = array_path(array);
     struct array_file *file = &exporter->files[array];
-    if (!name || (request->iterations && strstr(name, "iterations/") != name))
-        return true;
+    file->is_wanted = exporter->rows.arrays[array].layout.path &&
+                      (!request->iterations || strstr(name, "iterations/") == name);
     if (snprintf(file->path, PATH_MAX, "%s/%s.npy", request->output, name) >= PATH_MAX)
         return error_refuse(error, "the name of the folder is too long");
     for (char *slash; (slash = strchr(file->path + strlen(request->output) + 1, '/'));)
@@ -91,7 +92,7 @@ static bool open_files(struct exporter *exporter, struct error *error)
         return false;
     for (enum array array = 0; array < ARRAYS; array++) {
         struct array_file *file = &exporter->files[array];
-        if (!*file->path)
+        if (!file->is_wanted)
             continue;
         if (!(file->out = fopen(file->temporary, "we")))
             return error_errno(error, "cannot write %s", file->path);
@@ -163,6 +164,9 @@ static bool close_files(struct exporter *exporter, bool complete, struct error *
     for (struct array_file *file = exporter->files; file < exporter->files + ARRAYS; file++)
         if (file->out && !(complete = complete && publish_file(file->temporary, file->path, error)))
             unlink(file->temporary);
+    // An earlier export's other arrays would pass for part of this one.
+    for (struct array_file *file = exporter->files; file < exporter->files + ARRAYS; file++)
+        complete = complete && (file->is_wanted || remove_file(file->path, error));
     return complete;
 }
 

@@ -25,6 +25,7 @@ struct merger {
     struct shard *shards;
     struct history history;
     double board_time; // the least of any shard's
+    bool is_finished;  // the output holds all that the shards do
 };
 
 static bool admit_shard(struct merger *merger, int file, const struct stored *stored,
@@ -45,6 +46,7 @@ static bool admit_shard(struct merger *merger, int file, const struct stored *st
     if (description->shards != merger->shard_count)
         return error_refuse(error, "%s is one of %d shards, but %s is one of %d", stored->path,
                             description->shards, first, merger->shard_count);
+    merger->board_time = fmin(merger->board_time, history_board_time(&stored->history));
     merger->shards[file] = (struct shard){description->shard, stored->path};
     return true;
 }
@@ -92,8 +94,8 @@ static bool gather_shards(struct merger *merger, struct error *error)
     return check_complete(merger, error);
 }
 
-// The same run's output is made again, for a shard may have been reopened since.
-static bool check_output(const struct merger *merger, struct error *error)
+// The same run's output is made again only if the shards were given more time than it was.
+static bool check_output(struct merger *merger, struct error *error)
 {
     const struct request *request = merger->request;
     struct leftovers found;
@@ -105,9 +107,13 @@ static bool check_output(const struct merger *merger, struct error *error)
                                                 "%s is an unfinished run; name another output, or "
                                                 "pass --force to discard it",
                                                 request->output);
-    if (is_free && leftover_is_of(&found.results, &merger->whole, &why))
-        console_notice(merger->console, "%s holds this run already, and is made again",
-                       request->output);
+    bool is_ours = is_free && leftover_is_of(&found.results, &merger->whole, &why);
+    merger->is_finished = is_ours && !request->force &&
+                          (!found.counts[ANSWER_LIMIT] ||
+                           history_board_time(&found.results.history) >= merger->board_time);
+    if (is_ours)
+        console_notice(merger->console, "%s is %s", request->output,
+                       merger->is_finished ? "finished already" : "made again");
     else if (is_free && found.results.exists && !request->force)
         is_free = error_refuse(error,
                                "%s exists and is not this run: %s; name another output, or pass "
@@ -123,7 +129,6 @@ static bool copy_shard(struct merger *merger, const char *path, struct results_w
     struct stored stored;
     bool copied = stored_open(&stored, path, error) &&
                   (history_append(&merger->history, &stored.history) || error_no_memory(error));
-    merger->board_time = fmin(merger->board_time, history_board_time(&stored.history));
     while (copied && stored_next(&stored, error))
         copied = atomic_load(merger->console->stop)
                      ? error_stopped(error)
@@ -171,7 +176,8 @@ bool run_merge(const struct request *request, const struct console *console, str
     struct merger merger = {request, console, .board_time = INFINITY,
                             .shards = calloc((size_t)request->file_count, sizeof *merger.shards)};
     bool merged = (merger.shards || error_no_memory(error)) && gather_shards(&merger, error) &&
-                  check_output(&merger, error) && write_whole(&merger, error);
+                  check_output(&merger, error) &&
+                  (merger.is_finished || write_whole(&merger, error));
     free(merger.shards);
     description_free(&merger.whole);
     history_free(&merger.history);

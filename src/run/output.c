@@ -151,6 +151,10 @@ static struct journal *open_journal(struct output *output, struct history *histo
     struct description description;
     struct journal *journal = journal_open(found->journal_path, true, &description, history, error);
     description_free(&description);
+    if (journal && journal_damaged_bytes(journal))
+        console_notice(output->console,
+                       "%" PRIu64 " bytes of it are torn or damaged; that work is done again",
+                       journal_damaged_bytes(journal));
     return journal;
 }
 

@@ -13,8 +13,7 @@ static bool names_journal(const char *path)
 bool stored_is_unfinished(const char *path)
 {
     char *beside = journal_path(path, &(struct error){0});
-    bool is_unfinished =
-        names_journal(path) || (beside && !path_exists(path) && path_exists(beside));
+    bool is_unfinished = names_journal(path) || (beside && path_exists(beside));
     free(beside);
     return is_unfinished;
 }

@@ -15,7 +15,7 @@ struct stored {
     struct answer answer;
 };
 
-/** Whether there is only a journal under this name. */
+/** Whether there is a journal under this name. It holds all that a results file beside it does. */
 bool stored_is_unfinished(const char *path);
 
 /** Close it even if this fails. */

@@ -30,7 +30,7 @@ static bool list_table(struct cache *cache, const char *name, const char *path, 
     enum table_state state = table_file_read(&file, path, &store, error);
     const char *condition = state == TABLE_MISSING          ? "unfinished"
                             : state != TABLE_SOUND          ? "damaged"
-                            : table_form_of(&file.identity) ? "ready"
+                            : table_form_of(&file.identity) ? "present"
                                                             : "obsolete";
     fprintf(cache->console->out, "%s\t%" PRIu64 "\t%s\t%s\n", name, file_size(path), condition,
             path);

@@ -6,12 +6,17 @@
 #include <string.h>
 #include <sys/stat.h>
 
-bool target_spares_inputs(const struct request *request, struct error *error)
+static bool target_spares_inputs(const struct request *request, struct error *error)
 {
-    for (int file = 0; file < request->file_count; file++)
-        if (paths_are_one_file(request->files[file], request->output))
-            return error_refuse(error, "-o %s is also an input; name another file",
-                                request->output);
+    static const char *const endings[] = {"", ".part", ".lock", ".journal", ".trials"};
+    for (size_t at = 0; at < sizeof endings / sizeof *endings; at++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s%s", request->output, endings[at]);
+        for (int file = 0; file < request->file_count; file++)
+            if (paths_are_one_file(request->files[file], path))
+                return error_refuse(
+                    error, "-o writes %s, which is also an input; name another file", path);
+    }
     return true;
 }
 
@@ -21,8 +26,10 @@ bool target_lock(const struct request *request, const struct console *console,
     const char *path = request->output;
     struct stat status;
     if (strcmp(path, "-") == 0 || path[strlen(path) - 1] == '/' ||
-        (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
-        return error_refuse(error, "-o needs the name of a plain file, which %s is not", path);
+        (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+        return error_refuse(
+            error, "-o needs the name of a plain file, not of a folder, link or device such as %s",
+            path);
     if (!target_spares_inputs(request, error))
         return false;
     switch (file_lock_take(lock, path)) {

@@ -9,6 +9,3 @@
  *  written, or that another job is writing. On success the caller releases the lock. */
 bool target_lock(const struct request *request, const struct console *console,
                  struct file_lock *lock, struct error *error);
-
-/** Refuses if -o names one of the request's inputs. */
-bool target_spares_inputs(const struct request *request, struct error *error);

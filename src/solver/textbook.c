@@ -71,7 +71,13 @@ static struct deepening_rule rule_for(const struct method *method, const struct 
 {
     bool strides = method->algorithm == ALGORITHM_AUTO && method->epsilon == 0 &&
                    !puzzle_has_unit_costs(&method->puzzle);
-    return (struct deepening_rule){.least_step = strides ? tree->typical_cost : 0,
+    // Any slack in a bound can be spent on going round in circles, which only deepens the search.
+    enum { MOST_SPARE_MOVES = 64 };
+    int64_t cheapest = tree->typical_cost;
+    for (int tile = 1; tile < shape_cells(tree->shape); tile++)
+        cheapest = tree->cost[tile] < cheapest ? tree->cost[tile] : cheapest;
+    return (struct deepening_rule){.greatest_step = MOST_SPARE_MOVES * cheapest,
+                                   .least_step = strides ? tree->typical_cost : 0,
                                    .epsilon = method->epsilon,
                                    .branch_and_bound = strides,
                                    .sequential_counts = true};

@@ -123,7 +123,7 @@ static bool take_outcome(struct textbook_workspace *workspace, tilestar_search *
     if (outcome == TILESTAR_MEMORY_CAP)
         return error_fail(
             error,
-            "A* has reached its cap of %.0f MB for one board; raise --search-memory, or use "
+            "A* has reached its cap of %.4g MB for one board; raise --search-memory, or use "
             "--algorithm idastar, which needs almost none",
             (double)workspace->textbook->search_memory / (1 << 20));
     return (outcome != TILESTAR_NO_MEMORY && outcome != TILESTAR_INVALID) || error_no_memory(error);

@@ -1,5 +1,6 @@
 #include "text/answer_table.h"
 
+#include "puzzle/goal.h"
 #include "text/fields.h"
 
 #include <jansson.h>
@@ -107,9 +108,9 @@ static void put_effort(struct line *line, bool has_value, struct effort effort)
         line->at = field_seconds(line->at, effort.seconds);
 }
 
-static void put_tiles(struct line *line, const struct board *board)
+static void put_tiles(struct line *line, const char *name, const struct board *board)
 {
-    if (!field(line, "tiles", true))
+    if (!field(line, name, true))
         return;
     json_mark(line, '[');
     for (int cell = 0; cell < shape_cells(line->table->puzzle->shape); cell++) {
@@ -118,6 +119,20 @@ static void put_tiles(struct line *line, const struct board *board)
         line->at = field_count(line->at, board->tiles[cell]);
     }
     json_mark(line, ']');
+}
+
+/** Whatever a reader of the tiles would not assume. */
+static void put_puzzle(struct line *line)
+{
+    const struct puzzle *puzzle = line->table->puzzle;
+    struct board usual = goal_preset_board(GOAL_BLANK_LAST, puzzle->shape);
+    if (puzzle->shape.rows != puzzle->shape.columns) {
+        char size[FIELD_NUMBER_BYTES];
+        snprintf(size, sizeof size, "%dx%d", puzzle->shape.rows, puzzle->shape.columns);
+        put_word(line, "size", size);
+    }
+    if (!board_equals(&puzzle->goal, &usual))
+        put_tiles(line, "goal", &puzzle->goal);
 }
 
 static void put_answer(const struct answer_table *table, bool names_only,
@@ -131,7 +146,7 @@ static void put_answer(const struct answer_table *table, bool names_only,
     put_word(&line, "status", answer_status_names[answer->status]);
     put_count(&line, "length", has_solution, answer->moves.size);
     put_cost(&line, "cost", answer->cost);
-    if (field(&line, "moves", has_solution && !table->lacks_moves)) {
+    if (!table->lacks_moves && field(&line, "moves", has_solution)) {
         json_mark(&line, '"');
         line.at = field_moves(line.at, table->notation, answer->moves.data, answer->moves.size);
         json_mark(&line, '"');
@@ -145,9 +160,11 @@ static void put_answer(const struct answer_table *table, bool names_only,
         json_mark(&line, '"');
     }
     if (table->with_tiles)
-        put_tiles(&line, &answer->board);
+        put_tiles(&line, "tiles", &answer->board);
     if (table->with_split)
         put_word(&line, "split", parts[split]);
+    if (table->with_tiles)
+        put_puzzle(&line);
     end_line(&line);
 }
 

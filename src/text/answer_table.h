@@ -15,7 +15,7 @@ struct answer_table {
     const struct puzzle *puzzle;
     const struct notation *notation;
     bool with_first_moves, with_tiles, with_split; // columns after the usual ten
-    bool lacks_moves, lacks_effort;                // so those columns stay empty
+    bool lacks_moves, lacks_effort;                // no column of moves; empty ones of effort
 };
 
 void answer_table_header(const struct answer_table *table);

@@ -1,5 +1,7 @@
 #include "text/candidates.h"
 
+#include <math.h>
+
 enum {
     SAMPLE_FIELDS = 60000,
     MOST_LINES_LOOKED_AT = 20000,
@@ -12,6 +14,7 @@ struct sighting {
     const struct row *row;
     char cut;
     struct shape wanted;
+    int number;                 // of the row in the sample, from 1
     uint8_t values[MAX_FIELDS]; // of each field as one tile
 };
 
@@ -29,7 +32,8 @@ static struct candidate *candidate_for(struct candidates *candidates, struct win
 }
 
 // An id, a length and a few counts may stand beside a board; the rest of a larger board may not.
-static bool is_crowded(const struct sighting *sighting, struct window window, int cells)
+static bool is_crowded(const struct sighting *sighting, struct window window, int cells,
+                       bool shows_rows)
 {
     int first = window.first, end = first + window.count;
     while (first > 0 && sighting->values[first - 1] != TILE_NONE &&
@@ -41,7 +45,12 @@ static bool is_crowded(const struct sighting *sighting, struct window window, in
     int others = end - first - window.count;
     if (window.count < cells)
         return window.cut == CUT_WORDS && window.count > 1 && others > 0;
-    return others > (cells < 9 ? 2 : 5);
+    int side = (int)sqrt(cells);
+    bool is_expected = side * side == cells || sighting->wanted.rows;
+    return others > (!is_expected ? 0
+                     : cells < 9  ? 2
+                                  : 5) &&
+           !(others <= 3 && window.cut == CUT_WORDS && shows_rows);
 }
 
 static void note(const struct sighting *sighting, struct window window, const struct tiles *tiles)
@@ -50,10 +59,13 @@ static void note(const struct sighting *sighting, struct window window, const st
     const struct row *row = sighting->row;
     if (!candidate)
         return;
+    if (candidate->last_row == sighting->number)
+        return;
+    candidate->last_row = sighting->number;
     if (candidate->support++ == 0) {
         candidate->first_line = row->line;
         candidate->cells = tiles->count;
-        candidate->is_crowded = is_crowded(sighting, window, tiles->count);
+        candidate->is_crowded = is_crowded(sighting, window, tiles->count, tiles_shape(tiles).rows);
     }
     size_t size = tiles->count < MAX_CELLS ? (size_t)tiles->count : MAX_CELLS;
     candidate->digest = hash_bytes(candidate->digest + row->line, tiles->values, size);
@@ -117,7 +129,7 @@ void candidates_add(struct candidates *candidates, struct scan scan, char cut, s
 {
     struct rows rows = {.scan = &scan, .cut = cut, .keys = keys};
     struct row row;
-    struct sighting sighting = {candidates, &row, cut, wanted, {0}};
+    struct sighting sighting = {candidates, &row, cut, wanted, 0, {0}};
     int sampled = 0, fields = 0;
     for (int seen = 0; sampled < SAMPLE_ROWS && seen < MOST_LINES_LOOKED_AT &&
                        rows_next(&rows, &row) && row.text.size <= MAX_LINE_BYTES;
@@ -129,6 +141,7 @@ void candidates_add(struct candidates *candidates, struct scan scan, char cut, s
         for (int field = 0; field < row.count; field++)
             sighting.values[field] =
                 row.fields[field].size ? tile_value(row.fields[field]) : TILE_MARK;
+        sighting.number = sampled;
         for (int first = 0; first < row.count; first++) {
             if (lenient) {
                 try_leniently(&sighting, first);

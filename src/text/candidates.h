@@ -11,6 +11,7 @@ struct candidate {
     int support;     // rows that hold a board there
     uint64_t digest; // of those boards and their lines
     uint64_t first_line;
+    int last_row;            // that was counted
     int usual_fields, votes; // the number of fields that most of those rows have
     int from_one;            // how many of the boards write the blank as the number of cells
     bool is_crowded;         // by so many more numbers that it may be a part of a larger, bad board

@@ -40,7 +40,7 @@ static bool play_word(struct player *player, struct span word)
         return play_tile(player, tile_value(word));
     bool legal = true;
     for (const char *at = word.at, *end = span_end(word); legal && at < end;) {
-        if (strchr("->.", *at)) {
+        if (strchr("->.", *at) || !is_ascii(*at)) { // arrows between moves
             at++;
             continue;
         }
@@ -82,6 +82,30 @@ static void read_moves(struct span text, const struct record *record, const stru
     claimed->fits_other_mover = other.end == REPLAY_GOAL;
 }
 
+static bool read_label(const struct claim *claim, struct span text, double *number)
+{
+    struct excerpt pointed = span_excerpt(text);
+    char *comma = strchr(pointed.text, ',');
+    if (comma && (claim->kind == CLAIM_LENGTH || claim->kind == CLAIM_COST))
+        *comma = '.';
+    return span_number(span_of(pointed.text), number);
+}
+
+static bool says_unsolvable(struct span text)
+{
+    return span_is_one_of(text, "-1 -1.0 impossible inf false") ||
+           span_mentions(text, "unsolvable") || span_mentions(text, "no solution") ||
+           span_mentions(text, "not solvable");
+}
+
+/** Where moves are the tiles that slide, one move looks like a length. */
+static bool is_last_move(struct span text, const struct record *record, const struct board *goal)
+{
+    struct claimed trial = {0};
+    replay(text, record, goal, NOTATION_DEFAULT, &trial);
+    return trial.end == REPLAY_GOAL;
+}
+
 bool claims_read(const struct record *record, const struct board *goal,
                  const struct notation *notation, struct claimed *claimed, struct error *error)
 {
@@ -89,21 +113,22 @@ bool claims_read(const struct record *record, const struct board *goal,
     for (const struct claim *claim = record->claims; claim < record->claims + record->claim_count;
          claim++) {
         struct span text = span_trim(claim->text);
-        double number, *label = claim->is_cost ? &claimed->cost : &claimed->length;
-        bool is_number = span_number(text, &number);
-        if (!text.size)
-            continue;
-        if ((is_number && number == -1) ||
-            span_is_one_of(text, "unsolvable impossible none null nan inf n/a na - false")) {
+        double number, *label = claim->kind == CLAIM_COST ? &claimed->cost : &claimed->length;
+        bool is_number = read_label(claim, text, &number) &&
+                         !(claim->kind == CLAIM_MOVES && is_last_move(text, record, goal));
+        if (says_unsolvable(text))
             claimed->says_unsolvable = true;
-        } else if (is_number ? !isnan(*label) : claimed->end != REPLAY_NONE) {
+        else if (!text.size || span_is_one_of(text, "none null nan n/a na -"))
+            claimed->says_nothing = true;
+        else if (!is_number && claim->kind == CLAIM_COST && record->claim_count > 1)
+            continue; // a label such as "easy"
+        else if (is_number ? !isnan(*label) : claimed->end != REPLAY_NONE)
             return error_refuse(error,
                                 "two fields could be the answer; choose one with --answer-column");
-        } else if (is_number) {
+        else if (is_number)
             *label = number;
-        } else {
+        else
             read_moves(text, record, goal, *notation, claimed);
-        }
     }
     return true;
 }
@@ -129,16 +154,17 @@ enum verdict claims_judge(const struct claimed *claimed, const struct puzzle *pu
         isnan(claimed->length) || (!puzzle_has_unit_costs(puzzle) && !isnan(claimed->cost));
     double label = prefers_cost ? claimed->cost : claimed->length;
     bool has_moves = claimed->end == REPLAY_GOAL || claimed->end == REPLAY_ELSEWHERE;
-    *claimed_cost = has_moves ? paid / scale : label;
+    bool is_withheld = claimed->says_unsolvable || (claimed->says_nothing && optimum->cost > 0);
+    *claimed_cost = is_withheld ? NAN : has_moves ? paid / scale : label;
     if (claimed->end == REPLAY_ILLEGAL)
         return VERDICT_ILLEGAL;
     if (optimum->status == ANSWER_UNSOLVABLE)
         return claimed->moves ? VERDICT_MISSES
                : isnan(label) ? VERDICT_OPTIMAL
                               : VERDICT_WRONG_LABEL;
-    if (claimed->says_unsolvable && !has_moves && isnan(label))
+    if (claimed->says_unsolvable)
         return VERDICT_WRONG_LABEL;
-    if (claimed->end == REPLAY_ELSEWHERE || (!has_moves && isnan(label) && optimum->cost > 0))
+    if (claimed->end == REPLAY_ELSEWHERE || (claimed->says_nothing && optimum->cost > 0))
         return VERDICT_MISSES;
     if (paid > (double)optimum->cost)
         return VERDICT_LONGER;

@@ -9,8 +9,8 @@ enum replay_end { REPLAY_NONE, REPLAY_GOAL, REPLAY_ELSEWHERE, REPLAY_ILLEGAL };
 
 /** Plain data. */
 struct claimed {
-    double length, cost; // labels; NAN if not given
-    bool says_unsolvable;
+    double length, cost;                // labels; NAN if not given
+    bool says_unsolvable, says_nothing; // some field does
     enum replay_end end;
     uint64_t moves;
     bool fits_other_mover;          // the moves reach the goal only under the other --moves-of

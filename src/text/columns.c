@@ -63,7 +63,7 @@ static bool counts_upwards(struct window window, const struct row *row)
     for (int place = 0; place < window.count; place++)
         if (tile_value(row_field(row, window.first + place)) != start + place)
             return false;
-    return window.count > 1 && window.cut != CUT_WORDS && start <= 1;
+    return window.count > 1 && start <= 1;
 }
 
 /** "0,1,...,15,cost" is a board too. A name of a kind that the next row lacks shows otherwise. */
@@ -92,6 +92,10 @@ static bool is_meant_as_data(const struct row *row, const struct candidate *cand
     struct window window = candidate->window;
     if (row->kind != ROW_DATA)
         return false;
+    struct tiles tiles;
+    tiles_read(&tiles, &row->text, 1);
+    if (!tiles.stray.size && tiles.count > 2 && row->numbers) // more than a size or a count
+        return true;
     bool has_window = window.count == 1 && window.first < row->count;
     return row->line >= candidate->first_line || resembles_tiles(row->text, candidate->cells) ||
            (has_window && resembles_tiles(row->fields[window.first], candidate->cells));
@@ -126,7 +130,8 @@ void columns_find_header(struct reading *reading, const struct candidate *candid
         bool numbers_columns = !reading->header.count && counts_upwards(window, &row);
         bool is_header = numbers_columns && has_other_names(window, &row, rows);
         if (!is_header && (is_meant_as_data(&row, candidate) || follows_header(reading, &row))) {
-            reading->doubts_first_line = numbers_columns && window.count == row.count;
+            reading->doubts_first_line =
+                numbers_columns && window.cut != CUT_WORDS && row.numbers == window.count;
             break;
         }
         bool outranks = row.kind == ROW_DATA ||
@@ -256,7 +261,11 @@ void columns_assign(struct reading *reading, const struct reading_options *optio
         reading->id = 0;
         reading->id_words = reading->window.cut == CUT_WORDS ? reading->window.first : 1;
     }
-    reading->goal = field_of(reading, ROLE_GOAL, true);
+    reading->goal = field_of(reading, ROLE_GOAL, false);
+    const struct name *goal = &reading->header.names[reading->goal == NO_FIELD ? 0 : reading->goal];
+    if (reading->goal != NO_FIELD && !goal->meaning.plain &&
+        !span_mentions(span_of(goal->shown.text), "goal"))
+        reading->goal = NO_FIELD; // "target_move" is something else
     reading->size = field_of(reading, ROLE_SIZE, true);
     reading->rows = field_of(reading, ROLE_ROWS, true);
     reading->columns = field_of(reading, ROLE_COLUMNS, true);

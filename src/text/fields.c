@@ -15,7 +15,7 @@ static bool is_formula(const char *text, size_t size)
 char *field_text(char *at, const void *text, size_t size, char separator)
 {
     const char *letters = text;
-    bool quoted = false;
+    bool quoted = size > 0 && strchr("#%/", letters[0]); // or its row would read as a comment
     for (size_t i = 0; i < size; i++)
         quoted |= letters[i] == separator || letters[i] == '"' || letters[i] == '\n' ||
                   letters[i] == '\r';

@@ -28,6 +28,15 @@ static bool read_cells(struct span line, char separator, int width, struct tiles
     return tiles->count == width;
 }
 
+/** Drops the label from a first row such as "Start: 1 2 3". */
+static struct span without_label(struct span line)
+{
+    const char *colon = memchr(line.at, ':', line.size);
+    struct span text = span_trim(line),
+                rest = colon ? span_trim(span_between(colon + 1, span_end(line))) : SPAN_EMPTY;
+    return rest.size > 2 && is_letter(*text.at) && resembles_tiles(rest, MIN_SIDE) ? rest : line;
+}
+
 static void read_line(struct span line, int width, struct tiles *tiles)
 {
     tiles_clear(tiles);
@@ -54,13 +63,17 @@ static bool is_label(const struct tiles *line, struct span text, int width)
 enum stacking stack_add(struct stack *stack, struct text_grid grid, const struct row *row)
 {
     struct tiles line;
-    if (row->kind != ROW_DATA) {
+    struct span text = without_label(row->text);
+    if (row->kind != ROW_DATA &&
+        !(row->kind == ROW_GOAL && text.at != row->text.at && !stack->lines)) {
         bool parts = row->kind == ROW_GOAL || (row->kind == ROW_EMPTY && !grid.is_spaced);
         return parts && stack->lines ? STACK_CUT_SHORT : STACK_IGNORED;
     }
-    read_line(row->text, grid.width, &line);
+    read_line(text, grid.width, &line);
+    if (row->kind == ROW_GOAL && line.count != grid.width)
+        return STACK_IGNORED;
     if (stack->lines == 0) {
-        if (is_label(&line, row->text, grid.width) || (grid.width == 1 && line.count > 1))
+        if (is_label(&line, text, grid.width) || (grid.width == 1 && line.count > 1))
             return STACK_IGNORED;
         tiles_clear(&stack->tiles);
         stack->first_line = row->line;
@@ -127,7 +140,7 @@ static void try_width(struct scan scan, int width, struct shape wanted, struct t
     for (int side = MIN_SIDE; width && side <= MAX_SIDE; side++)
         for (int spaced = 0; spaced < 2; spaced++) {
             int cells = wanted.rows ? shape_cells(wanted) : side * side;
-            struct text_grid grid = {width, width == 1 ? cells : side, spaced};
+            struct text_grid grid = {width, width == 1 ? cells : side, spaced, 0};
             struct trial trial = try_grid(scan, grid);
             bool is_expected = width == 1 || side == (wanted.rows ? wanted.rows : width);
             if (trial.lines_in_boards > *most &&
@@ -146,8 +159,8 @@ struct text_grid grid_find(struct scan scan, struct shape wanted, int *lines_in_
     try_width(scan, width, wanted, &best, lines_in_boards);
     if (width == 1)
         try_width(scan, usual_width(scan, true), wanted, &best, lines_in_boards);
-    struct text_grid meant = {width, wanted.columns == width ? wanted.rows : width, false};
+    struct text_grid meant = {width, wanted.columns == width ? wanted.rows : width, false, 0};
     bool is_meant = width >= MIN_SIDE && width != EIGHT_PUZZLE_CELLS &&
-                    width != shape_cells(wanted) && try_grid(scan, meant).lines > 1;
+                    width != shape_cells(wanted) && (meant.lines = try_grid(scan, meant).lines) > 1;
     return !*lines_in_boards && is_meant ? meant : best;
 }

@@ -1,5 +1,6 @@
 #include "text/json_rows.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -142,6 +143,9 @@ static void put_field(struct flattening *flat, json_t *value, struct span path, 
         flat->offsets[row->count] = row->fields[row->count].size = 0;
         row->quoted[row->count] = false;
     }
+    if (flat->rows->keys->names[field].meaning.role == ROLE_ID && json_is_real(value) &&
+        fabs(json_real_value(value)) >= 1e15)
+        flat->fault = "the id has more digits than a number here can hold; put it in quotes";
     flat->offsets[field] = flat->rows->values.size;
     if (!json_is_null(value))
         put_value(flat, value, depth);
@@ -192,6 +196,7 @@ static void flatten(struct rows *rows, json_t *record, struct row *row)
     flat.rows = rows;
     flat.row = row;
     flat.last_field = -1;
+    row->count = 0;
     flat.fault = NULL;
     row->kind = ROW_DATA;
     rows->values.size = 0;
@@ -219,7 +224,7 @@ static json_t *wrapped_list(struct rows *rows, json_t *object, struct row *row)
             return NULL;
     }
     const char *key;
-    json_t *value;
+    json_t *value, *list = NULL;
     json_object_foreach(object, key, value)
     {
         json_t *first = json_array_get(value, 0);
@@ -227,11 +232,16 @@ static json_t *wrapped_list(struct rows *rows, json_t *object, struct row *row)
         bool is_record =
             json_is_object(first) || (text && holds_board(span_of(text), SMALLEST_LISTED_BOARD));
         free(text);
-        if (is_record && span_is_one_of(span_of(key), "boards puzzles states instances problems "
-                                                      "data records rows items examples results"))
-            return value;
+        if (!is_record || name_meaning(span_of(key)).role == ROLE_GOAL)
+            continue;
+        if (list) {
+            break_row(rows, row, "the object holds several lists; give each a file: ",
+                      span_excerpt(span_of(key)).text);
+            return NULL;
+        }
+        list = value;
     }
-    return NULL;
+    return list;
 }
 
 static bool next_in_list(struct rows *rows, struct row *row)

@@ -10,13 +10,13 @@ enum { WORD_FILLER = ROLE_COLUMNS + 1, WORD_UNKNOWN, LONGEST_NAME = 64, LARGEST_
 
 static const char *const vocabulary[WORD_UNKNOWN] = {
     [ROLE_NONE] = "",
-    [ROLE_BOARD] = "board boards state states tile tiles puzzle start starting initial init grid "
-                   "scramble scrambled configuration config position positions permutation "
-                   "instance input problem cell cells",
+    [ROLE_BOARD] = ("board boards state states tile tiles puzzle start starting initial init grid "
+                    "scramble scrambled configuration config position positions permutation "
+                    "instance input problem cell cells"),
     [ROLE_GOAL] = "goal target final end solved",
     [ROLE_ID] = "id name no nr number index idx uid uuid case",
-    [ROLE_ANSWER] = "length len move moves steps solution path answer distance dist depth actions "
-                    "optimal opt shortest prediction predicted plan",
+    [ROLE_ANSWER] = ("length len move moves steps solution path answer distance dist depth actions "
+                     "optimal opt shortest prediction predicted plan"),
     [ROLE_COST] = "cost label",
     [ROLE_SIZE] = "size shape",
     [ROLE_ROWS] = "rows height",

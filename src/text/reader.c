@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GOAL_BYTES = 8 * MAX_CELLS };
+enum { GOAL_BYTES = 8 * MAX_CELLS, LEAST_MEANT_TILES = 4 };
 
 struct reader {
     struct source *source;
@@ -22,7 +22,8 @@ struct reader {
     struct statements statements;
     struct shape stated_shape;
     int keys_assigned;
-    bool has_board;
+    enum claim_kind claim_kinds[MOST_CLAIMS];
+    bool has_board, follows_gap;
     bool goal_follows;           // a label has said that the next board is the goal
     char early_goal[GOAL_BYTES]; // stated before any board has shown the shape
     uint64_t early_goal_line, last_goal_hash;
@@ -110,11 +111,16 @@ static bool hear_goal(struct reader *reader, struct span text, uint64_t line, st
 static bool hear_remark(struct reader *reader, const struct row *row, struct error *error)
 {
     struct span text = span_trim(row_without_comment_sign(row->text)), stated, word;
-    if (row->kind == ROW_GOAL && goal_label(text, &stated) &&
-        !span_next_word(&stated, &word, &(enum gap){0}))
-        reader->goal_follows = true;
-    else if (goal_mentioned(text, &stated))
-        return hear_goal(reader, stated, row->line, error);
+    bool is_label = row->kind == ROW_GOAL && goal_label(text, &stated);
+    if (is_label || goal_mentioned(text, &stated)) {
+        bool announces = is_label || (row->kind == ROW_DATA && span_end(text)[-1] == ':');
+        reader->goal_follows |= announces && !span_next_word(&(struct span){stated.at, stated.size},
+                                                             &word, &(enum gap){0});
+        if (!hear_goal(reader, stated, row->line, error))
+            return false;
+        if (is_label)
+            return true;
+    }
     if (reader->has_board)
         return true;
     if (size_stated(text).rows)
@@ -180,22 +186,35 @@ static bool take_id(struct reader *reader, struct record *record, struct error *
            error_refuse(error, "the id is not UTF-8 text; save the file as UTF-8");
 }
 
+static enum claim_kind kind_of_claim(const struct name *name)
+{
+    struct span text = span_of(name->shown.text);
+    if (name->meaning.role == ROLE_COST)
+        return CLAIM_COST;
+    if (span_mentions(text, "len") || span_mentions(text, "dist") || span_mentions(text, "depth"))
+        return CLAIM_LENGTH;
+    return span_is_one_of(text, "solution path plan actions") ? CLAIM_MOVES : CLAIM_EITHER;
+}
+
 static void take_claims(const struct reader *reader, struct record *record)
 {
     const struct reading *reading = &reader->reading;
     const struct row *row = &reader->row;
-    for (int at = 0; at < reading->claim_count; at++) {
+    for (int at = 0, taken = NO_FIELD; at < reading->claim_count; at++) {
         int field = reading->claims[at];
+        // Between spaces, a row simply ends where it has nothing more to say.
+        if (field <= taken || (reading->window.cut == CUT_WORDS && field >= row->count && at > 0))
+            continue;
         struct claim *claim = &record->claims[record->claim_count++];
-        *claim = (struct claim){row_field(row, field),
-                                field < reading->header.count &&
-                                    reading->header.names[field].meaning.role == ROLE_COST};
-        // Between spaces, moves such as "U L L" run on to the end of the row.
-        if (reading->window.cut == CUT_WORDS && claim->text.size && is_letter(*claim->text.at)) {
-            while (++field < row->count && is_letter(*row->fields[field].at))
-                claim->text = span_between(claim->text.at, span_end(row->fields[field]));
-            return;
-        }
+        *claim =
+            (struct claim){row_field(row, field),
+                           field < reading->header.count ? reader->claim_kinds[at] : CLAIM_EITHER};
+        // There, too, moves such as "U L L" run on over several fields.
+        bool runs_on =
+            reading->window.cut == CUT_WORDS && claim->text.size && is_letter(*claim->text.at);
+        for (taken = field;
+             runs_on && taken + 1 < row->count && is_letter(*row->fields[taken + 1].at);)
+            claim->text = span_between(claim->text.at, span_end(row->fields[++taken]));
     }
 }
 
@@ -223,6 +242,9 @@ static bool take_row(struct reader *reader, struct record *record, struct error 
     if (reading->header.count != reader->keys_assigned) {
         columns_assign(reading, reader->options);
         reader->keys_assigned = reading->header.count;
+        for (int at = 0; at < reading->claim_count && reading->claims[at] < reading->header.count;
+             at++)
+            reader->claim_kinds[at] = kind_of_claim(&reading->header.names[reading->claims[at]]);
     }
     struct tiles tiles;
     window_tiles(reading->window,
@@ -235,8 +257,13 @@ static bool take_row(struct reader *reader, struct record *record, struct error 
         !take_id(reader, record, error))
         return false;
     take_claims(reader, record);
-    return reading->goal == NO_FIELD ||
-           hear_goal(reader, row_field(row, reading->goal), row->line, error);
+    struct span goal = row_field(row, reading->goal);
+    int last =
+        reading->goal + reading->window.count - 1; // a goal may have a field for each cell too
+    if (goal.size && last < row->count && last < reading->header.count &&
+        reading->window.cut != CUT_JSON && reading->header.names[last].meaning.role == ROLE_GOAL)
+        goal = span_between(goal.at, span_end(row->fields[last]));
+    return hear_goal(reader, goal, row->line, error);
 }
 
 static bool is_remark(const struct reader *reader)
@@ -268,6 +295,22 @@ static bool repeats_header(const struct reader *reader)
     return hash && name_key(reader->row.text) == hash;
 }
 
+/** Whether a row that holds no board is a comment after all, or the title of a new part. */
+static bool is_aside(const struct reader *reader)
+{
+    const struct row *row = &reader->row;
+    struct span text = span_trim(row->text);
+    if (reader->reading.window.cut == CUT_JSON || !text.size)
+        return false;
+    if (row_without_comment_sign(row->text).at != row->text.at)
+        return !resembles_tiles(row_field(row, reader->reading.window.first), LEAST_MEANT_TILES) ||
+               reader->reading.window.first == 0;
+    bool is_alone = row->count == 1 || reader->reading.window.cut == CUT_WORDS;
+    return reader->has_board && is_alone && is_letter(*text.at) &&
+           !resembles_tiles(text, LEAST_MEANT_TILES) &&
+           (reader->follows_gap || span_end(text)[-1] == ':');
+}
+
 static enum step take_step(struct reader *reader, struct record *record, struct error *error)
 {
     const struct row *row = &reader->row;
@@ -278,6 +321,7 @@ static enum step take_step(struct reader *reader, struct record *record, struct 
     }
     if (reader->reading.grid.width) {
         enum stacking stacking = stack_add(&reader->stack, reader->reading.grid, row);
+        reader->goal_follows |= row->kind == ROW_GOAL && stacking == STACK_GROWING;
         if (stacking != STACK_IGNORED)
             return stacking == STACK_GROWING ? STEP_NOTHING : take_stack(reader, record, error);
     } else if (!is_remark(reader)) {
@@ -285,7 +329,8 @@ static enum step take_step(struct reader *reader, struct record *record, struct 
         // Files that were joined repeat their header, which may even read as a board.
         if ((!is_board || reader->reading.window.count > 1) && repeats_header(reader))
             return STEP_NOTHING;
-        return is_board ? STEP_BOARD : STEP_BAD;
+        if (is_board || !is_aside(reader))
+            return is_board ? STEP_BOARD : STEP_BAD;
     }
     bool is_header = reader->reading.header.count > 1 && repeats_header(reader);
     return row->kind == ROW_EMPTY || is_header || hear_remark(reader, row, error) ? STEP_NOTHING
@@ -308,6 +353,7 @@ enum record_outcome reader_next(struct reader *reader, struct record *record, st
             return RECORD_FAILED;
         }
         enum step step = take_step(reader, record, error);
+        reader->follows_gap = reader->row.kind == ROW_EMPTY;
         if (step == STEP_BOARD && reader->goal_follows) {
             reader->goal_follows = false;
             step =

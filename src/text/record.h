@@ -4,10 +4,13 @@
 #include "solver/answer.h"
 #include "text/reading.h"
 
+/** What a column's name says that it holds. */
+enum claim_kind { CLAIM_EITHER, CLAIM_LENGTH, CLAIM_COST, CLAIM_MOVES };
+
 /** Someone's length, cost or moves for the board. */
 struct claim {
     struct span text;
-    bool is_cost;
+    enum claim_kind kind;
 };
 
 /** Borrows from its reader until the next record. */

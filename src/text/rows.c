@@ -30,12 +30,32 @@ static bool has_content(struct span line)
     return memchr(line.at, '#', line.size) && line.at[0] != ' ' && line.size > 1;
 }
 
-static enum row_kind kind_of_line(struct span line)
+// "#1,..." may have an id. If it holds no board, the reader takes it for a comment after all.
+static bool may_start_with_id(struct span line, char cut)
+{
+    return cut != CUT_NONE && cut != CUT_WORDS && line.size > 1 &&
+           (is_digit(line.at[1]) || is_letter(line.at[1])) && memchr(line.at, cut, line.size);
+}
+
+/** Drops what a program has around a list: `boards = array([...], dtype=uint8)`. */
+static struct span without_code(struct span line)
+{
+    const char *list = line.size && !is_digit(*line.at) ? memchr(line.at, '[', line.size) : NULL;
+    if (!list)
+        return line;
+    size_t before = (size_t)(list - line.at);
+    const char *start =
+        memchr(line.at, '=', before) || memchr(line.at, '(', before) ? list : line.at;
+    const char *type = memmem(list, line.size - before, "dtype", strlen("dtype"));
+    return span_between(start, type ? type : span_end(line));
+}
+
+static enum row_kind kind_of_line(struct span line, char cut)
 {
     if (line.size && is_digit(line.at[0]))
         return ROW_DATA;
     if (row_without_comment_sign(line).at != line.at)
-        return ROW_COMMENT;
+        return may_start_with_id(line, cut) ? ROW_DATA : ROW_COMMENT;
     struct span text = span_trim(line), rest;
     if (!has_content(text) || (text.size >= 3 && memcmp(text.at, "```", 3) == 0))
         return ROW_EMPTY;
@@ -109,8 +129,12 @@ bool line_rows_next(struct rows *rows, struct row *row)
         return false;
     const char *start = scan->at, *end = line_end(start);
     row->line = scan->line;
+    if (end - start >= 3 && memcmp(start, BYTE_ORDER_MARK, 3) == 0) // of a file that was joined on
+        start += 3;
     row->text = span_between(start, end);
-    row->kind = kind_of_line(row->text);
+    row->kind = kind_of_line(row->text, rows->cut);
+    if (row->kind == ROW_DATA && rows->cut == CUT_NONE && row->text.size <= MAX_LINE_BYTES)
+        row->text = without_code(row->text);
     struct span content =
         row->kind == ROW_COMMENT ? row_without_comment_sign(row->text) : row->text;
     if (rows->cut == CUT_NONE) {

@@ -82,9 +82,8 @@ bool source_starts_with(const struct source *source, const char *signature)
 
 bool source_expect_text(struct source *source, struct error *error)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (source_starts_with(source, byte_order_mark))
-        source->scan.at += strlen(byte_order_mark);
+    if (source_starts_with(source, BYTE_ORDER_MARK))
+        source->scan.at += strlen(BYTE_ORDER_MARK);
     source->is_text = true;
     return check_text(source, error);
 }

@@ -7,6 +7,8 @@
 
 #include "base/error.h"
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 enum { MAX_LINE_BYTES = 1 << 20, MAX_NESTING = 32 };
 
 /** A place in the window. A copy looks ahead without moving the source. `*end` is a newline, so

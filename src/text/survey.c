@@ -20,7 +20,7 @@ struct survey {
 // Where cuts give the same boards, the earlier is taken, as it tells more fields apart.
 static void gather(struct survey *survey, bool lenient)
 {
-    static const char cuts[] = {'\t', ';', ',', '|', CUT_NONE, CUT_WORDS};
+    static const char cuts[] = {'\t', ';', ',', '|', ':', CUT_NONE, CUT_WORDS};
     struct scan scan = survey->scan;
     struct candidates *candidates = &survey->candidates;
     bool is_json = json_rows_fit(scan);
@@ -142,7 +142,9 @@ static bool settle(struct survey *survey, struct error *error)
     struct text_grid grid = {0};
     if (!options->column && !json_rows_fit(survey->scan))
         grid = grid_find(survey->scan, options->shape, &lines_in_grids);
-    if (grid.width && (lines_in_grids > most || !most)) {
+    // The rows of a bad 4x4 grid may be 2x2 boards.
+    if (grid.width &&
+        (lines_in_grids > most || !most || (grid.width == 4 && 2 * most < grid.lines))) {
         adopt_lines(survey, grid);
         return true;
     }

@@ -18,16 +18,6 @@ struct amount {
     int64_t denominator; // in lowest terms; 0 if none is small enough
 };
 
-static int64_t common_divisor(int64_t one, int64_t other)
-{
-    while (other) {
-        int64_t rest = one % other;
-        one = other;
-        other = rest;
-    }
-    return one;
-}
-
 static struct amount fraction(double above, double below)
 {
     // The least power of ten that makes both whole, to the precision of a double.

@@ -117,3 +117,10 @@ def test_the_plot_script_draws_a_picture(tmp_path, solved):
         [sys.executable, ROOT / "jobs" / "plot_results.py", solved, "-o", tmp_path / "plot.png"],
         check=True)
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_forced_export_leaves_no_arrays_of_the_last(tilestar, tmp_path, solved):
+    tilestar("export", solved, "--format", "npy", "-o", "arrays")
+    tilestar("generate", "--size", "2x2", "--count", 1, "-o", "plain.h5")
+    tilestar("export", "plain.h5", "--format", "npy", "-o", "arrays", "--force")
+    assert len(list((tmp_path / "arrays").iterdir())) == len(results.arrays(tmp_path / "plain.h5"))

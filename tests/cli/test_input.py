@@ -155,3 +155,44 @@ def test_skipped_rows_are_listed(tilestar):
     assert [
         ":2: left out" in result.err, ":4: left out" in result.err, "left out 2 of 4" in result.err
     ] == [True] * 3
+
+
+GRID, GOAL_GRID = "1 2 3\n4 5 6\n7 0 8\n", "0 1 2\n3 4 5\n6 7 8\n"
+LIST_ONE, LIST_TWO = (str(list(puzzle.parse(board))) for board in (ONE, TWO))
+CELLS_ONE, CELLS_TWO = (board.replace(" ", ",") for board in (ONE, TWO))
+
+
+@pytest.mark.parametrize("text, ids", [
+    (f"id,board\n#1,{ONE}\n#made by me, today\n# 9,{ONE}\n%2,{TWO}\n", ['"#1"', '"%2"']),
+    (f"{CELLS_ONE}\n#{CELLS_ONE}\n{CELLS_TWO}\n", ["1", "2"]),
+    (f"Easy\n{ONE}\n\nHard ones\n{TWO}\n", ["1", "2"]),
+    (f"very easy: {ONE}\nhard: {TWO}\n", ["very easy", "hard"]),
+    (f"boards = np.array([{LIST_ONE},\n {LIST_TWO}], dtype=uint8)\n", ["1", "2"]),
+    (f"Start: {GRID}\nStart: 1 2 3\n4 5 6\n0 7 8\nGoal: 1 2 3\n4 5 6\n7 8 0\n", ["1", "2"]),
+    (f"\ufeffid,board\na,{ONE}\n\ufeffid,board\nb,{TWO}\n", ["a", "b"]),
+    (f'{{"cases": [{{"board": {LIST_ONE}}}, {{"board": {LIST_TWO}}}]}}', ["1", "2"]),
+    (f"0 1 2 3 4 5 6 7 8 cost\n{ONE} 1\n{TWO} 2\n", ["1", "2"]),
+    ("0,1,2,3,4,5,6,7,8,cost\n" + f"{CELLS_ONE},1,\n{CELLS_TWO},2,\n".replace(",", ".0,"),
+     ["1", "2"]),
+])
+def test_no_row_is_lost_or_gained(tilestar, text, ids):
+    result = tilestar("solve", "-", stdin=text)
+    assert (result.column("id"), result.column("length")) == (ids, ["1", "2"])
+
+
+@pytest.mark.parametrize("text, cause", [
+    (f"Initial: {ONE}\nFinal: 0 1 2 3 4 5 6 7 8\n", "--goal blank-first"),
+    (f"start,goal_matrix\n{ONE},0 1 2 3 4 5 6 7 8\n", "--goal blank-first"),
+    (",".join(f"{name}{cell}" for name in ("start", "goal") for cell in range(9))
+     + f"\n{CELLS_ONE},0,1,2,3,4,5,6,7,8\n", "--goal blank-first"),
+    (f"Start:\n{GRID}\nGoal position is:\n{GOAL_GRID}", "--goal blank-first"),
+    (f"Goal: {GOAL_GRID}" + f"{ONE}\n" * 4, ":2: 3 tiles"),
+    (GRID + f"{ONE}\n" * 4, ":1: 3 tiles"),
+    (f'{{"train": [{LIST_ONE}, {LIST_ONE}], "test": [{LIST_TWO}, {LIST_TWO}]}}',
+     "several lists"),
+    (f'{{"id": 18446744073709551557, "board": {LIST_ONE}}}', "put it in quotes"),
+    ("1 2 3 0\n5 6 7 4\n9 10 11 8\n13 14 15 15\n", ":1: tile 15 is repeated"),
+    ("1 2 3 4 5 6 7 8 9 10 11 12 13 14 14 0\n", ":1: tile 14 is repeated"),
+])
+def test_what_a_file_says_is_never_passed_over(tilestar, text, cause):
+    assert cause in tilestar("solve", "-", stdin=text, status=2).err

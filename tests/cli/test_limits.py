@@ -76,6 +76,6 @@ def test_a_log_tells_slow_from_stuck(tilestar):
     line = process.stderr.readline().decode()
     process.terminate()
     assert line.startswith(
-        "tilestar: 3/4 boards, ") and " left; board 4: bound " in line and "% done" in line
+        "tilestar: 3/4 boards, ") and "/s; board 4: bound " in line and "% done" in line
     assert process.stdout.read().count(b"\tsolved\t") == 3
     tilestar.finish(process, 75)

@@ -182,3 +182,35 @@ def test_the_job_ends_when_a_rank_dies_or_freezes(tilestar, tmp_path, fate):
     result = tilestar.finish(process, None)
     assert result.status != 0 and (fate == signal.SIGKILL or "has been silent" in result.err)
     assert len(tilestar("export", "out.h5").rows) == 20
+
+
+def test_damage_in_the_middle_costs_only_its_own_frame(tilestar, tmp_path, interrupted):
+    journal, expected = interrupted
+    before, data = len(tilestar("export", "out.h5").rows), bytearray(journal.read_bytes())
+    data[5000] ^= 1
+    journal.write_bytes(data)
+    assert before - 1024 <= len(tilestar("export", "out.h5").rows) < before
+    assert "torn or damaged" in tilestar(*COUNTED, "-o", "out.h5").err
+    assert results.one_answer(tmp_path / "out.h5") == expected
+
+
+def test_reopened_work_outranks_what_it_began_from(tilestar):
+    path = tilestar.write_boards(map(puzzle.parse, [hard.MIDDLING, hard.ENDLESS]))
+    command = ("solve", path, *hard.TEXTBOOK, "-o")
+    tilestar(*command, "shard.h5", "--board-time", "1ms")
+    tilestar("merge", "shard.h5", "-o", "all.h5")
+    process = tilestar.start(*command, "all.h5")
+    wait_until(lambda: tilestar("export", "all.h5").column("status") == ["solved", "limit"])
+    process.terminate()
+    tilestar.finish(process, 75)
+    assert "unfinished" in tilestar("merge", "all.h5", "-o", "again.h5", status=2).err
+    tilestar(*command, "all.h5", "--board-time", "10ms")
+    assert "finished already" in tilestar("merge", "shard.h5", "-o", "all.h5").err
+    assert tilestar("export", "all.h5").column("status") == ["solved", "limit"]
+
+
+def test_an_output_replaces_no_link_and_no_input(tilestar, tmp_path):
+    (tmp_path / "link.h5").symlink_to("elsewhere.h5")
+    assert "link" in tilestar(*COUNTED, "-o", "link.h5", status=2).err
+    tilestar.write_boards([hard.GOAL], "out.h5.part")
+    assert "also an input" in tilestar("solve", "out.h5.part", "-o", "out.h5", status=2).err

@@ -83,7 +83,7 @@ def test_linear_conflict_never_overestimates_on_3x3(tilestar):
 
 def test_stronger_heuristics_estimate_more_and_agree(tilestar):
     rows = [
-        tilestar("solve", "--board", "0 8 7 6 5 4 3 2 1", "--goal", "blank-first", "--algorithm",
+        tilestar("solve", "--board", "0 8 7 6 5 4 3 2 1", "--algorithm",
                  "idastar", "--heuristic", name).rows[0]
         for name in ("none", "manhattan", "linear-conflict", "tables")
     ]

@@ -21,7 +21,7 @@ def test_build_list_verify_and_remove(tilestar, tmp_path):
     assert tilestar("tables", "list", "--tables", "cache").rows == []
     tilestar("tables", "build", *TINY)
     listed = tilestar("tables", "list", "--tables", "cache")
-    assert listed.column("state") == ["ready"] * 2 and sum(listed.column("bytes", int)) < 10 << 20
+    assert listed.column("state") == ["present"] * 2 and sum(listed.column("bytes", int)) < 10 << 20
     assert tilestar("tables", "verify", "--tables", "cache").out.count("\tsound\n") == 2
     (tmp_path / "cache" / "notes.txt").write_text("mine")
     assert "has no table" in tilestar("tables", "remove", "notes.txt", "--tables", "cache",

@@ -101,3 +101,25 @@ def test_boards_at_their_limit_are_not_solved_again(tilestar):
     tilestar("solve", "--board", hard.ENDLESS, *hard.TEXTBOOK, "--board-time", "20ms", "-o",
              "out.h5")
     assert "sound" in tilestar("verify", "out.h5", "--resolve", *hard.TEXTBOOK).out
+
+
+@pytest.mark.parametrize("text, verdict", [
+    (f"board,optimal_length,prediction\n{TWO_MOVES},2,\n", "misses the goal"),
+    (f"board,optimal_length,prediction\n{TWO_MOVES},2,Not solvable.\n", "wrong label"),
+    ("board,solution\n1 2 3 4 5 6 7 0 8,8\n", "optimal"),
+    (f"{TWO_MOVES} RD 7\n", "wrong label"),
+    (f"board,label,length\n{TWO_MOVES},easy,2\n", "optimal"),
+    (f"board;length\n{TWO_MOVES};2,0\n", "optimal"),
+    (f"board,moves\n{TWO_MOVES},R \u2192 D\n", "optimal"),
+    ("board,moves\n1 2 3 4 5 6 7 8 0,none\n", "optimal"),
+])
+def test_every_column_counts_as_what_it_is(tilestar, text, verdict):
+    assert tilestar("verify", "-", stdin=text, status=None).column("verdict") == [verdict]
+
+
+def test_an_export_carries_its_size_and_goal(tilestar):
+    tilestar("generate", "--size", "2x3", "--count", 3, "--goal", "blank-first", "--omit", "moves",
+             "-o", "out.h5")
+    text = tilestar("export", "out.h5").out
+    assert "pass --goal blank-first" in tilestar("verify", "-", stdin=text, status=2).err
+    tilestar("verify", "-", "--goal", "blank-first", stdin=text)

@@ -70,5 +70,5 @@ HOT void lanes_store(uint32_t *to, lanes value)
 
 HOT lanes lanes_bit(lanes place)
 {
-    return lanes_of(1) << place;
+    return lanes_of(1) << place; // NOLINT(clang-analyzer-core.Undefined*): a cell is below 32
 }

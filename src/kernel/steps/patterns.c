@@ -14,8 +14,10 @@ enum {
 };
 enum { MODEL_PATH_FIELD = PATTERNS_FIELDS };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument
 #define FOR_PATTERNS(pattern) \
     _Pragma("GCC unroll 4") for (int pattern = 0; pattern < WIDE_PATTERNS; pattern++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 HOT const struct patterns_model *patterns_of(const struct model *model)
 {

@@ -6,9 +6,11 @@
 #include "kernel/lanes/lanes.h"
 
 // Runs for each of a model's views that is in use, with `view` a constant.
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument
 #define FOR_VIEWS(view, model)                           \
     _Pragma("GCC unroll 2") for (int view = 0; view < 2; \
                                  view++) if (view == 0 || (model)->views > 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // `nodes` points at the first of LANES nodes in a block. A step's notes are laid out likewise.
 

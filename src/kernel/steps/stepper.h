@@ -23,12 +23,14 @@ enum { NOTE_TRANSITION = STEP_NOTES - 1, USUAL_FIELDS = MODEL_PATH_FIELD + LEAST
 _Static_assert((int)MODEL_NOTES <= (int)NOTE_TRANSITION, "the model takes too many notes");
 
 // Runs a statement for each field in use. The usual ones are unrolled.
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument
 #define FOR_FIELDS(field, fields, statement)                                                   \
     do {                                                                                       \
         _Pragma("GCC unroll 48") for (int field = 0; field < USUAL_FIELDS; field++) statement; \
         for (int field = USUAL_FIELDS; field < (fields); field++)                              \
             statement;                                                                         \
     } while (0)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /** For each child, a nibble: how far below the top its parent lay, and the move. */
 struct brood {

@@ -178,6 +178,15 @@ static void giving_up_is_not_unreachable(void **state)
         tilestar_search_set(search, TILESTAR_LIMIT, 4);
         assert_int_equal(tilestar_search_run(search, algorithm, &(int){0}), TILESTAR_EXHAUSTED);
     }
+    tilestar_search_set(search, TILESTAR_ROUND, 10);
+    assert_int_equal(tilestar_search_run(search, TILESTAR_IDASTAR, &(int){0}), TILESTAR_INVALID);
+    tilestar_search_set(search, TILESTAR_ROUND, 0);
+    tilestar_search_set(search, TILESTAR_LIMIT, INFINITY);
+    line.estimate[2] = TILESTAR_MAX_COST; // a dead end
+    assert_int_equal(tilestar_search_run(search, TILESTAR_IDASTAR, &(int){0}), TILESTAR_EXHAUSTED);
+    line.estimate[2] = -1;
+    assert_int_equal(tilestar_search_check_heuristic(search, &(int){0}), TILESTAR_INVALID);
+    line.estimate[2] = 0;
     line.cost[1][2] = -1;
     assert_int_equal(tilestar_search_run(search, TILESTAR_IDASTAR, &(int){0}), TILESTAR_INVALID);
     assert_int_equal(tilestar_search_set(search, TILESTAR_EPSILON, NAN), TILESTAR_REFUSED);
