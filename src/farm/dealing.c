@@ -83,7 +83,9 @@ static bool deal_slice(struct schedule *schedule, int worker, struct split_board
     struct pursuit *pursuit = &board->pursuit;
     int crew = crew_size(schedule);
     struct slice_plan plan = plan_slice(&board->pace, &pursuit->ledger, crew);
-    struct piece *piece = ledger_lend(&pursuit->ledger, plan.roots, crew > 1);
+    bool is_scarce =
+        crew > 1 && schedule->idle_count > 0 && pursuit->ledger.waiting.roots < plan.roots;
+    struct piece *piece = ledger_lend(&pursuit->ledger, plan.roots, is_scarce);
     if (!piece)
         return error_no_memory(error);
     schedule->workers[worker].familiar = board;

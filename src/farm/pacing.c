@@ -6,9 +6,11 @@
 enum { LARGEST_BLOCK = 1024, LAST_ROUNDS = 3 };
 
 #define BLOCK_SECONDS 0.04
-#define LONGEST_ALLOWANCE 0.1     // so that idle workers soon get a part of any hard board
-#define SHORTEST_ALLOWANCE 0.0005 // several round trips of a message
-#define SECONDS_PER_REPORT 4e-6   // of the schedule's own time
+#define LONGEST_ALLOWANCE 0.1 // so that idle workers soon get a part of any hard board
+#define SHORTEST_SLICE 0.0003 // several round trips of a message
+#define OVERRUN \
+    1.5 // of a slice, before it is cut short: most end by themselves, and leave no branches
+#define SECONDS_PER_REPORT 6e-6 // of the schedule's own time
 #define BLOCK_MEMORY 0.9
 #define ROOT_MEMORY 0.95
 #define USUAL_GROWTH 6.0 // of the work from one iteration to the next
@@ -65,11 +67,15 @@ struct slice_plan plan_slice(const struct root_pace *pace, const struct ledger *
     double per_root = pace->seconds / pace->roots;
     double roots_each = (double)ledger->waiting.roots / crew;
     double elapsed = pace->board_seconds / crew;
-    double allowance =
+    double aim =
         clamp(per_root * roots_each / 2, elapsed * SMALLEST_SLICE, elapsed * LARGEST_SLICE);
-    allowance =
-        clamp(allowance, fmax(SHORTEST_ALLOWANCE, crew * SECONDS_PER_REPORT), LONGEST_ALLOWANCE);
-    // Half of what would fit, so that most slices end by themselves and leave no branches.
-    double roots = clamp(allowance / 2 / per_root, 1, ceil(roots_each));
-    return (struct slice_plan){(uint64_t)roots, allowance, roots_each >= 4 * roots};
+    // Slices shorter than two rounds of reports would swamp the schedule. A small iteration ends
+    // soonest with fewer workers, when dealing all slices takes as long as searching one.
+    double iteration = per_root * ledger->frontier_size;
+    double at_work = roots_each < 1 ? (double)ledger->lent : crew;
+    double least = fmin(2 * at_work * SECONDS_PER_REPORT, sqrt(iteration * SECONDS_PER_REPORT));
+    aim = fmin(fmax(aim, fmax(least, SHORTEST_SLICE)), LONGEST_ALLOWANCE / OVERRUN);
+    double roots = fmax(aim / per_root, 1);
+    return (struct slice_plan){(uint64_t)fmin(roots, UINT32_MAX), OVERRUN * aim,
+                               roots_each >= 4 * roots};
 }

@@ -18,6 +18,7 @@ struct office {
     int rank, ranks;
     struct last_word last_word;
     struct bytes requests, parcels; // of the sends under way: MPI_Request, and what each sends
+    struct bytes places;            // that MPI_Testsome insists on giving
     size_t next_clearing;           // so many sends may be under way before all are looked at
     double patience, next_pulse;
     int *missed_pulses; // of each rank
@@ -44,11 +45,14 @@ static void clear_finished_sends(struct office *office)
 {
     MPI_Request *requests = (MPI_Request *)(void *)office->requests.data;
     struct bytes *parcels = (struct bytes *)(void *)office->parcels.data;
-    size_t kept = 0;
-    for (size_t at = 0; at < sends_under_way(office); at++) {
-        int done;
-        MPI_Test(&requests[at], &done, MPI_STATUS_IGNORE);
-        if (done) {
+    size_t kept = 0, count = sends_under_way(office);
+    office->places.size = 0;
+    int finished, *places = bytes_extend(&office->places, count * sizeof(int));
+    if (!places)
+        give_up(office, "rank %d is out of memory", office->rank);
+    MPI_Testsome((int)count, requests, &finished, places, MPI_STATUSES_IGNORE);
+    for (size_t at = 0; at < count; at++) {
+        if (requests[at] == MPI_REQUEST_NULL) {
             bytes_free(&parcels[at]);
         } else {
             requests[kept] = requests[at];
@@ -57,7 +61,7 @@ static void clear_finished_sends(struct office *office)
     }
     office->requests.size = kept * sizeof(MPI_Request);
     office->parcels.size = kept * sizeof *parcels;
-    office->next_clearing = 2 * kept + 4;
+    office->next_clearing = 2 * kept + 64;
 }
 
 static void send_tagged(struct office *office, int rank, enum tag tag, struct bytes *message)
@@ -176,6 +180,7 @@ void post_close(struct post *post)
     bytes_free(&dropped);
     bytes_free(&office->requests);
     bytes_free(&office->parcels);
+    bytes_free(&office->places);
     free(office->missed_pulses);
     free(office);
     *post = (struct post){0};

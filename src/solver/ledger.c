@@ -9,6 +9,11 @@ enum { BRANCHES_PER_ONE_KEPT = 4 };
 
 static void start_waiting(struct ledger *ledger, struct piece *piece)
 {
+    struct piece **link = &ledger->first_waiting;
+    while (*link && (*link)->first_root < piece->first_root)
+        link = &(*link)->next_waiting;
+    piece->next_waiting = *link;
+    *link = piece;
     piece->state = PIECE_WAITING;
     ledger->waiting.roots += piece->portion.roots;
     ledger->waiting.branches += piece->portion.branches;
@@ -16,6 +21,10 @@ static void start_waiting(struct ledger *ledger, struct piece *piece)
 
 static void stop_waiting(struct ledger *ledger, struct piece *piece, enum piece_state state)
 {
+    struct piece **link = &ledger->first_waiting;
+    while (*link != piece)
+        link = &(*link)->next_waiting;
+    *link = piece->next_waiting;
     piece->state = state;
     ledger->waiting.roots -= piece->portion.roots;
     ledger->waiting.branches -= piece->portion.branches;
@@ -45,8 +54,10 @@ static struct piece *insert_waiting(struct ledger *ledger, struct piece *previou
         return NULL;
     bytes_put(&piece->subtrees, list.data, list.size);
     piece->portion = subtrees_portion(list);
+    struct subtrees first = {0};
+    subtrees_next(&list, &first);
+    piece->first_root = first.first;
     start_waiting(ledger, piece);
-    ledger->earliest_waiting = ledger->first;
     return piece->subtrees.failed ? NULL : piece;
 }
 
@@ -63,11 +74,11 @@ static void remove_all_pieces(struct ledger *ledger)
         ledger->first = piece->next;
         free_piece(piece);
     }
-    ledger->earliest_waiting = NULL;
+    ledger->first_waiting = NULL;
 }
 
 // Keeps the list as short as the work in hand. Returns whether the next piece was absorbed.
-static bool absorb_next(struct ledger *ledger, struct piece *piece)
+static bool absorb_next(struct piece *piece)
 {
     struct piece *next = piece->next;
     if (!next || piece->state != PIECE_SEARCHED || next->state != PIECE_SEARCHED ||
@@ -77,8 +88,6 @@ static bool absorb_next(struct ledger *ledger, struct piece *piece)
     piece->next = next->next;
     if (piece->next)
         piece->next->previous = piece;
-    if (ledger->earliest_waiting == next)
-        ledger->earliest_waiting = piece;
     free_piece(next);
     return true;
 }
@@ -126,9 +135,7 @@ static void cut(struct cursor list, struct portion most, struct bytes *front, st
 
 struct piece *ledger_lend(struct ledger *ledger, uint64_t most_roots, bool share_branches)
 {
-    struct piece *piece = ledger->earliest_waiting;
-    while (piece->state != PIECE_WAITING)
-        piece = piece->next;
+    struct piece *piece = ledger->first_waiting;
     stop_waiting(ledger, piece, PIECE_LENT);
     ledger->lent++;
 
@@ -147,7 +154,6 @@ struct piece *ledger_lend(struct ledger *ledger, uint64_t most_roots, bool share
             !front.failed && !back.failed && insert_waiting(ledger, piece, cursor_over(&back));
         bytes_free(&back);
     }
-    ledger->earliest_waiting = piece;
     return enough_memory ? piece : NULL;
 }
 
@@ -165,10 +171,10 @@ bool ledger_is_needless(const struct ledger *ledger, const struct piece *piece)
     return piece->after_solution && (!ledger->branch_and_bound || ledger->cost <= ledger->floor);
 }
 
-static void drop_needless(struct ledger *ledger, struct piece *from)
+static void drop_needless(struct ledger *ledger)
 {
-    for (struct piece *piece = from; piece; piece = piece->next)
-        if (piece->state == PIECE_WAITING && ledger_is_needless(ledger, piece))
+    for (struct piece *piece = ledger->first_waiting; piece; piece = piece->next_waiting)
+        if (ledger_is_needless(ledger, piece))
             stop_waiting(ledger, piece, PIECE_SEARCHED);
 }
 
@@ -207,12 +213,12 @@ bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct find
     if (wins)
         record_solution(ledger, last_before, findings);
     if (ledger->cost != COST_NONE)
-        drop_needless(ledger, piece);
+        drop_needless(ledger);
 
-    while (absorb_next(ledger, piece))
+    while (absorb_next(piece))
         continue;
     if (piece->previous)
-        absorb_next(ledger, piece->previous);
+        absorb_next(piece->previous);
     return !ledger->moves.failed;
 }
 
@@ -308,7 +314,7 @@ bool ledger_decode(struct cursor *cursor, struct ledger *ledger)
         if (!last)
             return false;
     }
-    drop_needless(ledger, ledger->first);
+    drop_needless(ledger);
     return !cursor->failed && !ledger->moves.failed && ledger->frontier_size &&
            are_moves(moves.data, moves.size);
 }

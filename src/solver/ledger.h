@@ -9,6 +9,8 @@ enum piece_state { PIECE_WAITING, PIECE_LENT, PIECE_SEARCHED };
 
 struct piece {
     struct piece *previous, *next;
+    struct piece *next_waiting;
+    uint32_t first_root; // of `subtrees`
     enum piece_state state;
     bool after_solution;
     struct bytes subtrees;  // unless searched
@@ -24,7 +26,8 @@ struct ledger {
     uint32_t frontier_size;
 
     struct piece *first;
-    struct piece *earliest_waiting; // no piece before this one waits
+    struct piece
+        *first_waiting; // those that wait, by their first roots: few, however many are lent
     struct portion waiting;
     size_t lent;
 
