@@ -25,6 +25,16 @@ int shape_distance(struct shape shape, int cell, int other)
            abs(cell % shape.columns - other % shape.columns);
 }
 
+int shape_image(struct shape shape, int symmetry, int cell)
+{
+    int row = cell / shape.columns, column = cell % shape.columns;
+    if (symmetry & FLIPS_ROWS)
+        row = shape.rows - 1 - row;
+    if (symmetry & FLIPS_COLUMNS)
+        column = shape.columns - 1 - column;
+    return symmetry & SWAPS_AXES ? column * shape.rows + row : row * shape.columns + column;
+}
+
 int board_blank(const struct board *board)
 {
     return (int)strnlen((const char *)board->tiles, MAX_CELLS);

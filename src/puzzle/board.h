@@ -42,6 +42,11 @@ int shape_neighbour(struct shape shape, int cell, int move);
 /** Rows apart plus columns apart. */
 int shape_distance(struct shape shape, int cell, int other);
 
+/** A symmetry is any sum of these. */
+enum { SWAPS_AXES = 1, FLIPS_ROWS = 2, FLIPS_COLUMNS = 4, SYMMETRIES = 8 };
+/** Where it takes a cell; if it swaps the axes, in the shape that has them swapped. */
+int shape_image(struct shape shape, int symmetry, int cell);
+
 int board_blank(const struct board *board);
 /** Whether the board holds each of 0 to cells - 1 once. */
 bool board_is_valid(struct shape shape, const struct board *board);

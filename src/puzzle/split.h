@@ -3,15 +3,13 @@
 
 #include "puzzle/board.h"
 
-enum { RECTANGLE_SYMMETRIES = 8 };
-
 /** The rotations and reflections that leave the goal's blank in its place. With the tiles renamed
  *  to match, each maps the goal to itself, and so every board to one that is as far from it. */
 struct splitter {
     int cells, count;
     struct {
         uint8_t cell[MAX_CELLS], tile[MAX_CELLS]; // what each becomes
-    } images[RECTANGLE_SYMMETRIES];
+    } images[SYMMETRIES];
 };
 
 void splitter_init(struct splitter *splitter, struct shape shape, const struct board *goal);

@@ -1,17 +1,5 @@
 #include "tables/frame.h"
 
-enum { SWAPS_AXES = 1, FLIPS_ROWS = 2, FLIPS_COLUMNS = 4 };
-
-static int image_of_cell(struct shape shape, int symmetry, int cell)
-{
-    int row = cell / shape.columns, column = cell % shape.columns;
-    if (symmetry & FLIPS_ROWS)
-        row = shape.rows - 1 - row;
-    if (symmetry & FLIPS_COLUMNS)
-        column = shape.columns - 1 - column;
-    return symmetry & SWAPS_AXES ? column * shape.rows + row : row * shape.columns + column;
-}
-
 static int image_of_move(int symmetry, int move)
 {
     static const int across_diagonal[MOVE_COUNT] = {MOVE_LEFT, MOVE_UP, MOVE_DOWN, MOVE_RIGHT};
@@ -33,11 +21,11 @@ struct frame frame_by_symmetry(struct shape shape, const struct board *goal, int
 {
     struct frame frame = {
         .shape = symmetry & SWAPS_AXES ? (struct shape){shape.columns, shape.rows} : shape,
-        .blank = image_of_cell(shape, symmetry, board_blank(goal)),
+        .blank = shape_image(shape, symmetry, board_blank(goal)),
     };
     struct board image = canonical_goal(frame.shape, frame.blank);
     for (int cell = 0; cell < shape_cells(shape); cell++) {
-        frame.cell[cell] = image_of_cell(shape, symmetry, cell);
+        frame.cell[cell] = shape_image(shape, symmetry, cell);
         frame.tile[goal->tiles[cell]] = image.tiles[frame.cell[cell]];
     }
     for (int move = 0; move < MOVE_COUNT; move++) {

@@ -15,8 +15,6 @@ struct frame {
     uint8_t original[MOVE_COUNT]; // the move that each move is the image of
 };
 
-enum { SYMMETRIES = 8 };
-
 /** Symmetry 0 changes nothing, and 1 swaps rows with columns, as all odd ones do. */
 struct frame frame_by_symmetry(struct shape shape, const struct board *goal, int symmetry);
 

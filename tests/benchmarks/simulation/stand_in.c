@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 #define ROOT_SECONDS 1e-3
-#define LOOK_SECONDS 2e-3
+#define LOOK_SECONDS 20e-3
 #define LEADERS_LOOK_SECONDS 50e-6
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names for a wrapped function

@@ -205,6 +205,44 @@ static bool play_job(struct play *play, int workers, uint64_t events)
     return fault == FAULT_NONE;
 }
 
+// The schedule paces itself by the seconds that engines report, so those are made up too.
+#define SECONDS_PER_NODE 1e-4
+
+static struct engine real_engine;
+
+static const struct query *take_query(void *feed)
+{
+    return ((struct feed *)feed)->take(((struct feed *)feed)->context);
+}
+
+static void give_retimed(void *feed, const struct query *query, const struct opening *opening)
+{
+    struct iteration iterations[LONGEST_TESTED];
+    struct opening retimed = *opening;
+    retimed.iterations = iterations;
+    for (size_t at = 0; at < opening->iteration_count; at++) {
+        iterations[at] = opening->iterations[at];
+        iterations[at].effort.seconds = SECONDS_PER_NODE * (double)iterations[at].effort.generated;
+    }
+    ((struct feed *)feed)->give(((struct feed *)feed)->context, query, &retimed);
+}
+
+static bool open_retimed(void *workspace, const struct feed *feed, struct watch *watch,
+                         struct error *error)
+{
+    struct feed inner = *feed;
+    return real_engine.open(workspace, &(struct feed){take_query, give_retimed, &inner}, watch,
+                            error);
+}
+
+static bool search_retimed(void *workspace, const struct assignment *assignment,
+                           struct watch *watch, struct findings *findings, struct error *error)
+{
+    bool searched = real_engine.search(workspace, assignment, watch, findings, error);
+    findings->effort.seconds = SECONDS_PER_NODE * (double)findings->effort.generated;
+    return searched;
+}
+
 static int set_up(void **state)
 {
     struct play *play = *state = calloc(1, sizeof *play);
@@ -212,6 +250,9 @@ static int set_up(void **state)
     struct method method = {puzzle_with_unit_costs(fifteen, &goal), ALGORITHM_IDASTAR,
                             HEURISTIC_MANHATTAN, .memory = 0};
     play->engine = open_textbook(&method);
+    real_engine = *play->engine;
+    play->engine->open = open_retimed;
+    play->engine->search = search_retimed;
     play->terms = (struct terms){method.puzzle, play->engine->rule, INFINITY};
     struct random random = random_stream(3, 0);
     for (int board = 0; board < BOARDS; board++) {
