@@ -89,7 +89,7 @@ def test_stronger_heuristics_estimate_more_and_agree(tilestar):
     ]
     assert {row["length"] for row in rows} == {"28"} and len({row["moves"] for row in rows}) == 1
     estimates = [int(row["estimate"]) for row in rows]
-    assert estimates == sorted(set(estimates)) and (estimates[0], estimates[-1]) == (0, 28)
+    assert estimates == [0, 20, 28, 28]  # 2 for each reversed pair would make the third 32
 
 
 def test_tables_are_refused_where_there_are_none(tilestar):
