@@ -85,6 +85,7 @@ static bool deal_slice(struct schedule *schedule, int worker, struct split_board
     struct slice_plan plan = plan_slice(&board->pace, &pursuit->ledger, crew);
     bool is_scarce =
         crew > 1 && schedule->idle_count > 0 && pursuit->ledger.waiting.roots < plan.roots;
+    schedule->attended_count += !pursuit->ledger.lent;
     struct piece *piece = ledger_lend(&pursuit->ledger, plan.roots, is_scarce);
     if (!piece)
         return error_no_memory(error);
@@ -100,27 +101,35 @@ static bool can_lend(const struct split_board *board)
     return !board->out_of_time && ledger_has_waiting(&board->pursuit.ledger);
 }
 
+static bool is_unattended(const struct split_board *board)
+{
+    return !board->pursuit.ledger.lent && can_lend(board);
+}
+
 // A split board that nobody is on: the worker's own if that is one, else the oldest.
 static struct split_board *unattended_board(const struct schedule *schedule, int worker)
 {
-    struct split_board *found = NULL;
-    for (struct split_board *board = schedule->split_boards; board; board = board->next)
-        if (!board->pursuit.ledger.lent && can_lend(board) &&
-            (!found || board == schedule->workers[worker].familiar))
-            found = board;
-    return found;
+    struct split_board *own = schedule->workers[worker].familiar;
+    if (own && is_unattended(own))
+        return own;
+    struct split_board *board =
+        schedule->attended_count < schedule->split_count ? schedule->split_boards : NULL;
+    while (board && !is_unattended(board))
+        board = board->next;
+    return board;
 }
 
 // The board with the most work for each helper; but a worker stays where it knows the frontier.
 static struct split_board *board_to_help(const struct schedule *schedule, int worker)
 {
-    struct split_board *found = NULL;
+    struct split_board *found = NULL, *own = schedule->workers[worker].familiar;
+    if (own && can_lend(own))
+        return own;
     double greatest_need = -INFINITY;
     for (struct split_board *board = schedule->split_boards; board; board = board->next) {
         if (!can_lend(board))
             continue;
-        if (board == schedule->workers[worker].familiar)
-            return board;
+
         double need = board->pace.board_seconds / (double)(board->pursuit.ledger.lent + 1);
         if (need > greatest_need) {
             greatest_need = need;

@@ -54,6 +54,7 @@ static void forget_batch(struct schedule *schedule)
         remove_board(schedule, schedule->split_boards);
     bytes_free(&schedule->returned);
     schedule->returned_start = schedule->returned_count = 0;
+    schedule->attended_count = 0;
 }
 
 void schedule_destroy(struct schedule *schedule)
@@ -212,6 +213,7 @@ static bool take_in_slice(struct schedule *schedule, int worker, struct loan loa
     root_pace_note(&loan.board->pace, findings->effort.seconds, roots_begun);
 
     int64_t bound = pursuit->ledger.bound;
+    schedule->attended_count -= pursuit->ledger.lent == 1;
     if (!pursuit_searched(pursuit, schedule->terms, loan.piece, findings, error))
         return false;
     if (findings->cost != COST_NONE)

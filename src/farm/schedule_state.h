@@ -22,7 +22,7 @@ struct loan {
 struct worker_state {
     uint64_t assigned, reported;         // counts of tasks
     struct loan loans[TASKS_PER_WORKER]; // by serial number
-    const struct split_board *familiar;  // whose frontier it has grown
+    struct split_board *familiar;        // whose frontier it has grown
     struct tally tally;
 };
 
@@ -45,7 +45,7 @@ struct schedule {
     size_t returned_start, returned_count;
 
     struct split_board *split_boards; // oldest first
-    int split_count;
+    int split_count, attended_count;  // the second: those with something lent
 
     struct pursuit supplied;
     struct findings findings;
