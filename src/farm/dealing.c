@@ -129,7 +129,6 @@ static struct split_board *board_to_help(const struct schedule *schedule, int wo
     for (struct split_board *board = schedule->split_boards; board; board = board->next) {
         if (!can_lend(board))
             continue;
-
         double need = board->pace.board_seconds / (double)(board->pursuit.ledger.lent + 1);
         if (need > greatest_need) {
             greatest_need = need;

@@ -1,5 +1,6 @@
 #include "run/target.h"
 
+#include "base/clock.h"
 #include "base/files.h"
 
 #include <errno.h>
@@ -20,6 +21,18 @@ static bool target_spares_inputs(const struct request *request, struct error *er
     return true;
 }
 
+// A job that was just killed may hold its lock until its last write has ended.
+static enum lock_outcome take_lock(struct file_lock *lock, const char *path)
+{
+    enum { TRIES = 20 };
+    enum lock_outcome outcome = file_lock_take(lock, path);
+    for (int tries = 0; outcome == LOCK_BUSY && tries < TRIES; tries++) {
+        clock_sleep(0.1);
+        outcome = file_lock_take(lock, path);
+    }
+    return outcome;
+}
+
 bool target_lock(const struct request *request, const struct console *console,
                  struct file_lock *lock, struct error *error)
 {
@@ -32,7 +45,7 @@ bool target_lock(const struct request *request, const struct console *console,
             path);
     if (!target_spares_inputs(request, error))
         return false;
-    switch (file_lock_take(lock, path)) {
+    switch (take_lock(lock, path)) {
     case LOCK_BUSY:
         return error_refuse(error, "another job is writing %s", path);
     case LOCK_IMPOSSIBLE:
