@@ -60,8 +60,10 @@ class Tilestar:
 
     def environment(self, ranks=None):
         settings = {**os.environ, **LAUNCHER_SETTINGS, "TILESTAR_TABLES": str(TABLES)}
+        # clang 14's leak check can crash on its own guess of where a library's thread storage is.
+        settings["ASAN_OPTIONS"] = settings.get("ASAN_OPTIONS", "") + ":intercept_tls_get_addr=0"
         if ranks:  # MPI libraries do not free what they allocate
-            settings["ASAN_OPTIONS"] = settings.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
+            settings["ASAN_OPTIONS"] += ":detect_leaks=0"
         return settings
 
     def start(self, *arguments, ranks=None, env=None, **options):
