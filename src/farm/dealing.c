@@ -6,15 +6,13 @@
 static bool assign(struct schedule *schedule, int worker, const struct task *task, struct loan loan,
                    struct error *error)
 {
-    struct bytes message = {0};
-    task_encode(task, schedule->terms->puzzle.shape, &message);
-    if (message.failed) {
-        bytes_free(&message);
+    schedule->task.size = 0;
+    task_encode(task, schedule->terms->puzzle.shape, &schedule->task);
+    if (schedule->task.failed)
         return error_no_memory(error);
-    }
     struct worker_state *state = &schedule->workers[worker];
     state->loans[state->assigned++ % TASKS_PER_WORKER] = loan;
-    schedule->dispatch.assign(schedule->dispatch.context, worker, &message);
+    schedule->dispatch.assign(schedule->dispatch.context, worker, cursor_over(&schedule->task));
     return true;
 }
 
@@ -80,30 +78,18 @@ static int crew_size(const struct schedule *schedule)
 static bool deal_slice(struct schedule *schedule, int worker, struct split_board *board,
                        struct error *error)
 {
-    struct pursuit *pursuit = &board->pursuit;
-    int crew = crew_size(schedule);
-    struct slice_plan plan = plan_slice(&board->pace, &pursuit->ledger, crew);
-    bool is_scarce =
-        crew > 1 && schedule->idle_count > 0 && pursuit->ledger.waiting.roots < plan.roots;
-    schedule->attended_count += !pursuit->ledger.lent;
-    struct piece *piece = ledger_lend(&pursuit->ledger, plan.roots, is_scarce);
-    if (!piece)
-        return error_no_memory(error);
+    struct loan loan = {.board = board};
+    struct task task;
+    schedule->attended_count += !board->lent;
     schedule->workers[worker].familiar = board;
-    struct task task = {TASK_SUBTREES, plan.allowance,
-                        .assignment = {pursuit->query, ledger_bound_for(&pursuit->ledger, piece),
-                                       cursor_over(&piece->subtrees)}};
-    return assign(schedule, worker, &task, (struct loan){board, piece, false}, error);
-}
-
-static bool can_lend(const struct split_board *board)
-{
-    return !board->out_of_time && ledger_has_waiting(&board->pursuit.ledger);
+    if (!split_board_lend(board, schedule->terms, crew_size(schedule), &loan.slice, &task))
+        return error_no_memory(error);
+    return assign(schedule, worker, &task, loan, error);
 }
 
 static bool is_unattended(const struct split_board *board)
 {
-    return !board->pursuit.ledger.lent && can_lend(board);
+    return !board->lent && !board->out_of_time;
 }
 
 // A split board that nobody is on: the worker's own if that is one, else the oldest.
@@ -123,13 +109,13 @@ static struct split_board *unattended_board(const struct schedule *schedule, int
 static struct split_board *board_to_help(const struct schedule *schedule, int worker)
 {
     struct split_board *found = NULL, *own = schedule->workers[worker].familiar;
-    if (own && can_lend(own))
+    if (own && split_board_can_lend(own, schedule->terms))
         return own;
     double greatest_need = -INFINITY;
     for (struct split_board *board = schedule->split_boards; board; board = board->next) {
-        if (!can_lend(board))
+        if (!split_board_can_lend(board, schedule->terms))
             continue;
-        double need = board->pace.board_seconds / (double)(board->pursuit.ledger.lent + 1);
+        double need = board->seconds / (double)(board->lent + 1);
         if (need > greatest_need) {
             greatest_need = need;
             found = board;
@@ -160,8 +146,7 @@ bool deal_ahead(struct schedule *schedule, int worker, struct error *error)
         return true;
     const struct worker_state *state = &schedule->workers[worker];
     struct split_board *board = state->loans[state->reported % TASKS_PER_WORKER].board;
-    if (board && can_lend(board) &&
-        plan_slice(&board->pace, &board->pursuit.ledger, crew_size(schedule)).plenty)
+    if (board && split_board_has_plenty(board, schedule->terms, crew_size(schedule)))
         return deal_slice(schedule, worker, board, error);
     // After a slice, or a block of one slow board, the worker is likely to go on with that board.
     struct block_plan plan = next_block(schedule);

@@ -6,23 +6,18 @@
 #include "base/clock.h"
 #include "farm/team.h"
 
-// A rank of one thread learns nothing from the post in mid-search but cancellations.
-#define LONE_POLL_SECONDS 500e-6
+// A rank that works only for itself learns nothing from the post in mid-search but cancellations.
+#define LONE_POLL_SECONDS 1e-3
 
-enum letter { LETTER_TASK, LETTER_CANCEL, LETTER_RELEASE, LETTER_REPORT, LETTER_STOP };
-
-/** Ends every message, so that a task or a report is posted without being copied. */
-struct envelope {
-    uint32_t letter, thread;
-    uint64_t serial;
-};
+// From so many threads on, the first of rank 0 only deals and writes: all would wait for its share.
+enum { THREADS_TO_SPARE_ONE = 64 };
 
 struct farm {
     struct farm_plan plan;
     struct team *team;
-    struct bytes incoming;
+    struct courier *courier;
 
-    // Rank 0. Workers are numbered rank by rank.
+    // Rank 0. Workers are numbered rank by rank; a spared thread would be number -1.
     struct schedule *schedule;
     int *first_worker, *rank_of_worker;
     const struct clerk *clerk;
@@ -33,69 +28,53 @@ struct farm {
     double last_poll;
 };
 
-static void post_letter(struct farm *farm, int rank, struct envelope envelope, struct bytes *body)
+static void obey(struct farm *farm, const struct letter *letter)
 {
-    bytes_put(body, &envelope, sizeof envelope);
-    farm->plan.post.send(farm->plan.post.context, rank, body);
-}
-
-// Leaves the body in `incoming`.
-static bool receive_letter(struct farm *farm, int *rank, struct envelope *envelope)
-{
-    const struct post *post = &farm->plan.post;
-    if (post->ranks == 1 || !post->receive(post->context, rank, &farm->incoming))
-        return false;
-    farm->incoming.size -= sizeof *envelope;
-    memcpy(envelope, farm->incoming.data + farm->incoming.size, sizeof *envelope);
-    return true;
-}
-
-static void obey(struct farm *farm, struct envelope envelope, struct bytes *body)
-{
-    if (envelope.letter == LETTER_TASK)
-        team_assign(farm->team, (int)envelope.thread, body);
-    else if (envelope.letter == LETTER_CANCEL)
-        team_cancel(farm->team, (int)envelope.thread, envelope.serial);
+    if (letter->kind == LETTER_TASK)
+        team_assign(farm->team, letter->thread, letter->body);
+    else if (letter->kind == LETTER_CANCEL)
+        team_cancel(farm->team, letter->thread, letter->serial);
     else
         farm->released = true;
 }
 
-static void order(struct farm *farm, int worker, struct envelope envelope, struct bytes *body)
+static void order(struct farm *farm, int worker, struct letter letter)
 {
-    int rank = farm->rank_of_worker[worker];
-    envelope.thread = (uint32_t)(worker - farm->first_worker[rank]);
-    if (rank == 0)
-        obey(farm, envelope, body);
+    letter.rank = farm->rank_of_worker[worker];
+    letter.thread = worker - farm->first_worker[letter.rank];
+    if (letter.rank == 0)
+        obey(farm, &letter);
     else
-        post_letter(farm, rank, envelope, body);
+        courier_send(farm->courier, &letter);
 }
 
-static void order_task(void *context, int worker, struct bytes *task)
+static void order_task(void *context, int worker, struct cursor task)
 {
-    order(context, worker, (struct envelope){.letter = LETTER_TASK}, task);
+    order(context, worker, (struct letter){LETTER_TASK, .body = task});
 }
 
 static void order_cancel(void *context, int worker, uint64_t serial)
 {
-    order(context, worker, (struct envelope){LETTER_CANCEL, .serial = serial}, &(struct bytes){0});
+    order(context, worker, (struct letter){LETTER_CANCEL, .serial = serial});
 }
 
 static bool create_schedule(struct farm *farm)
 {
     const struct farm_plan *plan = &farm->plan;
-    farm->first_worker = calloc((size_t)plan->post.ranks + 1, sizeof *farm->first_worker);
-    if (!farm->first_worker)
+    int ranks = plan->post.ranks, threads = 0;
+    for (int rank = 0; rank < ranks; rank++)
+        threads += plan->threads[rank];
+    farm->first_worker = calloc((size_t)ranks + 1, sizeof *farm->first_worker);
+    farm->rank_of_worker = calloc((size_t)threads + 1, sizeof *farm->rank_of_worker);
+    if (!farm->first_worker || !farm->rank_of_worker)
         return false;
-    for (int rank = 0; rank < plan->post.ranks; rank++)
+    farm->first_worker[0] = threads >= THREADS_TO_SPARE_ONE ? -1 : 0;
+    for (int rank = 0, worker = 0; rank < ranks; rank++) {
         farm->first_worker[rank + 1] = farm->first_worker[rank] + plan->threads[rank];
-    int workers = farm->first_worker[plan->post.ranks];
-    farm->rank_of_worker = calloc((size_t)workers + 1, sizeof *farm->rank_of_worker);
-    if (!farm->rank_of_worker)
-        return false;
-    for (int rank = 0; rank < plan->post.ranks; rank++)
-        for (int worker = farm->first_worker[rank]; worker < farm->first_worker[rank + 1]; worker++)
-            farm->rank_of_worker[worker] = rank;
-    farm->schedule = schedule_create(plan->terms, plan->engine->splits, workers,
+        while (worker < farm->first_worker[rank + 1])
+            farm->rank_of_worker[worker++] = rank;
+    }
+    farm->schedule = schedule_create(plan->terms, plan->engine->splits, farm->first_worker[ranks],
                                      (struct dispatch){order_task, order_cancel, farm});
     return farm->schedule;
 }
@@ -107,7 +86,8 @@ struct farm *farm_create(const struct farm_plan *plan)
         return NULL;
     farm->plan = *plan;
     farm->team = team_create(plan->engine, plan->terms, plan->threads[plan->post.rank]);
-    if (farm->team && (plan->post.rank > 0 || create_schedule(farm)))
+    farm->courier = courier_create(plan->post);
+    if (farm->team && farm->courier && (plan->post.rank > 0 || create_schedule(farm)))
         return farm;
     farm_destroy(farm);
     return NULL;
@@ -117,11 +97,14 @@ void farm_destroy(struct farm *farm)
 {
     if (!farm)
         return;
-    for (int rank = 1; farm->schedule && rank < farm->plan.post.ranks; rank++)
-        post_letter(farm, rank, (struct envelope){.letter = LETTER_RELEASE}, &(struct bytes){0});
+    if (farm->schedule) {
+        for (int rank = farm->plan.post.ranks - 1; rank > 0; rank--)
+            courier_send(farm->courier, &(struct letter){LETTER_RELEASE, .rank = rank});
+        courier_flush(farm->courier);
+    }
     schedule_destroy(farm->schedule);
     team_destroy(farm->team);
-    bytes_free(&farm->incoming);
+    courier_destroy(farm->courier);
     free(farm->first_worker);
     free(farm->rank_of_worker);
     free(farm);
@@ -134,19 +117,17 @@ static bool stop_is_set(const struct farm *farm)
 
 static bool take_in_reports(struct farm *farm, double now)
 {
-    int reports = 0, thread, rank;
-    for (struct bytes report; team_collect(farm->team, &thread, &report); reports++) {
-        schedule_report(farm->schedule, thread, cursor_over(&report), now);
-        bytes_free(&report);
-    }
+    int reports = 0, thread;
+    for (struct cursor report; team_collect(farm->team, &thread, &report); reports++)
+        schedule_report(farm->schedule, farm->first_worker[0] + thread, report, now);
     // One round of the ranks at most, so that a flood of reports cannot starve the chore.
-    for (struct envelope envelope;
-         reports <= farm->plan.post.ranks && receive_letter(farm, &rank, &envelope); reports++) {
-        if (envelope.letter == LETTER_STOP)
+    for (struct letter letter;
+         reports <= farm->plan.post.ranks && courier_receive(farm->courier, &letter); reports++) {
+        if (letter.kind == LETTER_STOP)
             farm->asked_to_stop = true;
         else
-            schedule_report(farm->schedule, farm->first_worker[rank] + (int)envelope.thread,
-                            cursor_over(&farm->incoming), now);
+            schedule_report(farm->schedule, farm->first_worker[letter.rank] + letter.thread,
+                            letter.body, now);
     }
     return reports > 0;
 }
@@ -165,6 +146,7 @@ static enum errands_outcome leading_errands(void *context, bool searching)
         !farm->chore(farm->clerk->context, &more, &error))
         schedule_stop(farm->schedule, &error);
     schedule_tick(farm->schedule, now);
+    courier_flush(farm->courier);
     if (active || more || searching)
         return ERRANDS_ACTIVE;
     return schedule_is_over(farm->schedule) ? ERRANDS_OVER : ERRANDS_QUIET;
@@ -187,21 +169,23 @@ static enum errands_outcome serving_errands(void *context, bool searching)
 {
     struct farm *farm = context;
     double now = clock_seconds();
-    if (searching && farm->plan.threads[farm->plan.post.rank] == 1 &&
+    int rank = farm->plan.post.rank;
+    if (searching && farm->plan.threads[rank] == 1 && !courier_relays(farm->courier) &&
         now < farm->last_poll + LONE_POLL_SECONDS)
         return ERRANDS_QUIET;
     farm->last_poll = now;
     if (!farm->asked_to_stop && stop_is_set(farm)) {
         farm->asked_to_stop = true;
-        post_letter(farm, 0, (struct envelope){.letter = LETTER_STOP}, &(struct bytes){0});
+        courier_send(farm->courier, &(struct letter){LETTER_STOP, .rank = rank});
     }
+    for (struct letter report = {LETTER_REPORT, .rank = rank};
+         team_collect(farm->team, &report.thread, &report.body);)
+        courier_send(farm->courier, &report);
     bool active = false;
-    int thread, rank;
-    for (struct bytes report; team_collect(farm->team, &thread, &report); active = true)
-        post_letter(farm, 0, (struct envelope){LETTER_REPORT, .thread = (uint32_t)thread}, &report);
-    for (struct envelope envelope; !farm->released && receive_letter(farm, &rank, &envelope);
+    for (struct letter letter; !farm->released && courier_receive(farm->courier, &letter);
          active = true)
-        obey(farm, envelope, &farm->incoming);
+        obey(farm, &letter);
+    active |= courier_flush(farm->courier);
     if (farm->released)
         return ERRANDS_OVER;
     return active ? ERRANDS_ACTIVE : ERRANDS_QUIET;
@@ -216,9 +200,10 @@ struct tally farm_tally(const struct farm *farm, int rank)
 {
     struct tally total = {0};
     for (int worker = farm->first_worker[rank]; worker < farm->first_worker[rank + 1]; worker++) {
-        struct tally tally = schedule_tally(farm->schedule, worker);
+        struct tally tally =
+            worker < 0 ? (struct tally){0} : schedule_tally(farm->schedule, worker);
         total.boards += tally.boards;
-        total.subtrees += tally.subtrees;
+        total.slices += tally.slices;
         total.generated += tally.generated;
         total.busy_seconds += tally.busy_seconds;
     }

@@ -3,17 +3,8 @@
 
 #include <stdatomic.h>
 
+#include "farm/courier.h"
 #include "farm/schedule.h"
-
-/** Carries bytes between ranks, in order between any two. Neither call waits. */
-struct post {
-    int rank, ranks;
-    /** Takes the message's memory, and leaves it zeroed. */
-    void (*send)(void *context, int rank, struct bytes *message);
-    /** Replaces the contents of `message` with one that has arrived, if any. */
-    bool (*receive)(void *context, int *rank, struct bytes *message);
-    void *context;
-};
 
 struct farm_plan {
     const struct engine *engine;

@@ -7,17 +7,32 @@ enum { LARGEST_BLOCK = 1024, LAST_ROUNDS = 3 };
 
 #define BLOCK_SECONDS 0.04
 #define LONGEST_ALLOWANCE 0.1 // so that idle workers soon get a part of any hard board
-#define SHORTEST_SLICE 0.0003 // several round trips of a message
-#define OVERRUN \
-    1.5 // of a slice, before it is cut short: most end by themselves, and leave no branches
-#define SECONDS_PER_REPORT 6e-6 // of the schedule's own time
 #define BLOCK_MEMORY 0.9
-#define ROOT_MEMORY 0.95
-#define USUAL_GROWTH 6.0 // of the work from one iteration to the next
+
+#include <stdlib.h>
+static double knob(const char *name, double usual)
+{
+    const char *t = getenv(name);
+    return t ? atof(t) : usual;
+}
+#define KNOB(n, v)            \
+    ({                        \
+        static double k = -1; \
+        if (k < 0)            \
+            k = knob(n, v);   \
+        k;                    \
+    })
+#define SHORTEST_SLICE KNOB("SHORTEST", 0.0003) // several round trips of a message
+#define SECONDS_PER_REPORT \
+    KNOB("PER_REPORT", 1e-6)   // of the schedule's own time, with some to spare
+#define ROOT_MEMORY (1.0 / 32) // the part of a frontier whose roots count as recent
+// A slice is cut short at this multiple of its aim: most end by themselves, and leave no branches.
+#define OVERRUN KNOB("OVERRUN", 1.5)
+#define MOST_PARTS KNOB("PARTS", 16) // of what a slice left over
 
 // A slice's part in the time that its board has taken. The larger bounds what is searched in vain
 // beyond a solution; the smaller, how long workers wait at the end of an iteration.
-#define LARGEST_SLICE (1.0 / 16)
+#define LARGEST_SLICE (1.0 / KNOB("LARGEST", 64))
 #define SMALLEST_SLICE (1.0 / 256)
 
 static double clamp(double value, double least, double most)
@@ -43,39 +58,49 @@ struct block_plan plan_block(const struct board_pace *pace, uint64_t boards_left
     return (struct block_plan){(size_t)boards, spare_workers ? 0 : LONGEST_ALLOWANCE};
 }
 
-void root_pace_restart(struct root_pace *pace, const struct pursuit *pursuit)
+double expected_root_seconds(const struct pursuit *pursuit)
 {
     const struct answer *answer = &pursuit->answer;
     size_t count = answer_iteration_count(answer);
     double last = count ? answer_iterations(answer)[count - 1].effort.seconds : 0;
-    pace->roots = 1;
-    pace->seconds = USUAL_GROWTH * last / pursuit->ledger.frontier_size;
-    pace->board_seconds = answer_effort(answer).seconds + pursuit->ledger.effort.seconds;
+    return USUAL_GROWTH * last / pursuit->ledger.frontier_size;
 }
 
-void root_pace_note(struct root_pace *pace, double seconds, uint64_t roots_begun)
+void note_root_seconds(double *root_seconds, const struct ledger *ledger, const struct piece *piece,
+                       const struct findings *findings)
 {
-    pace->seconds = ROOT_MEMORY * pace->seconds + seconds;
-    pace->roots = ROOT_MEMORY * pace->roots + (double)roots_begun;
-    pace->board_seconds += seconds;
+    double recent = ROOT_MEMORY * ledger->frontier_size;
+    *root_seconds = (recent * *root_seconds + findings->effort.seconds) /
+                    (recent + (double)piece_roots_begun(piece, findings));
 }
 
-struct slice_plan plan_slice(const struct root_pace *pace, const struct ledger *ledger, int crew)
+static double aim_of(const struct slice_outlook *outlook)
 {
-    if (crew == 1)
-        return (struct slice_plan){UINT64_MAX, LONGEST_ALLOWANCE, false};
-    double per_root = pace->seconds / pace->roots;
-    double roots_each = (double)ledger->waiting.roots / crew;
-    double elapsed = pace->board_seconds / crew;
-    double aim =
-        clamp(per_root * roots_each / 2, elapsed * SMALLEST_SLICE, elapsed * LARGEST_SLICE);
-    // Slices shorter than two rounds of reports would swamp the schedule. A small iteration ends
-    // soonest with fewer workers, when dealing all slices takes as long as searching one.
-    double iteration = per_root * ledger->frontier_size;
-    double at_work = roots_each < 1 ? (double)ledger->lent : crew;
-    double least = fmin(2 * at_work * SECONDS_PER_REPORT, sqrt(iteration * SECONDS_PER_REPORT));
-    aim = fmin(fmax(aim, fmax(least, SHORTEST_SLICE)), LONGEST_ALLOWANCE / OVERRUN);
-    double roots = fmax(aim / per_root, 1);
+    double elapsed = outlook->board_seconds / outlook->crew;
+    double aim = elapsed * LARGEST_SLICE, at_work = outlook->crew;
+    if (!outlook->has_later_work) {
+        double waiting = outlook->root_seconds * (double)outlook->ledger->waiting.roots;
+        aim = clamp(waiting / outlook->crew / 2, elapsed * SMALLEST_SLICE, aim);
+        if (waiting < outlook->crew * SHORTEST_SLICE)
+            at_work = (double)outlook->ledger->lent;
+    }
+    // Shorter slices would swamp the schedule with reports.
+    double least = fmax(at_work * SECONDS_PER_REPORT, SHORTEST_SLICE);
+    return fmin(fmax(aim, least), LONGEST_ALLOWANCE / OVERRUN);
+}
+
+struct slice_plan plan_slice(const struct slice_outlook *outlook)
+{
+    if (outlook->crew == 1)
+        return (struct slice_plan){UINT64_MAX, LONGEST_ALLOWANCE, false, false};
+    const struct piece *next = outlook->ledger->first_waiting;
+    double aim = aim_of(outlook), roots = fmax(aim / outlook->root_seconds, 1);
+    // What a slice left over is known to be dearer.
+    if (next->root_seconds > outlook->root_seconds)
+        roots = clamp(aim / next->root_seconds, fmax(roots / MOST_PARTS, 1), roots);
+    double slices_each = (double)outlook->ledger->waiting.roots / roots / outlook->crew;
     return (struct slice_plan){(uint64_t)fmin(roots, UINT32_MAX), OVERRUN * aim,
-                               roots_each >= 4 * roots};
+                               .shares_branches = next->portion.roots < roots && slices_each < 4 &&
+                                                  (!outlook->has_later_work || roots < 2),
+                               .plenty = slices_each >= 4};
 }

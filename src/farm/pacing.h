@@ -18,20 +18,27 @@ struct block_plan {
 void board_pace_note(struct board_pace *pace, double seconds, uint64_t answered);
 struct block_plan plan_block(const struct board_pace *pace, uint64_t boards_left, int workers);
 
-/** What the roots of one split board have cost lately. */
-struct root_pace {
-    double seconds, roots; // as above
-    double board_seconds;  // thread time on the board so far
+#define USUAL_GROWTH 6.0 // of the work from one iteration to the next
+
+/** What a root should take in the iteration that the pursuit has begun. */
+double expected_root_seconds(const struct pursuit *pursuit);
+/** Revises that by a piece that has come back. */
+void note_root_seconds(double *root_seconds, const struct ledger *ledger, const struct piece *piece,
+                       const struct findings *findings);
+
+struct slice_outlook {
+    const struct ledger *ledger; // with something waiting
+    double root_seconds;
+    double board_seconds; // of all threads so far
+    int crew;             // how many workers share the board
+    bool has_later_work;  // for them, when the ledger has none left
 };
 
 struct slice_plan {
     uint64_t roots;
     double allowance;
+    bool shares_branches;
     bool plenty; // enough waits that a worker may hold a second slice
 };
 
-/** Call whenever the pursuit begins an iteration. */
-void root_pace_restart(struct root_pace *pace, const struct pursuit *pursuit);
-void root_pace_note(struct root_pace *pace, double seconds, uint64_t roots_begun);
-/** `crew` workers share the board. */
-struct slice_plan plan_slice(const struct root_pace *pace, const struct ledger *ledger, int crew);
+struct slice_plan plan_slice(const struct slice_outlook *outlook);

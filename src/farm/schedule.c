@@ -44,8 +44,7 @@ static void remove_board(struct schedule *schedule, struct split_board *board)
     for (int worker = 0; worker < schedule->worker_count; worker++)
         if (schedule->workers[worker].familiar == board)
             schedule->workers[worker].familiar = NULL;
-    pursuit_free(&board->pursuit);
-    free(board);
+    split_board_destroy(board);
 }
 
 static void forget_batch(struct schedule *schedule)
@@ -65,6 +64,7 @@ void schedule_destroy(struct schedule *schedule)
     pursuit_free(&schedule->supplied);
     findings_free(&schedule->findings);
     bytes_free(&schedule->block);
+    bytes_free(&schedule->task);
     bytes_free(&schedule->scratch);
     free(schedule->workers);
     free(schedule->idle);
@@ -84,8 +84,7 @@ void schedule_begin(struct schedule *schedule, const struct clerk *clerk, double
 static bool is_unwanted(const struct schedule *schedule, const struct loan *loan)
 {
     return schedule_is_stopping(schedule) ||
-           (loan->board && (loan->board->out_of_time ||
-                            ledger_is_needless(&loan->board->pursuit.ledger, loan->piece)));
+           (loan->board && !split_board_needs(loan->board, loan->slice));
 }
 
 static void cancel_unwanted_tasks(struct schedule *schedule)
@@ -163,7 +162,7 @@ static bool review_board(struct schedule *schedule, struct split_board *board, d
 static bool add_split_board(struct schedule *schedule, int worker, struct cursor encoded,
                             double now, struct error *error)
 {
-    struct split_board *board = calloc(1, sizeof *board);
+    struct split_board *board = split_board_create(encoded, schedule->terms);
     if (!board)
         return error_no_memory(error);
     struct split_board **link = &schedule->split_boards;
@@ -171,11 +170,6 @@ static bool add_split_board(struct schedule *schedule, int worker, struct cursor
         link = &(*link)->next;
     *link = board;
     schedule->split_count++;
-    if (!pursuit_decode(encoded, schedule->terms, &board->pursuit)) {
-        remove_board(schedule, board);
-        return error_no_memory(error);
-    }
-    root_pace_restart(&board->pace, &board->pursuit);
     board->checkpoint_due = now + SHORTEST_CHECKPOINT_GAP;
     schedule->workers[worker].familiar = board;
     return true;
@@ -201,28 +195,20 @@ static bool take_in_block(struct schedule *schedule, int worker, struct report *
 static bool take_in_slice(struct schedule *schedule, int worker, struct loan loan,
                           const struct report *report, double now, struct error *error)
 {
-    struct pursuit *pursuit = &loan.board->pursuit;
+    struct split_board *board = loan.board;
     struct findings *findings = &schedule->findings;
     if (!findings_decode(report->findings, findings))
         return error_no_memory(error);
-    struct tally *tally = &schedule->workers[worker].tally;
-    struct portion left = subtrees_portion(cursor_over(&findings->before));
-    uint64_t roots_begun = loan.piece->portion.roots - left.roots;
-    if (findings->effort.generated)
-        tally->subtrees += roots_begun + loan.piece->portion.branches;
-    root_pace_note(&loan.board->pace, findings->effort.seconds, roots_begun);
-
-    int64_t bound = pursuit->ledger.bound;
-    schedule->attended_count -= pursuit->ledger.lent == 1;
-    if (!pursuit_searched(pursuit, schedule->terms, loan.piece, findings, error))
+    bool outdates;
+    schedule->attended_count -= board->lent == 1;
+    if (!split_board_take_back(board, schedule->terms, loan.slice, findings, &outdates, error))
         return false;
-    if (findings->cost != COST_NONE)
+    if (outdates)
         cancel_unwanted_tasks(schedule);
-    if (pursuit->stage == PURSUIT_SPLIT && pursuit->ledger.bound != bound)
-        root_pace_restart(&loan.board->pace, pursuit);
-    tally->boards +=
-        !pursuit->ledger.lent && (pursuit->stage == PURSUIT_DONE || loan.board->out_of_time);
-    return pursuit->ledger.lent || review_board(schedule, loan.board, now, error);
+    struct tally *tally = &schedule->workers[worker].tally;
+    tally->slices += findings->effort.generated > 0;
+    tally->boards += !board->lent && (board->pursuit.stage == PURSUIT_DONE || board->out_of_time);
+    return board->lent || review_board(schedule, board, now, error);
 }
 
 static bool take_in_report(struct schedule *schedule, int worker, struct cursor message, double now,
@@ -253,17 +239,17 @@ static bool keep_time(struct schedule *schedule, double now, struct error *error
     for (struct split_board *board = schedule->split_boards, *next; board; board = next) {
         next = board->next;
         struct pursuit *pursuit = &board->pursuit;
-        if (pursuit->ledger.lent)
+        if (board->lent)
             pursuit->spent += passed;
         if (!board->out_of_time && pursuit->spent >= schedule->terms->board_time) {
             board->out_of_time = true;
             cancel_unwanted_tasks(schedule);
         }
-        if (!pursuit->ledger.lent) {
+        if (!board->lent) {
             if (!review_board(schedule, board, now, error))
                 return false;
-        } else if (now >= board->checkpoint_due && !schedule_is_stopping(schedule) &&
-                   !checkpoint(schedule, board, now, error)) {
+        } else if (now >= board->checkpoint_due && pursuit->stage == PURSUIT_SPLIT &&
+                   !schedule_is_stopping(schedule) && !checkpoint(schedule, board, now, error)) {
             return false;
         }
     }
@@ -314,7 +300,8 @@ struct longest_board schedule_longest_board(const struct schedule *schedule)
 {
     const struct pursuit *longest = NULL;
     for (const struct split_board *board = schedule->split_boards; board; board = board->next)
-        if (!longest || board->pursuit.spent > longest->spent)
+        if (board->pursuit.stage == PURSUIT_SPLIT &&
+            (!longest || board->pursuit.spent > longest->spent))
             longest = &board->pursuit;
     return (struct longest_board){longest, longest ? ledger_share_done(&longest->ledger) : 0};
 }

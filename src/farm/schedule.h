@@ -23,8 +23,7 @@ struct clerk {
 
 /** How orders reach workers. Each worker does its tasks in order, and reports on every one. */
 struct dispatch {
-    /** Takes the task's memory, and leaves it zeroed. */
-    void (*assign)(void *context, int worker, struct bytes *task);
+    void (*assign)(void *context, int worker, struct cursor task);
     /** Asks for an early report on the worker's task number `serial`, counted from 0. */
     void (*cancel)(void *context, int worker, uint64_t serial);
     void *context;
@@ -32,7 +31,7 @@ struct dispatch {
 
 /** What a worker has done. */
 struct tally {
-    uint64_t boards, subtrees, generated;
+    uint64_t boards, slices, generated;
     double busy_seconds;
 };
 

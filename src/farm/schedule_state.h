@@ -1,21 +1,13 @@
 // The schedule's state, shared by its two halves: dealing.c gives work out, schedule.c takes it in.
 #pragma once
 
-#include "farm/pacing.h"
 #include "farm/schedule.h"
-
-struct split_board {
-    struct split_board *next;
-    struct pursuit pursuit;
-    struct root_pace pace;
-    double checkpoint_due;
-    bool out_of_time;
-};
+#include "farm/split_board.h"
 
 /** A task that is out. Without a board, it is a block. */
 struct loan {
     struct split_board *board;
-    struct piece *piece;
+    struct slice slice;
     bool cancelled;
 };
 
@@ -49,7 +41,7 @@ struct schedule {
 
     struct pursuit supplied;
     struct findings findings;
-    struct bytes block, scratch;
+    struct bytes block, task, scratch;
 };
 
 static inline bool schedule_is_stopping(const struct schedule *schedule)

@@ -72,20 +72,26 @@ void team_destroy(struct team *team)
         return;
     for (struct member *member = team->members; member < team->members + team->size; member++) {
         worker_free(&member->worker);
+        for (int place = 0; place < TASKS_PER_WORKER; place++) {
+            bytes_free(&member->tasks[place]);
+            bytes_free(&member->reports[place]);
+        }
         pthread_cond_destroy(&member->has_task);
     }
     pthread_mutex_destroy(&team->lock);
     free(team);
 }
 
-void team_assign(struct team *team, int thread, struct bytes *task)
+void team_assign(struct team *team, int thread, struct cursor task)
 {
     struct member *member = &team->members[thread];
+    struct bytes *copy = &member->tasks[member->assigned % TASKS_PER_WORKER];
+    copy->size = 0;
+    bytes_put(copy, task.data, task.size);
     pthread_mutex_lock(&team->lock);
-    member->tasks[member->assigned++ % TASKS_PER_WORKER] = *task;
+    member->assigned++;
     pthread_mutex_unlock(&team->lock);
     pthread_cond_signal(&member->has_task);
-    *task = (struct bytes){0};
 }
 
 void team_cancel(struct team *team, int thread, uint64_t serial)
@@ -93,7 +99,7 @@ void team_cancel(struct team *team, int thread, uint64_t serial)
     atomic_store(&team->members[thread].cancelled[serial % TASKS_PER_WORKER], serial + 1);
 }
 
-bool team_collect(struct team *team, int *thread, struct bytes *report)
+bool team_collect(struct team *team, int *thread, struct cursor *report)
 {
     if (!atomic_load(&team->uncollected))
         return false;
@@ -101,7 +107,7 @@ bool team_collect(struct team *team, int *thread, struct bytes *report)
     struct member *member = team->members;
     while (member->collected == member->finished)
         member++;
-    *report = member->reports[member->collected++ % TASKS_PER_WORKER];
+    *report = cursor_over(&member->reports[member->collected++ % TASKS_PER_WORKER]);
     atomic_fetch_sub(&team->uncollected, 1);
     pthread_mutex_unlock(&team->lock);
     *thread = (int)(member - team->members);
@@ -121,11 +127,9 @@ static void do_next_task(struct member *member)
 {
     size_t place = member->finished % TASKS_PER_WORKER;
     struct watch watch = {task_is_wanted, member, .deadline = INFINITY};
-    struct bytes report = {0};
-    worker_do(&member->worker, cursor_over(&member->tasks[place]), &watch, &report);
-    bytes_free(&member->tasks[place]);
+    member->reports[place].size = 0;
+    worker_do(&member->worker, cursor_over(&member->tasks[place]), &watch, &member->reports[place]);
     pthread_mutex_lock(&member->team->lock);
-    member->reports[place] = report;
     member->finished++;
     atomic_fetch_add(&member->team->uncollected, 1);
     pthread_mutex_unlock(&member->team->lock);

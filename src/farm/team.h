@@ -29,8 +29,7 @@ void team_run(struct team *team, enum errands_outcome (*errands)(void *context, 
 
 // Only `errands` may call these.
 
-/** Takes the task's memory, and leaves it zeroed. */
-void team_assign(struct team *team, int thread, struct bytes *task);
+void team_assign(struct team *team, int thread, struct cursor task);
 void team_cancel(struct team *team, int thread, uint64_t serial);
-/** Hands over a report, if there is one, for the caller to free. */
-bool team_collect(struct team *team, int *thread, struct bytes *report);
+/** Gives a report, if there is one. It holds until that thread is next assigned a task. */
+bool team_collect(struct team *team, int *thread, struct cursor *report);

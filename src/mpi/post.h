@@ -2,7 +2,7 @@
 // died or frozen without its launcher's knowing cannot make the job hang.
 #pragma once
 
-#include "farm/farm.h"
+#include "farm/courier.h"
 #include "mpi/ranks.h"
 
 /** Gets a sentence for the user just before the job is aborted. */

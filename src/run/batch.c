@@ -64,7 +64,7 @@ static bool record_attempt(const struct running_batch *run, double now, struct e
     for (size_t rank = 0; rank < attempt->rank_count; rank++) {
         struct tally tally = farm_tally(run->crew->farm, (int)rank);
         double idle = wall_seconds * run->crew->plan.threads[rank] - tally.busy_seconds;
-        attempt->ranks[rank] = (struct rank_work){tally.boards, tally.subtrees, tally.generated,
+        attempt->ranks[rank] = (struct rank_work){tally.boards, tally.slices, tally.generated,
                                                   tally.busy_seconds, fmax(idle, 0)};
     }
     if (json_object_set_new(attempt->facts, "wall_seconds", json_real(wall_seconds)) != 0)

@@ -1,5 +1,6 @@
 #include "solver/ledger.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "solver/answer.h"
@@ -40,7 +41,8 @@ static struct piece *insert_after(struct ledger *ledger, struct piece *previous)
     *piece = (struct piece){.previous = previous,
                             .next = *link,
                             .state = PIECE_SEARCHED,
-                            .after_solution = previous && previous->after_solution};
+                            .after_solution = previous && previous->after_solution,
+                            .root_seconds = previous ? previous->root_seconds : 0};
     if (piece->next)
         piece->next->previous = piece;
     return *link = piece;
@@ -192,6 +194,11 @@ static void record_solution(struct ledger *ledger, const struct piece *last_befo
     }
 }
 
+uint64_t piece_roots_begun(const struct piece *piece, const struct findings *findings)
+{
+    return piece->portion.roots - subtrees_portion(cursor_over(&findings->before)).roots;
+}
+
 bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct findings *findings)
 {
     bool wins =
@@ -205,8 +212,11 @@ bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct find
     bytes_free(&piece->subtrees);
 
     struct piece *last_before = piece;
-    if (findings->before.size)
+    if (findings->before.size) {
+        piece->root_seconds =
+            findings->effort.seconds / fmax((double)piece_roots_begun(piece, findings), 1);
         last_before = insert_waiting(ledger, piece, cursor_over(&findings->before));
+    }
     if (!last_before || (findings->after.size &&
                          !insert_waiting(ledger, last_before, cursor_over(&findings->after))))
         return false;
@@ -219,7 +229,7 @@ bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct find
         continue;
     if (piece->previous)
         absorb_next(piece->previous);
-    return !ledger->moves.failed;
+    return !ledger->moves.failed && !findings_failed(findings);
 }
 
 struct effort ledger_effort_before_solution(const struct ledger *ledger)

@@ -16,6 +16,7 @@ struct piece {
     struct bytes subtrees;  // unless searched
     struct portion portion; // of `subtrees`
     struct effort effort;   // if searched
+    double root_seconds;    // if left over by a search, what each root took there; else 0
 };
 
 /** Starts as all zeros. */
@@ -26,8 +27,7 @@ struct ledger {
     uint32_t frontier_size;
 
     struct piece *first;
-    struct piece
-        *first_waiting; // those that wait, by their first roots: few, however many are lent
+    struct piece *first_waiting; // by their first roots; few wait, however many are lent
     struct portion waiting;
     size_t lent;
 
@@ -62,6 +62,7 @@ int64_t ledger_bound_for(const struct ledger *ledger, const struct piece *piece)
 /** Whether nothing that the piece might hold could change the answer. */
 bool ledger_is_needless(const struct ledger *ledger, const struct piece *piece);
 
+uint64_t piece_roots_begun(const struct piece *piece, const struct findings *findings);
 /** Takes back a lent piece, which ceases to exist. False when memory runs out. */
 bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct findings *findings);
 

@@ -122,7 +122,7 @@ static void log_iteration(struct pursuit *pursuit, const struct deepening_rule *
     answer_add_iteration(&pursuit->answer, (struct iteration){ledger->bound, effort, complete});
 }
 
-static bool end_iteration(struct pursuit *pursuit, const struct terms *terms, struct error *error)
+bool pursuit_end_iteration(struct pursuit *pursuit, const struct terms *terms, struct error *error)
 {
     struct ledger *ledger = &pursuit->ledger;
     struct answer *answer = &pursuit->answer;
@@ -153,7 +153,7 @@ static bool go_on_frozen(struct pursuit *pursuit, const struct terms *terms,
         pursuit->frontier_hash == opening->frontier_hash) {
         pursuit->stage = PURSUIT_SPLIT;
         // A checkpoint is settled if all that it had lent was needless.
-        return !ledger_is_settled(&pursuit->ledger) || end_iteration(pursuit, terms, error);
+        return !ledger_is_settled(&pursuit->ledger) || pursuit_end_iteration(pursuit, terms, error);
     }
     pursuit->frontier_hash = opening->frontier_hash;
     // No neighbour is cheaper than its ceiling, so one iteration there settles a label.
@@ -194,14 +194,6 @@ bool pursuit_opened(struct pursuit *pursuit, const struct terms *terms,
     default:
         return true;
     }
-}
-
-bool pursuit_searched(struct pursuit *pursuit, const struct terms *terms, struct piece *piece,
-                      const struct findings *findings, struct error *error)
-{
-    if (findings_failed(findings) || !ledger_settle(&pursuit->ledger, piece, findings))
-        return error_no_memory(error);
-    return !ledger_is_settled(&pursuit->ledger) || end_iteration(pursuit, terms, error);
 }
 
 // A board whose labels are unfinished counts as unfinished, so that a larger limit reopens it.

@@ -42,10 +42,9 @@ void pursuit_free(struct pursuit *pursuit);
 bool pursuit_opened(struct pursuit *pursuit, const struct terms *terms,
                     const struct opening *opening, struct error *error);
 
-/** Takes back a lent piece. When that settles the iteration, moves on to the next iteration, the
- *  next question or the answer. Every solution is replayed before it is accepted. */
-bool pursuit_searched(struct pursuit *pursuit, const struct terms *terms, struct piece *piece,
-                      const struct findings *findings, struct error *error);
+/** Once the ledger is settled: moves on to the next iteration, the next question or the answer.
+ *  Every solution is replayed before it is accepted. */
+bool pursuit_end_iteration(struct pursuit *pursuit, const struct terms *terms, struct error *error);
 
 /** Ends with ANSWER_LIMIT and what complete iterations proved. Nothing may be lent. */
 void pursuit_give_up(struct pursuit *pursuit, const struct terms *terms);

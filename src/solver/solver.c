@@ -93,8 +93,12 @@ static bool search_alone(struct pass *pass, struct pursuit *pursuit)
         struct assignment assignment = {pursuit->query, ledger_bound_for(&pursuit->ledger, piece),
                                         cursor_over(&piece->subtrees)};
         if (!solver_search(solver, &assignment, fmin(time_left, pass->deadline - start),
-                           pass->watch, pass->error) ||
-            !pursuit_searched(pursuit, solver->terms, piece, &solver->findings, pass->error))
+                           pass->watch, pass->error))
+            return false;
+        if (!ledger_settle(&pursuit->ledger, piece, &solver->findings))
+            return error_no_memory(pass->error);
+        if (ledger_is_settled(&pursuit->ledger) &&
+            !pursuit_end_iteration(pursuit, solver->terms, pass->error))
             return false;
         pursuit->spent += watch_clock(pass->watch) - start;
         pass->watch->deadline = INFINITY;

@@ -57,7 +57,7 @@ static bool freeze(struct textbook_workspace *workspace, int64_t bound, struct o
         return false;
     opening->outcome = OUTCOME_FROZEN;
     opening->next_bound = bound;
-    opening->frontier_size = workspace->frontier.size;
+    opening->frontier_size = tile_frontier_roots(&workspace->frontier);
     opening->frontier_hash = tile_frontier_hash(&workspace->frontier);
     return true;
 }

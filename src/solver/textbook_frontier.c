@@ -2,89 +2,142 @@
 
 #include <stdlib.h>
 
-// Sizes, in paces.
-enum { ENOUGH = 24, PLENTY = 64 };
+enum { ROOTS_PER_LEAF = 1024 };
 
-/** How many nodes a pass may write before it next pauses: the children of those that it expands,
- *  and what is untried on the stack. */
-static size_t room_for_a_pace(const struct walker *walker)
-{
-    return MOVE_COUNT * (walker->depth + walker->tree->pace + 1);
-}
+/** In nodes generated. */
+struct crown_size {
+    uint32_t enough, plenty;
+    uint32_t step; // so many are expanded between two looks at the size
+};
 
-/** Records the tree under `descent->bound`. Once that is plenty, the rest is recorded under
- *  `smaller_bound`, which is known to fit. */
-static bool record(struct bytes *trail, struct walker *walker, struct descent *descent,
-                   int64_t smaller_bound)
+/** Records the tree below the walker under `descent->bound`. Once that is plenty, the rest is
+ *  recorded under `smaller_bound`, which is known to fit. */
+static bool record(struct bytes *trail, struct walker *walker, struct crown_size size,
+                   struct descent *descent, int64_t smaller_bound)
 {
-    uint32_t pace = walker->tree->pace;
-    walker_rewind(walker);
+    walker_retry_moves(walker);
     for (enum descent_end end = DESCENT_PAUSED; end != DESCENT_DONE;) {
+        // For the children of those expanded, and for what is untried on the stack.
+        size_t room = MOVE_COUNT * (walker->depth + size.step + 1);
         trail->size = descent->generated * sizeof(struct footprint);
-        if (!walker_reserve(walker, pace) ||
-            !bytes_extend(trail, room_for_a_pace(walker) * sizeof(struct footprint)))
+        if (!walker_reserve(walker, size.step) ||
+            !bytes_extend(trail, room * sizeof(struct footprint)))
             return false;
-        end = walker_descend_tracing(walker, descent, pace, (struct footprint *)trail->data);
+        end = walker_descend_tracing(walker, descent, size.step, (struct footprint *)trail->data);
         if (end == DESCENT_GOAL)
             walker->levels[walker->depth].untried = 0;
-        if (descent->generated >= PLENTY * pace)
+        if (descent->generated >= size.plenty)
             descent->bound = smaller_bound;
     }
     return true;
 }
 
-static bool link_nodes(struct tile_frontier *frontier, uint32_t size)
+static bool link_nodes(struct crown *crown, struct footprint first, uint32_t size)
 {
-    uint32_t *after = realloc(frontier->after, size * sizeof *after);
+    uint32_t *after = realloc(crown->after, size * sizeof *after);
     if (!after)
         return false;
-    struct footprint *nodes = (struct footprint *)frontier->trail.data;
-    nodes[0] = (struct footprint){0};
+    struct footprint *nodes = (struct footprint *)crown->trail.data;
+    nodes[0] = first;
     for (uint32_t node = size; node-- > 0;) {
         uint32_t next = node + 1;
         while (next < size && nodes[next].depth > nodes[node].depth)
             next = after[next];
         after[node] = next;
     }
-    frontier->nodes = nodes;
-    frontier->after = after;
-    frontier->size = size;
+    crown->nodes = nodes;
+    crown->after = after;
+    crown->size = size;
     return true;
 }
 
 // Cutting by f leaves subtrees of like size. The bounds here are not those of the iterations,
 // which may be hundreds and nearly equal.
-bool tile_frontier_grow(struct tile_frontier *frontier, struct walker *walker)
+static bool grow_crown(struct crown *crown, struct walker *walker, struct crown_size size)
 {
-    const struct tile_tree *tree = walker->tree;
-    walker_rewind(walker);
-    frontier->size = 0;
-    frontier->board = walker->board;
-    for (int64_t bound = level_f(walker->levels), last_bound = -1;;) {
+    struct level level = walker->levels[walker->depth];
+    crown->size = 0;
+    for (int64_t bound = level_f(&level), last_bound = -1;;) {
         struct descent descent = {.bound = bound, .overflow = COST_NONE, .generated = 1};
-        if (!record(&frontier->trail, walker, &descent, last_bound))
+        if (!record(&crown->trail, walker, size, &descent, last_bound))
             return false;
-        if (descent.generated >= ENOUGH * tree->pace || descent.overflow == COST_NONE)
-            return link_nodes(frontier, (uint32_t)descent.generated);
+        if (descent.generated >= size.enough || descent.overflow == COST_NONE)
+            return link_nodes(crown, (struct footprint){(uint32_t)walker->depth, level.move},
+                              (uint32_t)descent.generated);
         last_bound = bound;
-        bound += tree->typical_cost;
+        bound += walker->tree->typical_cost;
         if (bound < descent.overflow)
             bound = descent.overflow;
     }
 }
 
+static bool number_roots(struct tile_frontier *frontier)
+{
+    const struct crown *top = &frontier->top;
+    uint32_t *first_root = realloc(frontier->first_root, (top->size + 1) * sizeof *first_root);
+    if (!first_root)
+        return false;
+    frontier->first_root = first_root;
+    first_root[0] = 0;
+    for (uint32_t node = 0; node < top->size; node++)
+        first_root[node + 1] = first_root[node] + (crown_has_leaf(top, node) ? ROOTS_PER_LEAF : 1);
+    return true;
+}
+
+bool tile_frontier_grow(struct tile_frontier *frontier, struct walker *walker)
+{
+    uint32_t pace = walker->tree->pace;
+    walker_rewind(walker);
+    frontier->board = walker->board;
+    frontier->fine.size = 0;
+    if (grow_crown(&frontier->top, walker, (struct crown_size){24 * pace, 64 * pace, pace}) &&
+        number_roots(frontier))
+        return true;
+    frontier->top.size = 0;
+    return false;
+}
+
+bool tile_frontier_refine(struct tile_frontier *frontier, struct walker *walker, uint32_t leaf)
+{
+    static const struct crown_size size = {ROOTS_PER_LEAF / 16, ROOTS_PER_LEAF / 4, 16};
+    struct crown *fine = &frontier->fine;
+    if (fine->size && frontier->refined == leaf)
+        return true;
+    frontier->refined = leaf;
+    // One that would need more roots than it has stays whole.
+    return grow_crown(fine, walker, size) &&
+           (fine->size <= ROOTS_PER_LEAF || link_nodes(fine, fine->nodes[0], 1));
+}
+
+uint32_t tile_frontier_node(const struct tile_frontier *frontier, uint32_t root)
+{
+    uint32_t node = 0;
+    for (uint32_t end = frontier->top.size; end - node > 1;) {
+        uint32_t middle = node + (end - node) / 2;
+        *(frontier->first_root[middle] <= root ? &node : &end) = middle;
+    }
+    return node;
+}
+
 uint64_t tile_frontier_hash(const struct tile_frontier *frontier)
 {
-    uint64_t hash = frontier->size;
-    for (uint32_t node = 0; node < frontier->size; node++) {
-        struct footprint footprint = frontier->nodes[node];
+    uint64_t hash = tile_frontier_roots(frontier);
+    for (uint32_t node = 0; node < frontier->top.size; node++) {
+        struct footprint footprint = frontier->top.nodes[node];
         hash = hash_mix(hash + (uint64_t)footprint.depth * MOVE_COUNT + footprint.move);
     }
     return hash;
 }
 
+static void free_crown(struct crown *crown)
+{
+    bytes_free(&crown->trail);
+    free(crown->after);
+}
+
 void tile_frontier_free(struct tile_frontier *frontier)
 {
-    bytes_free(&frontier->trail);
-    free(frontier->after);
+    free_crown(&frontier->top);
+    free_crown(&frontier->fine);
+    free(frontier->first_root);
 }

@@ -5,7 +5,7 @@
 struct errand {
     struct textbook_workspace *workspace;
     struct walker *walker;
-    const struct tile_frontier *frontier;
+    struct tile_frontier *frontier;
     struct watch *watch;
     struct findings *findings;
     struct descent descent;
@@ -14,13 +14,16 @@ struct errand {
     bool out_of_memory;
 };
 
-static bool has_room(struct errand *errand, size_t levels)
+static bool run_out_of_memory(struct errand *errand)
 {
-    if (walker_reserve(errand->walker, levels))
-        return true;
     errand->out_of_memory = true;
     errand->left = &errand->findings->before;
     return false;
+}
+
+static bool has_room(struct errand *errand, size_t levels)
+{
+    return walker_reserve(errand->walker, levels) || run_out_of_memory(errand);
 }
 
 /** Takes a step towards a subtree. False if the bound cuts the subtree off here. */
@@ -42,9 +45,10 @@ static bool approach(struct errand *errand, size_t depth, int move)
 /** Lists the untried children along the path below `floor`, deepest first. */
 static void leave_untried(struct errand *errand, uint32_t root, size_t floor)
 {
+    const struct tile_frontier *frontier = errand->frontier;
     const struct walker *walker = errand->walker;
     struct bytes *moves = &errand->workspace->moves;
-    size_t root_depth = errand->frontier->nodes[root].depth;
+    size_t root_depth = frontier->top.nodes[tile_frontier_node(frontier, root)].depth;
     moves->size = 0;
     walker_put_moves(walker, root_depth, walker->depth, moves);
     if (!bytes_extend(moves, 1))
@@ -91,35 +95,76 @@ static bool visit(struct errand *errand, uint32_t root, size_t depth, int move, 
     return descent->expanded > expanded_before;
 }
 
-/** Walks down the frontier towards `root`, and returns the first root from there on that the bound
- *  lets the search reach. The walker's path then holds the parent of that root. */
-static uint32_t approach_root(struct errand *errand, uint32_t root)
+/** Walks down the crown towards `target`, and returns the first node from there on that the bound
+ *  lets the search reach. The walker's path then holds the parent of that node. */
+static uint32_t approach_node(struct errand *errand, const struct crown *crown, uint32_t target)
 {
-    const struct tile_frontier *frontier = errand->frontier;
     uint32_t node = 0;
-    while (node < root) {
-        struct footprint step = frontier->nodes[node];
-        bool is_above = frontier->after[node] > root;
-        node =
-            is_above && approach(errand, step.depth, step.move) ? node + 1 : frontier->after[node];
+    while (node < target) {
+        struct footprint step = crown->nodes[node];
+        bool is_above = crown->after[node] > target;
+        node = is_above && approach(errand, step.depth, step.move) ? node + 1 : crown->after[node];
     }
     return node;
+}
+
+/** Searches what the node stands for. Returns the next node that the bound lets it reach. */
+static uint32_t search_node(struct errand *errand, const struct crown *crown, uint32_t node,
+                            uint32_t root)
+{
+    struct footprint step = crown->nodes[node];
+    bool expanded;
+    if (step.depth == 0) {
+        expanded = approach(errand, 0, 0);
+        errand->descent.expanded += expanded;
+    } else {
+        expanded = visit(errand, root, step.depth, step.move, crown_has_leaf(crown, node));
+    }
+    return expanded ? node + 1 : crown->after[node];
+}
+
+static bool refine(struct errand *errand, uint32_t leaf)
+{
+    struct footprint step = errand->frontier->top.nodes[leaf];
+    if (!has_room(errand, 1))
+        return false;
+    walker_follow(errand->walker, step.depth, step.move);
+    walker_climb_to(errand->walker, step.depth);
+    return tile_frontier_refine(errand->frontier, errand->walker, leaf) ||
+           run_out_of_memory(errand);
+}
+
+/** Searches some roots of a leaf whose parent is on the walker's path. Returns the first left. */
+static uint32_t search_in_leaf(struct errand *errand, uint32_t leaf, uint32_t first, uint32_t end)
+{
+    if (!refine(errand, leaf))
+        return first;
+    const struct crown *fine = &errand->frontier->fine;
+    const uint32_t *first_root = errand->frontier->first_root + leaf;
+    uint32_t roots = first_root[1] - first_root[0];
+    uint32_t node =
+        approach_node(errand, fine, ((first - *first_root) * fine->size + roots - 1) / roots);
+    for (;;) {
+        uint32_t root = *first_root + node * roots / fine->size;
+        if (node == fine->size || root >= end || errand->left)
+            return root;
+        node = search_node(errand, fine, node, root);
+    }
 }
 
 static void search_roots(struct errand *errand, uint32_t first, uint32_t end)
 {
     const struct tile_frontier *frontier = errand->frontier;
-    uint32_t root = approach_root(errand, first);
+    const uint32_t *first_root = frontier->first_root;
+    uint32_t node = approach_node(errand, &frontier->top, tile_frontier_node(frontier, first));
+    uint32_t root = first_root[node] > first ? first_root[node] : first;
     while (root < end && !errand->left) {
-        struct footprint step = frontier->nodes[root];
-        bool is_leaf = frontier->after[root] == root + 1, expanded;
-        if (root == 0) {
-            expanded = approach(errand, 0, 0);
-            errand->descent.expanded += expanded;
+        if (root == first_root[node] && first_root[node + 1] <= end) {
+            node = search_node(errand, &frontier->top, node, root);
+            root = first_root[node];
         } else {
-            expanded = visit(errand, root, step.depth, step.move, is_leaf);
+            root = search_in_leaf(errand, node++, root, end);
         }
-        root = expanded ? root + 1 : frontier->after[root];
     }
     if (root < end)
         subtrees_put(errand->left, (struct subtrees){.first = root, .count = end - root});
@@ -129,9 +174,11 @@ static void search_roots(struct errand *errand, uint32_t first, uint32_t end)
 static bool search_below_root(struct errand *errand, struct subtrees subtree)
 {
     const struct walker *walker = errand->walker;
-    struct footprint root = errand->frontier->nodes[subtree.first];
-    if (approach_root(errand, subtree.first) != subtree.first)
+    const struct crown *top = &errand->frontier->top;
+    uint32_t node = tile_frontier_node(errand->frontier, subtree.first);
+    if (approach_node(errand, top, node) != node)
         return true;
+    struct footprint root = top->nodes[node];
     size_t depth = root.depth;
     int move = root.move;
     for (uint32_t step = 0; step < subtree.depth; step++) {
@@ -151,7 +198,7 @@ static bool search_list(struct errand *errand, struct cursor list)
 {
     struct subtrees subtrees;
     while (!errand->left && subtrees_next(&list, &subtrees)) {
-        uint32_t size = errand->frontier->size;
+        uint32_t size = tile_frontier_roots(errand->frontier);
         if (subtrees.first >= size || subtrees.count > size - subtrees.first)
             return false;
         if (subtrees.depth == 0)
@@ -173,7 +220,7 @@ static bool turn_to(struct textbook_workspace *workspace, const struct board *bo
             return false;
     }
     struct tile_frontier *frontier = &workspace->frontier;
-    return (frontier->size > 0 && board_equals(&frontier->board, board)) ||
+    return (frontier->top.size > 0 && board_equals(&frontier->board, board)) ||
            tile_frontier_grow(frontier, &workspace->walker) || error_no_memory(error);
 }
 

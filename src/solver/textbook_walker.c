@@ -152,10 +152,18 @@ void walker_climb_to(struct walker *walker, size_t depth)
         leave(&stride);
 }
 
+void walker_retry_moves(struct walker *walker)
+{
+    struct level *level = &walker->levels[walker->depth];
+    level->untried = level_is_goal(level) ? 0 : walker->tree->moves_from[level->blank];
+    if (walker->depth)
+        level->untried &= ~(1U << move_opposite(level->move));
+}
+
 void walker_rewind(struct walker *walker)
 {
     walker_climb_to(walker, 0);
-    walker->levels->untried = walker->tree->moves_from[walker->levels->blank];
+    walker_retry_moves(walker);
 }
 
 void walker_follow(struct walker *walker, size_t depth, int move)

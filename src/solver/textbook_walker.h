@@ -34,6 +34,8 @@ bool walker_start(struct walker *walker, const struct board *board, struct error
 /** Makes room to go `more` levels deeper. */
 bool walker_reserve(struct walker *walker, size_t more);
 void walker_climb_to(struct walker *walker, size_t depth);
+/** Makes every move from where it stands untried, but for undoing the last. A goal has none. */
+void walker_retry_moves(struct walker *walker);
 /** Goes back to the start and makes all of its moves untried. */
 void walker_rewind(struct walker *walker);
 

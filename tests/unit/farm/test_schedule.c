@@ -70,7 +70,7 @@ static double random_delay(struct play *play)
     return 1e-5 * (double)((uint64_t)1 << random_below(&play->random, 12));
 }
 
-static void assign(void *context, int number, struct bytes *task)
+static void assign(void *context, int number, struct cursor task)
 {
     struct play *play = context;
     struct virtual_worker *worker = &play->workers[number];
@@ -78,8 +78,7 @@ static void assign(void *context, int number, struct bytes *task)
     if (worker->assigned == worker->reported)
         worker->due = play->now + random_delay(play);
     worker->cancelled[worker->assigned % TASKS_PER_WORKER] = false;
-    worker->tasks[worker->assigned++ % TASKS_PER_WORKER] = *task;
-    *task = (struct bytes){0};
+    bytes_put(&worker->tasks[worker->assigned++ % TASKS_PER_WORKER], task.data, task.size);
 }
 
 static void cancel(void *context, int number, uint64_t serial)
