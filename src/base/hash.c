@@ -13,12 +13,3 @@ uint64_t hash_bytes(uint64_t hash, const void *data, size_t size)
     }
     return hash;
 }
-
-uint64_t random_below(struct random *random, uint64_t limit)
-{
-    uint64_t uneven = -limit % limit; // draws below this would favour small results
-    uint64_t draw = random_next(random);
-    while (draw < uneven)
-        draw = random_next(random);
-    return draw % limit;
-}

@@ -1,4 +1,4 @@
-// Hashes and seeded random numbers. Files and datasets depend on their values: never change them.
+// Hashes. Files and datasets depend on their values: never change them.
 #pragma once
 
 #include <stddef.h>
@@ -20,21 +20,3 @@ static inline uint64_t hash_add(uint64_t hash, uint64_t value)
 }
 
 uint64_t hash_bytes(uint64_t hash, const void *data, size_t size);
-
-/** A stream of random numbers that depends on its key alone. */
-struct random {
-    uint64_t key, drawn;
-};
-
-static inline struct random random_stream(uint64_t seed, uint64_t stream)
-{
-    return (struct random){hash_add(seed, stream), 0};
-}
-
-static inline uint64_t random_next(struct random *random)
-{
-    return hash_add(random->drawn++, random->key);
-}
-
-/** Exactly uniform from 0 up to, but without, `limit`. */
-uint64_t random_below(struct random *random, uint64_t limit);

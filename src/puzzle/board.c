@@ -57,6 +57,14 @@ bool board_equals(const struct board *board, const struct board *other)
     return memcmp(board->tiles, other->tiles, MAX_CELLS) == 0;
 }
 
+struct tile_cells board_tile_cells(struct shape shape, const struct board *board)
+{
+    struct tile_cells cells = {{0}};
+    for (int cell = 0; cell < shape_cells(shape); cell++)
+        cells.of[board->tiles[cell]] = (uint8_t)cell;
+    return cells;
+}
+
 static void swap_cells(struct board *board, int cell, int other)
 {
     uint8_t tile = board->tiles[cell];
@@ -78,15 +86,13 @@ int board_move(struct shape shape, struct board *board, int move)
 // that is also enough (Johnson and Story, 1879).
 bool board_reaches(struct shape shape, const struct board *board, const struct board *goal)
 {
-    uint8_t home[MAX_CELLS] = {0};
-    for (int cell = 0; cell < shape_cells(shape); cell++)
-        home[goal->tiles[cell]] = (uint8_t)cell;
+    struct tile_cells home = board_tile_cells(shape, goal);
     struct board sorted = *board;
     int swaps = 0;
     for (int cell = 0; cell < shape_cells(shape); cell++)
-        for (; home[sorted.tiles[cell]] != cell; swaps++)
-            swap_cells(&sorted, cell, home[sorted.tiles[cell]]);
-    return swaps % 2 == shape_distance(shape, board_blank(board), home[BLANK]) % 2;
+        for (; home.of[sorted.tiles[cell]] != cell; swaps++)
+            swap_cells(&sorted, cell, home.of[sorted.tiles[cell]]);
+    return swaps % 2 == shape_distance(shape, board_blank(board), home.of[BLANK]) % 2;
 }
 
 struct board board_random(struct shape shape, const struct board *goal, struct random *random)

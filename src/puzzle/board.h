@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/hash.h"
+#include "base/random.h"
 
 enum { MIN_SIDE = 2, MAX_SIDE = 10, MAX_CELLS = MAX_SIDE * MAX_SIDE, BLANK = 0, NO_CELL = -1 };
 
@@ -51,6 +51,12 @@ int board_blank(const struct board *board);
 /** Whether the board holds each of 0 to cells - 1 once. */
 bool board_is_valid(struct shape shape, const struct board *board);
 bool board_equals(const struct board *board, const struct board *other);
+
+/** The cell that each tile is in; for a goal, its home. */
+struct tile_cells {
+    uint8_t of[MAX_CELLS];
+};
+struct tile_cells board_tile_cells(struct shape shape, const struct board *board);
 
 /** Makes a move and returns the tile that slid, or returns BLANK if the move is off the board. */
 int board_move(struct shape shape, struct board *board, int move);

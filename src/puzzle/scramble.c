@@ -2,20 +2,13 @@
 
 enum { CLIMB_TRIES_PER_CELL = 100 };
 
-static void find_homes(struct shape shape, const struct board *goal, uint8_t home[MAX_CELLS])
-{
-    for (int cell = 0; cell < shape_cells(shape); cell++)
-        home[goal->tiles[cell]] = (uint8_t)cell;
-}
-
 int board_manhattan(struct shape shape, const struct board *board, const struct board *goal)
 {
-    uint8_t home[MAX_CELLS] = {0};
-    find_homes(shape, goal, home);
+    struct tile_cells home = board_tile_cells(shape, goal);
     int sum = 0;
     for (int cell = 0; cell < shape_cells(shape); cell++)
         if (board->tiles[cell] != BLANK)
-            sum += shape_distance(shape, cell, home[board->tiles[cell]]);
+            sum += shape_distance(shape, cell, home.of[board->tiles[cell]]);
     return sum;
 }
 
@@ -44,8 +37,7 @@ struct board board_climbed(struct shape shape, const struct board *goal, int hei
         board = board_random(shape, goal, random);
         distance = board_manhattan(shape, &board, goal);
     } while ((distance - parity) % 2 != 0);
-    uint8_t home[MAX_CELLS] = {0};
-    find_homes(shape, goal, home);
+    struct tile_cells home = board_tile_cells(shape, goal);
     for (int tries = CLIMB_TRIES_PER_CELL * cells; tries > 0 && distance < height; tries--) {
         int at[3], tiles[3], gain = 0;
         for (int turn = 0; turn < 3; turn++)
@@ -54,8 +46,8 @@ struct board board_climbed(struct shape shape, const struct board *goal, int hei
             !tiles[2])
             continue;
         for (int turn = 0; turn < 3; turn++)
-            gain += shape_distance(shape, at[(turn + 1) % 3], home[tiles[turn]]) -
-                    shape_distance(shape, at[turn], home[tiles[turn]]);
+            gain += shape_distance(shape, at[(turn + 1) % 3], home.of[tiles[turn]]) -
+                    shape_distance(shape, at[turn], home.of[tiles[turn]]);
         for (int turn = 0; gain >= 0 && turn < 3; turn++)
             board.tiles[at[(turn + 1) % 3]] = (uint8_t)tiles[turn];
         distance += gain >= 0 ? gain : 0;

@@ -2,7 +2,7 @@
 // breadth-first search.
 #include <math.h>
 
-#include "base/hash.h"
+#include "base/random.h"
 #include "support.h"
 #include "tilestar/search.h"
 
