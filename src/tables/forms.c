@@ -1,3 +1,4 @@
+// Every kind of table that this release makes.
 #include <string.h>
 
 #include "tables/automaton.h"

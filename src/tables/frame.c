@@ -17,7 +17,7 @@ struct board canonical_goal(struct shape shape, int blank)
     return goal;
 }
 
-struct frame frame_by_symmetry(struct shape shape, const struct board *goal, int symmetry)
+static struct frame frame_by_symmetry(struct shape shape, const struct board *goal, int symmetry)
 {
     struct frame frame = {
         .shape = symmetry & SWAPS_AXES ? (struct shape){shape.columns, shape.rows} : shape,
@@ -63,15 +63,5 @@ struct board frame_board(const struct frame *frame, const struct board *board)
     struct board image = {{0}};
     for (int cell = 0; cell < shape_cells(frame->shape); cell++)
         image.tiles[frame->cell[cell]] = frame->tile[board->tiles[cell]];
-    return image;
-}
-
-struct puzzle frame_puzzle(const struct frame *frame, const struct puzzle *puzzle)
-{
-    struct puzzle image = *puzzle;
-    image.shape = frame->shape;
-    image.goal = frame_board(frame, &puzzle->goal);
-    for (int tile = 0; tile < shape_cells(frame->shape); tile++)
-        image.tile_cost[frame->tile[tile]] = puzzle->tile_cost[tile];
     return image;
 }

@@ -15,9 +15,6 @@ struct frame {
     uint8_t original[MOVE_COUNT]; // the move that each move is the image of
 };
 
-/** Symmetry 0 changes nothing, and 1 swaps rows with columns, as all odd ones do. */
-struct frame frame_by_symmetry(struct shape shape, const struct board *goal, int symmetry);
-
 /** Into the canonical puzzle. */
 struct frame frame_canonical(struct shape shape, const struct board *goal);
 
@@ -29,5 +26,3 @@ bool frame_mirror(struct shape shape, int blank, struct frame *mirror);
 struct board canonical_goal(struct shape shape, int blank);
 
 struct board frame_board(const struct frame *frame, const struct board *board);
-/** Each tile takes its cost along. */
-struct puzzle frame_puzzle(const struct frame *frame, const struct puzzle *puzzle);

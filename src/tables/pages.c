@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+enum { HUGE_PAGE = 2 << 20 };
+
 // Whole huge pages: Linux then aligns the block to one.
 static size_t span_of(size_t size)
 {

@@ -5,8 +5,6 @@
 
 #include "base/error.h"
 
-enum { HUGE_PAGE = 2 << 20 };
-
 struct pages {
     void *data;
     size_t size;

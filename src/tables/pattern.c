@@ -13,7 +13,8 @@ struct pattern pattern_of(struct shape shape, uint32_t home, int blank)
     return pattern;
 }
 
-void placement_index(struct placement *placement)
+/** Sets `cells` and `rank` from `member`. */
+static void index_placement(struct placement *placement)
 {
     uint32_t cells = 0, rank = 0;
     for (int cell = 0; cell < MAX_TABLE_CELLS; cell++)
@@ -53,7 +54,7 @@ struct placement pattern_place(const struct pattern *pattern, const struct board
     struct placement placement = {.blank = board_blank(board)};
     for (int cell = 0; cell < shape_cells(pattern->grid.shape); cell++)
         placement.member[cell] = pattern->member_of[board->tiles[cell]];
-    placement_index(&placement);
+    index_placement(&placement);
     return placement;
 }
 

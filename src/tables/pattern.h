@@ -45,9 +45,6 @@ struct placement {
     uint8_t member[MAX_TABLE_CELLS]; // in each cell, or NO_MEMBER
 };
 
-/** Sets `cells` and `rank` from `member`. */
-void placement_index(struct placement *placement);
-/** The inverse: the placement with this index. */
 struct placement placement_at(uint32_t cells, uint32_t rank, int blank);
 /** Of a board of the canonical puzzle that the pattern belongs to. */
 struct placement pattern_place(const struct pattern *pattern, const struct board *board);

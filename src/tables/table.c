@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "base/hash.h"
+
 struct table_identity table_identity_of(const struct table_form *form, struct shape shape,
                                         int blank)
 {
@@ -21,11 +23,6 @@ struct pattern table_pattern(const struct table_identity *identity, int number)
     return pattern_of(table_shape(identity), identity->homes[number], (int)identity->blank);
 }
 
-uint64_t table_hash(const struct table_identity *identity)
-{
-    return hash_bytes(0, identity, sizeof *identity);
-}
-
 void table_name(const struct table_identity *identity, char name[TABLE_NAME_SIZE])
 {
     enum { MOST_LISTED = 6 };
@@ -37,5 +34,6 @@ void table_name(const struct table_identity *identity, char name[TABLE_NAME_SIZE
     else
         for (uint32_t i = 0; i < identity->pattern_count; i++)
             end += sprintf(end, "-%d", cells_count(identity->homes[i]));
-    sprintf(end, "-%.*s-%08x", FORM_NAME_SIZE - 1, identity->form, (uint32_t)table_hash(identity));
+    uint32_t hash = (uint32_t)hash_bytes(0, identity, sizeof *identity);
+    sprintf(end, "-%.*s-%08x", FORM_NAME_SIZE - 1, identity->form, hash);
 }

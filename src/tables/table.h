@@ -39,7 +39,6 @@ struct table_identity table_identity_of(const struct table_form *form, struct sh
                                         int blank);
 struct shape table_shape(const struct table_identity *identity);
 struct pattern table_pattern(const struct table_identity *identity, int number);
-uint64_t table_hash(const struct table_identity *identity);
 /** Such as "4x4-blank0-7-8-bits-5c1e09aa"; the digits stand for the whole identity. */
 void table_name(const struct table_identity *identity, char name[TABLE_NAME_SIZE]);
 
