@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/key_set.h"
-#include "deepening/problem.h"
+#include "deepening/search.h"
 
 struct vertex {
     int64_t cost, step; // of the best way known, and of its last step

@@ -1,7 +1,7 @@
 // The path from the start to the node where a depth-first search stands, with each node's children.
 #pragma once
 
-#include "deepening/problem.h"
+#include "deepening/search.h"
 
 struct stop {
     size_t node;       // its place in the search's `nodes`

@@ -1,6 +1,6 @@
 #include "solver/textbook_graph.h"
 
-#include "deepening/problem.h"
+#include "deepening/search.h"
 
 #include <string.h>
 

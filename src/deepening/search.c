@@ -1,4 +1,4 @@
-#include "deepening/problem.h"
+#include "deepening/search.h"
 
 #include <math.h>
 #include <stdlib.h>
