@@ -59,22 +59,22 @@ static void offer_goals(tilestar_search *search, struct graph *graph)
 {
     for (size_t number = 0; number < graph->states.count; number++) {
         const void *state = load_state(search, graph, number);
-        search->is_invalid |= search->heuristic && search->heuristic(search->context, state) < 0;
+        (void)search_heuristic(search, state); // checks its range, even where no goal is in reach
         if (search->is_goal(search->context, state))
             graph_offer(graph, number, (struct vertex){0, 0, NO_KEY}, 0);
     }
 }
 
 /** The fault that is nearest to a goal, or NO_KEY. */
-static size_t find_fault(tilestar_search *search, struct graph *graph, struct arc *arcs,
-                         size_t count)
+static size_t find_fault(tilestar_search *search, struct graph *graph, struct bytes *listed)
 {
+    struct arc *arcs = (struct arc *)(void *)listed->data;
+    size_t count = listed->size / sizeof *arcs;
     offer_goals(search, graph);
     if (count)
         qsort(arcs, count, sizeof *arcs, compare_arcs);
-    for (struct waiting next;
-         search->heuristic && graph_take(graph, &next) && next.cost <= TILESTAR_MAX_COST;) {
-        if (search->heuristic(search->context, load_state(search, graph, next.vertex)) > next.cost)
+    for (struct waiting next; graph_take(graph, &next) && next.cost <= TILESTAR_MAX_COST;) {
+        if (search_heuristic(search, load_state(search, graph, next.vertex)) > next.cost)
             return next.vertex;
         for (size_t at = first_arc_to(arcs, count, next.vertex);
              at < count && arcs[at].to == next.vertex; at++)
@@ -84,29 +84,30 @@ static size_t find_fault(tilestar_search *search, struct graph *graph, struct ar
     return NO_KEY;
 }
 
+static tilestar_outcome check(tilestar_search *search, struct graph *graph, struct bytes *arcs)
+{
+    graph_meet(graph, child_at(&search->nodes, 0)->state);
+    tilestar_outcome outcome = search_outcome(search, list_graph(search, graph, arcs));
+    if (outcome != TILESTAR_EXHAUSTED && outcome != TILESTAR_MEMORY_CAP)
+        return outcome;
+    size_t fault = find_fault(search, graph, arcs);
+    children_keep(&search->path, 0);
+    int64_t step = 0;
+    for (size_t at = fault; at != NO_KEY; at = graph_vertex(graph, at)->link) {
+        tilestar_add_child(&search->path, key_set_key(&graph->states, at), step);
+        step = graph_vertex(graph, at)->step;
+    }
+    return fault == NO_KEY ? outcome : TILESTAR_FOUND;
+}
+
 tilestar_outcome tilestar_search_check_heuristic(tilestar_search *search, const void *start)
 {
     struct graph graph = {.states.key_size = search->nodes.state_size};
     struct bytes arcs = {0};
-    search->is_invalid = false;
-    search->cost = -1;
-    search->lower_bound = 0;
-    timeline_begin(&search->timeline);
-    children_begin(&search->nodes, start);
-    graph_meet(&graph, start);
-    children_keep(&search->path, 0);
-    tilestar_outcome outcome = search_outcome(search, list_graph(search, &graph, &arcs));
-    size_t fault = NO_KEY;
-    if (outcome == TILESTAR_EXHAUSTED || outcome == TILESTAR_MEMORY_CAP)
-        fault = find_fault(search, &graph, (struct arc *)(void *)arcs.data,
-                           arcs.size / sizeof(struct arc));
-    if (fault != NO_KEY) {
-        outcome = TILESTAR_FOUND;
-        search->cost = graph_vertex(&graph, fault)->cost;
-    }
-    for (size_t at = fault; at != NO_KEY; at = graph_vertex(&graph, at)->link)
-        tilestar_add_child(&search->path, key_set_key(&graph.states, at), 0);
-    outcome = graph_failed(&graph) ? TILESTAR_NO_MEMORY : search_outcome(search, outcome);
+    tilestar_outcome outcome = search_begin(search, TILESTAR_ASTAR, start)
+                                   ? check(search, &graph, &arcs)
+                                   : TILESTAR_NO_MEMORY;
+    outcome = search_end(search, graph_failed(&graph) ? TILESTAR_NO_MEMORY : outcome);
     graph_free(&graph);
     bytes_free(&arcs);
     return outcome;

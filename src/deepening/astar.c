@@ -60,14 +60,10 @@ static tilestar_outcome explore(tilestar_search *search, struct graph *graph, st
     return graph_failed(graph) ? TILESTAR_NO_MEMORY : TILESTAR_EXHAUSTED;
 }
 
-tilestar_outcome search_best_first(tilestar_search *search)
+tilestar_outcome astar(tilestar_search *search, struct effort *effort)
 {
     struct graph graph = {.states.key_size = search->nodes.state_size};
-    struct effort effort = {0};
-    tilestar_outcome outcome = explore(search, &graph, &effort);
+    tilestar_outcome outcome = explore(search, &graph, effort);
     graph_free(&graph);
-    timeline_log(&search->timeline, search->proved < search->limit ? search->proved : search->limit,
-                 effort.expanded, effort.generated,
-                 outcome == TILESTAR_EXHAUSTED || outcome == TILESTAR_CUT_OFF);
     return outcome;
 }

@@ -6,9 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifndef ALWAYS_INLINE
 #define ALWAYS_INLINE inline __attribute__((always_inline))
-#endif
 
 /** How a walker gets about a tree. The walker holds the stack: the path to the node where it
  *  stands and, for each node on it, which children are still untried. */

@@ -87,9 +87,7 @@ static bool finish_depth(tilestar_game *game, int depth)
             game->move = game->challenger;
         return false;
     }
-    struct bytes spare = game->variation;
-    game->variation = game->line;
-    game->line = spare;
+    lines_swap(&game->variation, &game->line);
     game->move = line_move(&game->variation, 0);
     game->depth = depth;
     game->value = value;

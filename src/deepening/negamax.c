@@ -117,9 +117,7 @@ static void take_score(tilestar_game *game, struct ply *parent, struct ply *chil
         return;
     parent->alpha = score;
     parent->best_move = parent->move;
-    struct bytes spare = parent->line;
-    parent->line = child->line;
-    child->line = spare;
+    lines_swap(&parent->line, &child->line);
     bytes_put(&parent->line, &parent->move, sizeof parent->move);
 }
 
@@ -150,9 +148,7 @@ bool negamax(tilestar_game *game, int depth, int64_t alpha, int64_t beta, int64_
             remember(game, ply, depth - height);
         children_keep(&game->nodes, ply->first);
         if (height == 0) {
-            struct bytes spare = game->line;
-            game->line = ply->line;
-            ply->line = spare;
+            lines_swap(&game->line, &ply->line);
             *value = ply->best;
             return !game->line.failed;
         }

@@ -52,3 +52,10 @@ void negamax_free(tilestar_game *game);
 
 /** Move `ply` of a line, or NO_MOVE_KNOWN. */
 int line_move(const struct bytes *line, int ply);
+
+static inline void lines_swap(struct bytes *line, struct bytes *other)
+{
+    struct bytes held = *line;
+    *line = *other;
+    *other = held;
+}

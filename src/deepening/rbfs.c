@@ -72,15 +72,11 @@ static tilestar_outcome walk(struct trail *trail, struct effort *effort)
     return search->proved == UNBOUNDED ? TILESTAR_EXHAUSTED : TILESTAR_CUT_OFF;
 }
 
-tilestar_outcome search_recursively_best_first(tilestar_search *search)
+tilestar_outcome rbfs(tilestar_search *search, struct effort *effort)
 {
     struct trail trail;
-    struct effort effort = {0};
     tilestar_outcome outcome =
-        trail_begin(&trail, search) ? walk(&trail, &effort) : TILESTAR_NO_MEMORY;
+        trail_begin(&trail, search) ? walk(&trail, effort) : TILESTAR_NO_MEMORY;
     trail_free(&trail);
-    timeline_log(&search->timeline, search->proved < search->limit ? search->proved : search->limit,
-                 effort.expanded, effort.generated,
-                 outcome == TILESTAR_EXHAUSTED || outcome == TILESTAR_CUT_OFF);
     return outcome;
 }

@@ -93,18 +93,23 @@ int64_t search_cost_after(tilestar_search *search, int64_t cost, int64_t step)
     return cost + rounded;
 }
 
+int64_t search_heuristic(tilestar_search *search, const void *state)
+{
+    int64_t estimate = search->heuristic ? search->heuristic(search->context, state) : 0;
+    if (estimate >= 0 && estimate <= TILESTAR_MAX_COST)
+        return estimate;
+    search->is_invalid = true;
+    return TILESTAR_MAX_COST;
+}
+
 int64_t search_estimate(tilestar_search *search, const void *state)
 {
     // So a node at the depth limit is tested, and not expanded.
     if (search_counts_steps(search))
         return !search->is_goal(search->context, state);
-    if (!search->heuristic || search->algorithm == TILESTAR_LENGTHENING)
+    if (search->algorithm == TILESTAR_LENGTHENING)
         return 0;
-    int64_t estimate = search->heuristic(search->context, state);
-    if (estimate < 0 || estimate > TILESTAR_MAX_COST) {
-        search->is_invalid = true;
-        return TILESTAR_MAX_COST;
-    }
+    int64_t estimate = search_heuristic(search, state);
     return search->round_step ? estimate - estimate % search->round_step : estimate;
 }
 
@@ -122,10 +127,23 @@ bool search_carry_on(tilestar_search *search)
            timeline_carry_on(&search->timeline);
 }
 
+bool search_begin(tilestar_search *search, tilestar_algorithm algorithm, const void *start)
+{
+    search->algorithm = algorithm;
+    search->is_invalid = false;
+    search->inflation = 1;
+    search->proved = 0;
+    timeline_begin(&search->timeline);
+    // `start` may be a state of the last path, so it is copied first.
+    return children_begin(&search->nodes, start) &&
+           children_begin(&search->path, child_at(&search->nodes, 0)->state);
+}
+
 // The f of a node on an optimal path is at most `inflation` times the optimum, and `proved` is at
 // most that of one such node.
-static void settle_results(tilestar_search *search, tilestar_outcome outcome)
+tilestar_outcome search_end(tilestar_search *search, tilestar_outcome outcome)
 {
+    outcome = search_outcome(search, outcome);
     bool is_sound = outcome != TILESTAR_INVALID && outcome != TILESTAR_NO_MEMORY;
     search->lower_bound = is_sound ? search->proved : 0;
     if (search->inflation > 1 && outcome != TILESTAR_EXHAUSTED)
@@ -135,30 +153,35 @@ static void settle_results(tilestar_search *search, tilestar_outcome outcome)
     search->cost = outcome == TILESTAR_FOUND ? 0 : -1;
     for (size_t step = 1; step < search->path.count; step++)
         search->cost += search_counts_steps(search) ? 1 : child_at(&search->path, step)->step;
+    return outcome;
+}
+
+static tilestar_outcome run_algorithm(tilestar_search *search)
+{
+    if (search->algorithm != TILESTAR_ASTAR && search->algorithm != TILESTAR_RBFS)
+        return deepen(search);
+    struct effort effort = {0};
+    tilestar_outcome outcome =
+        search->algorithm == TILESTAR_ASTAR ? astar(search, &effort) : rbfs(search, &effort);
+    timeline_log(&search->timeline, search->proved < search->limit ? search->proved : search->limit,
+                 effort.expanded, effort.generated,
+                 outcome == TILESTAR_EXHAUSTED || outcome == TILESTAR_CUT_OFF);
+    return outcome;
 }
 
 tilestar_outcome tilestar_search_run(tilestar_search *search, tilestar_algorithm algorithm,
                                      const void *start)
 {
-    search->algorithm = algorithm;
-    search->is_invalid =
-        (unsigned)algorithm > TILESTAR_ASTAR ||
-        (search->round_step && search->limit < TILESTAR_MAX_COST && !search_counts_steps(search));
-    search->inflation = 1;
-    search->proved = 0;
-    tilestar_outcome outcome = TILESTAR_NO_MEMORY;
-    timeline_begin(&search->timeline);
-    // `start` may be a state of the last path, so it is copied first.
-    if (children_begin(&search->nodes, start) &&
-        children_begin(&search->path, child_at(&search->nodes, 0)->state) && !search->is_invalid)
-        outcome = algorithm == TILESTAR_ASTAR  ? search_best_first(search)
-                  : algorithm == TILESTAR_RBFS ? search_recursively_best_first(search)
-                                               : deepen(search);
-    if (outcome == TILESTAR_CUT_OFF && search->limit == TILESTAR_MAX_COST)
+    if (!search_begin(search, algorithm, start))
+        return search_end(search, TILESTAR_NO_MEMORY);
+    bool has_limit = search->limit < TILESTAR_MAX_COST;
+    if ((unsigned)algorithm > TILESTAR_ASTAR ||
+        (search->round_step && has_limit && !search_counts_steps(search)))
+        return search_end(search, TILESTAR_INVALID);
+    tilestar_outcome outcome = run_algorithm(search);
+    if (outcome == TILESTAR_CUT_OFF && !has_limit)
         outcome = TILESTAR_EXHAUSTED; // no path may cost more
-    outcome = search_outcome(search, outcome);
-    settle_results(search, outcome);
-    return outcome;
+    return search_end(search, outcome);
 }
 
 int64_t tilestar_search_cost(const tilestar_search *search)

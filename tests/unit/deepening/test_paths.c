@@ -184,13 +184,29 @@ static void giving_up_is_not_unreachable(void **state)
     tilestar_search_set(search, TILESTAR_LIMIT, INFINITY);
     line.estimate[2] = TILESTAR_MAX_COST; // a dead end
     assert_int_equal(tilestar_search_run(search, TILESTAR_IDASTAR, &(int){0}), TILESTAR_EXHAUSTED);
-    line.estimate[2] = -1;
-    assert_int_equal(tilestar_search_check_heuristic(search, &(int){0}), TILESTAR_INVALID);
-    line.estimate[2] = 0;
-    line.cost[1][2] = -1;
-    assert_int_equal(tilestar_search_run(search, TILESTAR_IDASTAR, &(int){0}), TILESTAR_INVALID);
-    assert_int_equal(tilestar_search_set(search, TILESTAR_EPSILON, NAN), TILESTAR_REFUSED);
     tilestar_search_destroy(search);
+}
+
+static void runs_and_the_check_refuse_the_same_costs_and_estimates(void **state)
+{
+    (void)state;
+    struct graph spoilt[] = {
+        {.vertices = 2, .cost[0][1] = -1},
+        {.vertices = 2, .cost[0][1] = TILESTAR_MAX_COST + 1},
+        {.vertices = 2, .cost[0][1] = 1, .estimate[1] = -1},
+        {.vertices = 2, .cost[0][1] = 1, .estimate[1] = TILESTAR_MAX_COST + 1},
+        {.vertices = 2, .cost[0][1] = 1, .is_goal[1] = true, .estimate = {-1, 1}},
+    };
+    for (size_t at = 0; at < sizeof spoilt / sizeof *spoilt; at++) {
+        tilestar_search *search = search_of(&spoilt[at]);
+        for (tilestar_algorithm algorithm = TILESTAR_IDASTAR; algorithm <= TILESTAR_ASTAR;
+             algorithm++)
+            assert_int_equal(tilestar_search_run(search, algorithm, &(int){0}), TILESTAR_INVALID);
+        assert_int_equal(tilestar_search_check_heuristic(search, &(int){0}), TILESTAR_INVALID);
+        assert_int_equal(tilestar_search_cost(search), -1);
+        assert_null(tilestar_search_state(search, 0));
+        tilestar_search_destroy(search);
+    }
 }
 
 static void the_check_finds_exactly_the_heuristics_that_overestimate(void **state)
@@ -219,6 +235,7 @@ int main(void)
         cmocka_unit_test(every_exact_algorithm_agrees_with_dijkstra),
         cmocka_unit_test(epsilon_and_rounding_keep_their_bounds),
         cmocka_unit_test(giving_up_is_not_unreachable),
+        cmocka_unit_test(runs_and_the_check_refuse_the_same_costs_and_estimates),
         cmocka_unit_test(the_check_finds_exactly_the_heuristics_that_overestimate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
