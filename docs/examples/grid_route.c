@@ -46,7 +46,7 @@ int main(void)
     if (!search)
         return 1;
     tilestar_search_set_heuristic(search, steps_left);
-    tilestar_search_set(search, TILESTAR_PRUNING, TILESTAR_PRUNE_TABLE);
+    tilestar_search_set(search, TILESTAR_SEARCH_PRUNING, TILESTAR_PRUNE_TABLE);
     int found = tilestar_search_run(search, TILESTAR_IDASTAR, &start) == TILESTAR_FOUND;
     for (size_t step = 1; step < tilestar_search_length(search); step++) {
         const struct place *place = tilestar_search_state(search, step);

@@ -22,7 +22,7 @@ TILESTAR_API void tilestar_add_child(tilestar_children *children, const void *st
 /** A search's limits in time, and its log. It belongs to its search or game. */
 typedef struct tilestar_timeline tilestar_timeline;
 
-/** Each run may take so long; INFINITY, at first. The clock is read every thousand nodes or so. */
+/** Each run may take so long; INFINITY, at first. The clock is read every few hundred nodes. */
 TILESTAR_API void tilestar_timeline_set_seconds(tilestar_timeline *timeline, double seconds);
 /** If not 0, no iteration begins that cannot end in time, were it to take as long as the last
  *  times the effective branching factor. */

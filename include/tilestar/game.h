@@ -29,7 +29,8 @@ TILESTAR_API tilestar_result tilestar_game_set(tilestar_game *game, tilestar_gam
 TILESTAR_API tilestar_timeline *tilestar_game_timeline(tilestar_game *game);
 
 /** Deepens until `depth`, the end of the game or the timeline's limit; only the last gives
- *  TILESTAR_CANCELLED. TILESTAR_REFUSED if `depth` is below 1 or a value is out of range. */
+ *  TILESTAR_CANCELLED. TILESTAR_REFUSED if `depth` is below 1 or a value is out of range,
+ *  TILESTAR_FAILED when memory runs out. */
 TILESTAR_API tilestar_result tilestar_game_run(tilestar_game *game, const void *state, int depth);
 
 /* Of the last run. */

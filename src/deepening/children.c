@@ -14,6 +14,7 @@ void children_free(tilestar_children *children)
 {
     bytes_free(&children->nodes);
     bytes_free(&children->parent);
+    children->count = 0;
 }
 
 void tilestar_add_child(tilestar_children *children, const void *state, int64_t cost)

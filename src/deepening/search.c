@@ -40,25 +40,31 @@ void tilestar_search_set_heuristic(tilestar_search *search, tilestar_heuristic_f
     search->heuristic = heuristic;
 }
 
-tilestar_result tilestar_search_set(tilestar_search *search, tilestar_setting setting, double value)
+tilestar_result tilestar_search_set(tilestar_search *search, tilestar_search_setting setting,
+                                    int64_t value)
 {
-    if (!(value >= 0))
+    if (value < 0 || value > TILESTAR_MAX_COST)
         return TILESTAR_REFUSED;
-    int64_t whole = value < (double)TILESTAR_MAX_COST ? (int64_t)value : TILESTAR_MAX_COST;
-    if (setting == TILESTAR_LIMIT)
-        search->limit = whole;
-    else if (setting == TILESTAR_PRUNING && value <= TILESTAR_PRUNE_TABLE && (double)whole == value)
-        search->pruning = (tilestar_pruning)whole;
-    else if (setting == TILESTAR_MEMORY)
-        search->memory = (size_t)whole;
-    else if (setting == TILESTAR_EPSILON && isfinite(value))
-        search->epsilon = value;
-    else if (setting == TILESTAR_ROUND && (double)whole == value)
-        search->round_step = whole;
-    else if (setting == TILESTAR_PATH_FIRST)
-        search->path_first = value > 0;
+    if (setting == TILESTAR_SEARCH_LIMIT)
+        search->limit = value;
+    else if (setting == TILESTAR_SEARCH_PRUNING && value <= TILESTAR_PRUNE_TABLE)
+        search->pruning = (tilestar_pruning)value;
+    else if (setting == TILESTAR_SEARCH_MEMORY)
+        search->memory = (size_t)value;
+    else if (setting == TILESTAR_SEARCH_ROUND)
+        search->round_step = value;
+    else if (setting == TILESTAR_SEARCH_PATH_FIRST)
+        search->path_first = value;
     else
         return TILESTAR_REFUSED;
+    return TILESTAR_OK;
+}
+
+tilestar_result tilestar_search_set_epsilon(tilestar_search *search, double epsilon)
+{
+    if (epsilon < 0 || !isfinite(epsilon))
+        return TILESTAR_REFUSED;
+    search->epsilon = epsilon;
     return TILESTAR_OK;
 }
 
@@ -66,7 +72,6 @@ tilestar_result tilestar_search_set_hint(tilestar_search *search, const void *st
 {
     tilestar_children *hint = &search->hint;
     children_free(hint);
-    children_keep(hint, 0);
     for (size_t step = 0; step < count; step++)
         tilestar_add_child(hint, (const char *)states + step * hint->state_size, 0);
     return children_failed(hint) ? TILESTAR_FAILED : TILESTAR_OK;

@@ -68,7 +68,7 @@ void compare_on_the_8_puzzle(void)
     tilestar_search *searches[WAYS];
     for (int way = 0; way < WAYS; way++) {
         searches[way] = tilestar_search_create(sizeof start, expand, is_goal, costs);
-        tilestar_search_set(searches[way], TILESTAR_PRUNING,
+        tilestar_search_set(searches[way], TILESTAR_SEARCH_PRUNING,
                             way == MEMO ? TILESTAR_PRUNE_TABLE : TILESTAR_PRUNE_PATH);
         tilestar_search_set_heuristic(searches[way], way == IDASTAR ? manhattan : NULL);
         tilestar_search_run(searches[way],
@@ -80,7 +80,7 @@ void compare_on_the_8_puzzle(void)
     double before = 0;
     puts("\n| depth | breadth-first | IDDFS | IDDFS with memo | IDA* |\n|---|---|---|---|---|");
     for (int depth = 1; depth <= tilestar_search_cost(searches[IDDFS]); depth++) {
-        tilestar_search_set(searches[BREADTH_FIRST], TILESTAR_LIMIT, depth - 1);
+        tilestar_search_set(searches[BREADTH_FIRST], TILESTAR_SEARCH_LIMIT, depth - 1);
         tilestar_search_run(searches[BREADTH_FIRST], TILESTAR_ASTAR, &start);
         printf("| %d | %.0f |", depth, nodes_of(searches[BREADTH_FIRST]) - before);
         before = nodes_of(searches[BREADTH_FIRST]);
@@ -105,7 +105,7 @@ static tilestar_search *weighted_instance(uint64_t seed, int64_t costs[CELLS], s
         costs[tile] = COST_UNIT + (int64_t)((seed = mix(seed)) % (COST_UNIT + 1));
     tilestar_search *search = tilestar_search_create(sizeof *start, expand, is_goal, costs);
     tilestar_search_set_heuristic(search, manhattan);
-    tilestar_search_set(search, TILESTAR_PRUNING, TILESTAR_PRUNE_LAST_MOVE);
+    tilestar_search_set(search, TILESTAR_SEARCH_PRUNING, TILESTAR_PRUNE_LAST_MOVE);
     return search;
 }
 
@@ -114,11 +114,12 @@ void compare_with_real_costs(void)
     static const struct {
         const char *name;
         tilestar_algorithm algorithm;
-        double epsilon, round;
+        double epsilon;
+        int64_t round;
     } ways[] = {{"IDA*, exact rule", TILESTAR_IDASTAR, 0, 0},
                 {"epsilon 0.02", TILESTAR_IDASTAR, 0.02, 0},
                 {"epsilon 0.1", TILESTAR_IDASTAR, 0.1, 0},
-                {"rounded to 0.1", TILESTAR_IDASTAR, 0, COST_UNIT / 10.0},
+                {"rounded to 0.1", TILESTAR_IDASTAR, 0, COST_UNIT / 10},
                 {"IDA*_CR", TILESTAR_IDASTAR_CR, 0, 0},
                 {"RBFS", TILESTAR_RBFS, 0, 0},
                 {"A*", TILESTAR_ASTAR, 0, 0}};
@@ -131,8 +132,8 @@ void compare_with_real_costs(void)
             int64_t costs[CELLS] = {0};
             struct board start;
             tilestar_search *search = weighted_instance((uint64_t)instance, costs, &start);
-            tilestar_search_set(search, TILESTAR_EPSILON, ways[way].epsilon);
-            tilestar_search_set(search, TILESTAR_ROUND, ways[way].round);
+            tilestar_search_set_epsilon(search, ways[way].epsilon);
+            tilestar_search_set(search, TILESTAR_SEARCH_ROUND, ways[way].round);
             tilestar_search_run(search, ways[way].algorithm, &start);
             if (way == 0) {
                 optimum[instance] = (double)tilestar_search_cost(search);

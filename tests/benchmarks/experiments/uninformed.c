@@ -23,10 +23,10 @@ void compare_on_uniform_trees(void)
         int depth = (int)(log(2e5) / log((double)branching));
         tilestar_search *search =
             tilestar_search_create(sizeof branching, expand_tree, is_never_goal, &branching);
-        tilestar_search_set(search, TILESTAR_LIMIT, depth);
+        tilestar_search_set(search, TILESTAR_SEARCH_LIMIT, depth);
         tilestar_search_run(search, TILESTAR_IDDFS, &(uint64_t){0});
         double deepening = nodes_of(search);
-        tilestar_search_set(search, TILESTAR_LIMIT, depth - 1);
+        tilestar_search_set(search, TILESTAR_SEARCH_LIMIT, depth - 1);
         tilestar_search_run(search, TILESTAR_ASTAR, &(uint64_t){0});
         printf("| %d | %d | %.0f | %.0f | %.3f | %.3f |\n", (int)branching, depth, deepening,
                nodes_of(search), deepening / nodes_of(search),
@@ -60,7 +60,7 @@ void compare_on_grids(void)
         printf("| %d | %.0f |", side, nodes_of(search));
         tilestar_search_run(search, TILESTAR_IDDFS, &(int){0});
         printf(" %.0f |", nodes_of(search));
-        tilestar_search_set(search, TILESTAR_PRUNING, TILESTAR_PRUNE_TABLE);
+        tilestar_search_set(search, TILESTAR_SEARCH_PRUNING, TILESTAR_PRUNE_TABLE);
         tilestar_search_run(search, TILESTAR_IDDFS, &(int){0});
         printf(" %.0f |\n", nodes_of(search));
         tilestar_search_destroy(search);

@@ -52,7 +52,7 @@ static void depth_does_not_overflow_the_stack(void **state)
     struct tree line = {.goal = 300000, .is_line = true};
     tilestar_search *search = tilestar_search_create(sizeof(uint64_t), expand, is_goal, &line);
     tilestar_search_set_heuristic(search, steps_along_line);
-    tilestar_search_set(search, TILESTAR_PRUNING, TILESTAR_PRUNE_LAST_MOVE);
+    tilestar_search_set(search, TILESTAR_SEARCH_PRUNING, TILESTAR_PRUNE_LAST_MOVE);
     const tilestar_algorithm algorithms[] = {TILESTAR_DEPTH_LIMITED, TILESTAR_IDASTAR,
                                              TILESTAR_IDASTAR_CR, TILESTAR_RBFS, TILESTAR_ASTAR};
     for (size_t at = 0; at < sizeof algorithms / sizeof *algorithms; at++) {
@@ -91,7 +91,7 @@ static void a_deadline_leaves_the_deepest_complete_bound_as_a_proof(void **state
         assert_in_range(tilestar_search_lower_bound(search), 8, 14);
     }
     tilestar_timeline_set_seconds(timeline, INFINITY);
-    tilestar_search_set(search, TILESTAR_MEMORY, 1 << 16);
+    tilestar_search_set(search, TILESTAR_SEARCH_MEMORY, 1 << 16);
     assert_int_equal(run(search, TILESTAR_ASTAR), TILESTAR_MEMORY_CAP);
     tilestar_search_destroy(search);
 }
@@ -111,10 +111,10 @@ static void a_hint_or_the_last_path_is_tried_first(void **state)
     tilestar_search_set_heuristic(search, zero_on_the_right_edge);
     assert_int_equal(run(search, TILESTAR_IDDFS), TILESTAR_FOUND);
     assert_true(last_measure(search, TILESTAR_EXPANDED) == 31);
-    tilestar_search_set(search, TILESTAR_PATH_FIRST, 1);
+    tilestar_search_set(search, TILESTAR_SEARCH_PATH_FIRST, 1);
     assert_int_equal(run(search, TILESTAR_IDDFS), TILESTAR_FOUND);
     assert_true(last_measure(search, TILESTAR_EXPANDED) == 5);
-    tilestar_search_set(search, TILESTAR_PATH_FIRST, 0);
+    tilestar_search_set(search, TILESTAR_SEARCH_PATH_FIRST, 0);
     tilestar_search_set_hint(search, (uint64_t[]){1, 3, 7, 15, 31, 63}, 6);
     assert_int_equal(run(search, TILESTAR_IDDFS), TILESTAR_FOUND);
     assert_true(last_measure(search, TILESTAR_GENERATED) == 5);

@@ -75,7 +75,7 @@ static tilestar_search *search_of(struct graph *graph)
 {
     tilestar_search *search = tilestar_search_create(sizeof(int), expand, is_goal, graph);
     tilestar_search_set_heuristic(search, estimate);
-    tilestar_search_set(search, TILESTAR_MEMORY, 1 << 16);
+    tilestar_search_set(search, TILESTAR_SEARCH_MEMORY, 1 << 16);
     return search;
 }
 
@@ -108,10 +108,10 @@ static void iddfs_agrees_with_breadth_first_search(void **state)
         tilestar_search *search = search_of(&graph);
         unreachable += graph.exact[0] == FAR;
         assert_int_equal(run(search, TILESTAR_IDDFS, &graph), graph.exact[0]);
-        tilestar_search_set(search, TILESTAR_PRUNING, TILESTAR_PRUNE_TABLE);
+        tilestar_search_set(search, TILESTAR_SEARCH_PRUNING, TILESTAR_PRUNE_TABLE);
         for (int bytes = 1 << 12; bytes > 8; bytes /= 8) {
-            tilestar_search_set(search, TILESTAR_MEMORY, bytes);
-            tilestar_search_set(search, TILESTAR_PATH_FIRST, (double)(seed % 2));
+            tilestar_search_set(search, TILESTAR_SEARCH_MEMORY, bytes);
+            tilestar_search_set(search, TILESTAR_SEARCH_PATH_FIRST, seed % 2 == 1);
             assert_int_equal(run(search, TILESTAR_IDDFS, &graph), graph.exact[0]);
         }
         tilestar_search_destroy(search);
@@ -125,13 +125,13 @@ static void every_exact_algorithm_agrees_with_dijkstra(void **state)
     for (uint64_t seed = 0; seed < GRAPHS; seed++) {
         struct graph graph = random_graph(seed, 9);
         tilestar_search *search = search_of(&graph);
-        tilestar_search_set(search, TILESTAR_PATH_FIRST, seed % 3 == 0);
+        tilestar_search_set(search, TILESTAR_SEARCH_PATH_FIRST, seed % 3 == 0);
         // Only a check of the whole path ends where no goal can be reached.
         for (int pruning = graph.exact[0] == FAR ? TILESTAR_PRUNE_PATH : 0;
              pruning <= TILESTAR_PRUNE_TABLE; pruning++)
             for (tilestar_algorithm algorithm = TILESTAR_LENGTHENING; algorithm <= TILESTAR_ASTAR;
                  algorithm++) {
-                tilestar_search_set(search, TILESTAR_PRUNING, pruning);
+                tilestar_search_set(search, TILESTAR_SEARCH_PRUNING, pruning);
                 assert_int_equal(run(search, algorithm, &graph), graph.exact[0]);
                 assert_true(graph.exact[0] == FAR ||
                             tilestar_search_lower_bound(search) == graph.exact[0]);
@@ -147,12 +147,12 @@ static void epsilon_and_rounding_keep_their_bounds(void **state)
     for (uint64_t seed = 0; seed < 4 * GRAPHS; seed++) {
         struct graph graph = random_graph(seed, 100);
         tilestar_search *search = search_of(&graph);
-        tilestar_search_set(search, TILESTAR_EPSILON, 0.5);
+        tilestar_search_set_epsilon(search, 0.5);
         int64_t cost = run(search, TILESTAR_IDASTAR, &graph);
         assert_true(2 * cost <= 3 * graph.exact[0]);
         dearer[0] += cost > graph.exact[0];
-        tilestar_search_set(search, TILESTAR_EPSILON, 0);
-        tilestar_search_set(search, TILESTAR_ROUND, 40);
+        tilestar_search_set_epsilon(search, 0);
+        tilestar_search_set(search, TILESTAR_SEARCH_ROUND, 40);
         cost = run(search, TILESTAR_LENGTHENING + seed % 5, &graph);
         assert_true(cost <= graph.exact[0] + 40 * graph.vertices);
         dearer[1] += cost > graph.exact[0];
@@ -169,21 +169,35 @@ static void giving_up_is_not_unreachable(void **state)
     tilestar_search *search = search_of(&line);
     for (tilestar_algorithm algorithm = 0; algorithm <= TILESTAR_ASTAR; algorithm++) {
         line.is_goal[3] = true;
-        tilestar_search_set(search, TILESTAR_LIMIT, 2);
+        tilestar_search_set(search, TILESTAR_SEARCH_LIMIT, 2);
         assert_int_equal(tilestar_search_run(search, algorithm, &(int){0}), TILESTAR_CUT_OFF);
         assert_int_equal(tilestar_search_lower_bound(search), 3);
-        tilestar_search_set(search, TILESTAR_LIMIT, 3);
+        tilestar_search_set(search, TILESTAR_SEARCH_LIMIT, 3);
         assert_int_equal(tilestar_search_run(search, algorithm, &(int){0}), TILESTAR_FOUND);
         line.is_goal[3] = false;
-        tilestar_search_set(search, TILESTAR_LIMIT, 4);
+        tilestar_search_set(search, TILESTAR_SEARCH_LIMIT, 4);
         assert_int_equal(tilestar_search_run(search, algorithm, &(int){0}), TILESTAR_EXHAUSTED);
     }
-    tilestar_search_set(search, TILESTAR_ROUND, 10);
+    tilestar_search_set(search, TILESTAR_SEARCH_ROUND, 10);
     assert_int_equal(tilestar_search_run(search, TILESTAR_IDASTAR, &(int){0}), TILESTAR_INVALID);
-    tilestar_search_set(search, TILESTAR_ROUND, 0);
-    tilestar_search_set(search, TILESTAR_LIMIT, INFINITY);
+    tilestar_search_set(search, TILESTAR_SEARCH_ROUND, 0);
+    tilestar_search_set(search, TILESTAR_SEARCH_LIMIT, TILESTAR_MAX_COST);
     line.estimate[2] = TILESTAR_MAX_COST; // a dead end
     assert_int_equal(tilestar_search_run(search, TILESTAR_IDASTAR, &(int){0}), TILESTAR_EXHAUSTED);
+    tilestar_search_destroy(search);
+}
+
+static void settings_are_exact_or_refused(void **state)
+{
+    (void)state;
+    const int64_t beyond_doubles = ((int64_t)1 << 53) + 1;
+    struct graph arc = {.vertices = 2, .cost[0][1] = beyond_doubles, .is_goal[1] = true};
+    tilestar_search *search = search_of(&arc);
+    tilestar_search_set(search, TILESTAR_SEARCH_LIMIT, beyond_doubles);
+    assert_int_equal(tilestar_search_set(search, TILESTAR_SEARCH_LIMIT, -1), TILESTAR_REFUSED);
+    assert_int_equal(tilestar_search_set(search, TILESTAR_SEARCH_PRUNING, 4), TILESTAR_REFUSED);
+    assert_int_equal(tilestar_search_set_epsilon(search, NAN), TILESTAR_REFUSED);
+    assert_int_equal(tilestar_search_run(search, TILESTAR_IDASTAR, &(int){0}), TILESTAR_FOUND);
     tilestar_search_destroy(search);
 }
 
@@ -235,6 +249,7 @@ int main(void)
         cmocka_unit_test(every_exact_algorithm_agrees_with_dijkstra),
         cmocka_unit_test(epsilon_and_rounding_keep_their_bounds),
         cmocka_unit_test(giving_up_is_not_unreachable),
+        cmocka_unit_test(settings_are_exact_or_refused),
         cmocka_unit_test(runs_and_the_check_refuse_the_same_costs_and_estimates),
         cmocka_unit_test(the_check_finds_exactly_the_heuristics_that_overestimate),
     };
