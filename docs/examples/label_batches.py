@@ -47,6 +47,8 @@ class Labeller:
         if failed:
             raise RuntimeError(message)
         self.solver = library.tilestar_solver_create(self.tables, 0)
+        if not self.solver:
+            raise MemoryError
         library.tilestar_solver_set_first_moves(self.solver, True)
 
     def __call__(self, boards: numpy.ndarray) -> tuple[numpy.ndarray, numpy.ndarray]:

@@ -10,6 +10,8 @@
 #include "tilestar/common.h"
 
 #define TILESTAR_MOVE_LETTERS "ULRD"
+/** A number of threads is at most this, or 0 for all. */
+#define TILESTAR_MAX_THREADS 4096
 
 typedef struct tilestar_options tilestar_options;
 typedef struct tilestar_tables tilestar_tables;
@@ -22,26 +24,28 @@ typedef struct tilestar_solver tilestar_solver;
 TILESTAR_API tilestar_options *tilestar_options_create(int rows, int columns);
 /** Takes NULL. */
 TILESTAR_API void tilestar_options_destroy(tilestar_options *options);
-/** Why the last call that was given these options failed. It holds until the next. */
+/** After a call that was given these options has failed, why. It holds until the next. It speaks of
+ *  settings by the program's names for them, such as --memory. */
 TILESTAR_API const char *tilestar_options_message(const tilestar_options *options);
 
 /** TILESTAR_REFUSED unless it is a board. */
 TILESTAR_API tilestar_result tilestar_options_set_goal(tilestar_options *options,
                                                        const uint8_t *goal);
-/** Moving tile t costs costs[t] / scale; costs[0] is not read. Each is from 1 to 10^13. */
+/** Moving tile t costs costs[t] / scale; costs[0] is not read. TILESTAR_REFUSED unless each is
+ *  from 1 to 10^13, and the scale 1 or more. */
 TILESTAR_API tilestar_result tilestar_options_set_tile_costs(tilestar_options *options,
                                                              const int64_t *costs, int64_t scale);
-/** The most that tables may take; at first 3 GiB. 500 MiB picks 4x4 tables that build in seconds.
- */
+/** The most that tables may take; at first 3 GiB. At 500 MiB, 4x4 tables build in seconds. */
 TILESTAR_API void tilestar_options_set_memory(tilestar_options *options, uint64_t bytes);
-/** The most that the algorithm "astar" may take for one board; at first 1 GiB. Past it, the call
- * fails. */
+/** The most that the algorithm "astar" may take for one board; 0, as at first, means 1 GiB.
+ *  Past it, tilestar_solve fails. */
 TILESTAR_API void tilestar_options_set_search_memory(tilestar_options *options, uint64_t bytes);
-/** The table cache. NULL, as at first, means TILESTAR_TABLES, else the user's cache folder. */
+/** The table cache; the name is copied. NULL, as at first, means TILESTAR_TABLES, else the user's
+ *  cache folder. TILESTAR_REFUSED for an empty name. */
 TILESTAR_API tilestar_result tilestar_options_set_folder(tilestar_options *options,
                                                          const char *folder);
 /** `name` is "algorithm", "heuristic" or "kernel", and `value` is as the program's option takes it.
- */
+ *  TILESTAR_REFUSED for any other. */
 TILESTAR_API tilestar_result tilestar_options_choose(tilestar_options *options, const char *name,
                                                      const char *value);
 /** Called by the opening thread while a table is built. Returning 0 cancels. May be NULL. */
@@ -52,8 +56,10 @@ TILESTAR_API void tilestar_options_set_progress(tilestar_options *options,
 
 /* Tables */
 
-/** Loads the tables, building any that the cache lacks with so many threads, or 0 for all. Keeps no
- *  pointer to the options. On failure sets `*tables` to NULL, and the options' message. */
+/** Loads the tables, building any that the cache lacks with so many threads. Keeps no pointer to
+ *  the options. On failure sets `*tables` to NULL, and the options' message.
+ *  TILESTAR_REFUSED: the options conflict, or the folder, disk or memory will not do.
+ *  TILESTAR_CANCELLED: by the progress function. */
 TILESTAR_API tilestar_result tilestar_tables_open(tilestar_options *options, int threads,
                                                   tilestar_tables **tables);
 /** After all their solvers are destroyed. Takes NULL. */
@@ -61,8 +67,8 @@ TILESTAR_API void tilestar_tables_close(tilestar_tables *tables);
 
 /* Solving */
 
-/** Works on so many threads, or 0 for all, with up to 64 MB each, "astar" aside. Any threads may
- * make solvers of the same tables at once. NULL for a negative count, or when memory runs out. */
+/** Works on so many threads, with up to 64 MB each, "astar" aside. Any threads may make solvers of
+ *  the same tables at once. NULL for a number out of range, or when memory runs out. */
 TILESTAR_API tilestar_solver *tilestar_solver_create(const tilestar_tables *tables, int threads);
 /** Takes NULL. */
 TILESTAR_API void tilestar_solver_destroy(tilestar_solver *solver);
@@ -77,15 +83,17 @@ TILESTAR_API void tilestar_solver_set_board_seconds(tilestar_solver *solver, dou
 /** Solves `count` boards that follow one another, replacing the last answers. One hard board uses
  *  all threads. The answers do not depend on the threads or on the other boards.
  *  TILESTAR_REFUSED: one is not a board, and none was solved.
- *  TILESTAR_CANCELLED: those that were finished have their answers. */
+ *  TILESTAR_CANCELLED, TILESTAR_FAILED: those that were finished have their answers.
+ *  Whatever the result, the solver can be used again. */
 TILESTAR_API tilestar_result tilestar_solve(tilestar_solver *solver, const uint8_t *boards,
                                             size_t count);
 /** Ends the solver's call under way, or else its next. Any thread may call this, and so may a
- * signal handler. */
+ *  signal handler. */
 TILESTAR_API void tilestar_cancel(tilestar_solver *solver);
 
 /* Answers, by the board's place in the last call. A place past its end is TILESTAR_UNANSWERED. */
 
+/** The first three are numbered as in results files. */
 typedef enum tilestar_status {
     TILESTAR_SOLVED = 0, /* optimally */
     TILESTAR_UNSOLVABLE = 2,

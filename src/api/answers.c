@@ -11,9 +11,7 @@ _Static_assert((int)TILESTAR_SOLVED == ANSWER_SOLVED &&
 
 static const struct answer *answer_at(const tilestar_solver *solver, size_t board)
 {
-    static const struct answer none = {
-        .status = ANSWER_STATUSES, .cost = COST_NONE, .lower_bound = COST_NONE};
-    return board < solver->count ? &solver->answers[board] : &none;
+    return board < solver->count ? &solver->answers[board] : &NO_ANSWER;
 }
 
 static double in_units(const tilestar_solver *solver, int64_t cost)

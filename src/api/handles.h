@@ -4,6 +4,15 @@
 #include "farm/farm.h"
 #include "tilestar/tilestar.h"
 
+struct tilestar_options {
+    struct method method;
+    enum kernel_choice kernel;
+    char *folder;
+    int (*progress)(void *context, const char *task, double share_done);
+    void *context;
+    struct error error;
+};
+
 struct tilestar_tables {
     struct engine *engine;
     struct puzzle puzzle;
@@ -20,8 +29,18 @@ struct tilestar_solver {
     // The call under way, or the last.
     const uint8_t *boards;
     size_t count, supplied;
-    struct answer *answers; // one that has not come has the status ANSWER_STATUSES
+    struct answer *answers;
 };
+
+/** Stands in for an answer that has not come. */
+static const struct answer NO_ANSWER = {
+    .status = ANSWER_STATUSES, .cost = COST_NONE, .lower_bound = COST_NONE};
+
+// OpenMP ends the process if it cannot make the threads that it is asked for.
+static inline bool is_thread_count(int threads)
+{
+    return threads >= 0 && threads <= TILESTAR_MAX_THREADS;
+}
 
 static inline tilestar_result result_of(const struct error *error)
 {

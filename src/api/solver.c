@@ -9,7 +9,7 @@
 
 tilestar_solver *tilestar_solver_create(const tilestar_tables *tables, int threads)
 {
-    tilestar_solver *solver = threads >= 0 ? calloc(1, sizeof *solver) : NULL;
+    tilestar_solver *solver = is_thread_count(threads) ? calloc(1, sizeof *solver) : NULL;
     if (!solver)
         return NULL;
     solver->terms = (struct terms){tables->puzzle, tables->engine->rule, INFINITY};
@@ -121,8 +121,7 @@ static bool solve_all(tilestar_solver *solver, size_t count, struct error *error
     if (!(solver->answers = calloc(count + 1, sizeof *solver->answers)))
         return error_no_memory(error);
     for (solver->count = 0; solver->count < count; solver->count++)
-        solver->answers[solver->count] =
-            (struct answer){.status = ANSWER_STATUSES, .cost = COST_NONE, .lower_bound = COST_NONE};
+        solver->answers[solver->count] = NO_ANSWER;
     struct clerk clerk = {supply, boards_left, take_answers, drop_checkpoint, solver};
     return farm_run(solver->farm, &clerk, NULL, error);
 }

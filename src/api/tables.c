@@ -1,173 +1,49 @@
-// Options, and the tables that they open.
+// Opens the engine that the options ask for, with its tables.
 #include "api/handles.h"
 
 #include "farm/team.h"
-#include "puzzle/goal.h"
 #include "solver/engines.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-struct tilestar_options {
-    struct method method;
-    enum kernel_choice kernel;
-    char *folder;
-    int (*progress)(void *context, const char *task, double share_done);
-    void *context;
+struct onlooker {
+    const tilestar_options *options;
     atomic_bool stop;
-    struct error error;
 };
-
-const char *tilestar_version(void)
-{
-    return TILESTAR_VERSION;
-}
-
-tilestar_options *tilestar_options_create(int rows, int columns)
-{
-    struct shape shape = {rows, columns};
-    tilestar_options *options = shape_is_supported(shape) ? calloc(1, sizeof *options) : NULL;
-    if (!options)
-        return NULL;
-    struct board goal = goal_preset_board(GOAL_BLANK_LAST, shape);
-    options->method =
-        (struct method){puzzle_with_unit_costs(shape, &goal), .memory = DEFAULT_TABLE_MEMORY};
-    return options;
-}
-
-void tilestar_options_destroy(tilestar_options *options)
-{
-    if (options)
-        free(options->folder);
-    free(options);
-}
-
-const char *tilestar_options_message(const tilestar_options *options)
-{
-    return options->error.message;
-}
-
-static tilestar_result refuse(tilestar_options *options, const char *message)
-{
-    error_set(&options->error, FAULT_REFUSED, "%s", message);
-    return TILESTAR_REFUSED;
-}
-
-tilestar_result tilestar_options_set_goal(tilestar_options *options, const uint8_t *goal)
-{
-    struct puzzle *puzzle = &options->method.puzzle;
-    struct board board = {{0}};
-    memcpy(board.tiles, goal, (size_t)shape_cells(puzzle->shape));
-    if (!board_is_valid(puzzle->shape, &board))
-        return refuse(options, "the goal must hold the blank and each tile once");
-    puzzle->goal = board;
-    return TILESTAR_OK;
-}
-
-tilestar_result tilestar_options_set_tile_costs(tilestar_options *options, const int64_t *costs,
-                                                int64_t scale)
-{
-    struct puzzle puzzle = options->method.puzzle;
-    puzzle.cost_scale = scale;
-    for (int tile = 1; tile < shape_cells(puzzle.shape); tile++) {
-        puzzle.tile_cost[tile] = costs[tile];
-        if (costs[tile] < 1 || costs[tile] > LARGEST_TILE_COST || scale < 1)
-            return refuse(options, "costs run from 1 to 10^13, and their scale is 1 or more");
-    }
-    int64_t divisor = scale;
-    for (int tile = 1; tile < shape_cells(puzzle.shape); tile++)
-        divisor = common_divisor(divisor, costs[tile]);
-    for (int tile = 1; tile < shape_cells(puzzle.shape); tile++)
-        puzzle.tile_cost[tile] /= divisor;
-    puzzle.cost_scale /= divisor;
-    options->method.puzzle = puzzle;
-    return TILESTAR_OK;
-}
-
-void tilestar_options_set_memory(tilestar_options *options, uint64_t bytes)
-{
-    options->method.memory = bytes;
-}
-
-void tilestar_options_set_search_memory(tilestar_options *options, uint64_t bytes)
-{
-    options->method.search_memory = bytes;
-}
-
-tilestar_result tilestar_options_set_folder(tilestar_options *options, const char *folder)
-{
-    char *copy = folder ? strdup(folder) : NULL;
-    if (folder && !copy) {
-        (void)error_no_memory(&options->error);
-        return TILESTAR_FAILED;
-    }
-    free(options->folder);
-    options->folder = copy;
-    return TILESTAR_OK;
-}
-
-static int place_of(const char *value, const char *const *names, int count)
-{
-    while (count > 0 && strcmp(value, names[count - 1]) != 0)
-        count--;
-    return count - 1;
-}
-
-tilestar_result tilestar_options_choose(tilestar_options *options, const char *name,
-                                        const char *value)
-{
-    int algorithm = place_of(value, algorithm_names, ALGORITHMS);
-    int heuristic = place_of(value, heuristic_names, HEURISTICS);
-    int kernel = place_of(value, kernel_names, KERNEL_CHOICES);
-    if (strcmp(name, "algorithm") == 0 && algorithm >= 0)
-        options->method.algorithm = (enum algorithm)algorithm;
-    else if (strcmp(name, "heuristic") == 0 && heuristic >= 0)
-        options->method.heuristic = (enum heuristic)heuristic;
-    else if (strcmp(name, "kernel") == 0 && kernel >= 0)
-        options->kernel = (enum kernel_choice)kernel;
-    else
-        return refuse(options, "there is no such option, or it has no such value");
-    return TILESTAR_OK;
-}
-
-void tilestar_options_set_progress(tilestar_options *options,
-                                   int (*progress)(void *context, const char *task,
-                                                   double share_done),
-                                   void *context)
-{
-    options->progress = progress;
-    options->context = context;
-}
 
 static void pass_progress(void *context, const char *task, double share_done)
 {
-    tilestar_options *options = context;
+    struct onlooker *onlooker = context;
+    const tilestar_options *options = onlooker->options;
     if (options->progress && !options->progress(options->context, task, share_done))
-        atomic_store(&options->stop, true);
+        atomic_store(&onlooker->stop, true);
+}
+
+static bool open_engine(tilestar_tables *tables, const tilestar_options *options, int threads,
+                        struct error *error)
+{
+    if (!is_thread_count(threads))
+        return error_refuse(error, "threads run from 0 to %d", TILESTAR_MAX_THREADS);
+    if (!method_check(&options->method, error))
+        return false;
+    struct onlooker onlooker = {.options = options};
+    struct table_store store = {options->folder, team_size_granted(threads), .stop = &onlooker.stop,
+                                .progress = pass_progress, .context = &onlooker};
+    tables->puzzle = options->method.puzzle;
+    tables->engine = engine_open(&options->method, options->kernel, &store, error);
+    return tables->engine;
 }
 
 tilestar_result tilestar_tables_open(tilestar_options *options, int threads,
                                      tilestar_tables **tables)
 {
-    *tables = NULL;
-    if (threads < 0)
-        return refuse(options, "the number of threads is negative");
-    atomic_store(&options->stop, false);
-    struct table_store store = {options->folder, team_size_granted(threads), .stop = &options->stop,
-                                .progress = pass_progress, .context = options};
     struct error *error = &options->error;
-    struct engine *engine = method_check(&options->method, error)
-                                ? engine_open(&options->method, options->kernel, &store, error)
-                                : NULL;
-    if (!engine)
-        return result_of(error);
-    if (!(*tables = malloc(sizeof **tables))) {
-        engine->close(engine);
-        (void)error_no_memory(error);
-        return TILESTAR_FAILED;
-    }
-    **tables = (tilestar_tables){engine, options->method.puzzle};
-    return TILESTAR_OK;
+    *tables = malloc(sizeof **tables);
+    if (*tables ? open_engine(*tables, options, threads, error) : error_no_memory(error))
+        return TILESTAR_OK;
+    free(*tables);
+    *tables = NULL;
+    return result_of(error);
 }
 
 void tilestar_tables_close(tilestar_tables *tables)

@@ -1,4 +1,5 @@
 // The public API, on several threads. ThreadSanitizer runs this too.
+#include <limits.h>
 #include <math.h>
 #include <pthread.h>
 #include <string.h>
@@ -13,7 +14,6 @@
 enum { CELLS = 16, BOARDS = 40 };
 static const struct shape fifteen = {4, 4};
 static const uint8_t seventy_moves[CELLS] = {0, 15, 8, 3, 12, 11, 7, 4, 14, 10, 6, 5, 9, 13, 2, 1};
-
 static const uint8_t split_board[CELLS] = {6, 9, 10, 0, 14, 3, 8, 15, 13, 4, 2, 5, 11, 1, 7, 12};
 
 static tilestar_tables *open_tables(const char *folder, const char *heuristic)
@@ -99,6 +99,27 @@ static void a_call_can_be_cancelled_or_limited_and_the_solver_goes_on(void **sta
     tilestar_tables_close(tables);
 }
 
+static void a_solver_goes_on_after_a_failure(void **state)
+{
+    (void)state;
+    const uint8_t two_moves[CELLS] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 0, 14, 15};
+    tilestar_options *options = tilestar_options_create(4, 4);
+    tilestar_options_choose(options, "algorithm", "astar");
+    tilestar_options_choose(options, "heuristic", "manhattan");
+    tilestar_options_set_search_memory(options, 1 << 20);
+    tilestar_tables *tables;
+    assert_int_equal(tilestar_tables_open(options, 1, &tables), TILESTAR_OK);
+    tilestar_options_destroy(options);
+    tilestar_solver *solver = tilestar_solver_create(tables, 2);
+    assert_int_equal(tilestar_solve(solver, seventy_moves, 1), TILESTAR_FAILED);
+    assert_non_null(strstr(tilestar_solver_message(solver), "cap of 1 MB"));
+    assert_int_equal(tilestar_solve(solver, NULL, 0), TILESTAR_OK);
+    assert_int_equal(tilestar_solve(solver, two_moves, 1), TILESTAR_OK);
+    assert_int_equal(tilestar_answer_length(solver, 0), 2);
+    tilestar_solver_destroy(solver);
+    tilestar_tables_close(tables);
+}
+
 static void a_solver_works_inside_its_callers_parallel_region(void **state)
 {
     uint8_t boards[BOARDS][CELLS];
@@ -127,14 +148,18 @@ static void goals_and_costs_are_heeded_and_bad_arguments_refused(void **state)
     assert_int_equal(tilestar_options_choose(options, "algorithm", "guess"), TILESTAR_REFUSED);
     assert_int_equal(tilestar_options_set_tile_costs(options, (int64_t[9]){0}, 1),
                      TILESTAR_REFUSED);
+    assert_int_equal(tilestar_options_set_folder(options, ""), TILESTAR_REFUSED);
     assert_int_equal(tilestar_options_set_goal(options, goal), TILESTAR_OK);
     assert_int_equal(
         tilestar_options_set_tile_costs(options, (int64_t[]){0, 1, 2, 3, 4, 5, 6, 7, 8}, 2),
         TILESTAR_OK);
     tilestar_options_set_folder(options, *state);
     tilestar_tables *tables;
+    assert_int_equal(tilestar_tables_open(options, INT_MAX, &tables), TILESTAR_REFUSED);
     assert_int_equal(tilestar_tables_open(options, 0, &tables), TILESTAR_OK);
     tilestar_options_destroy(options);
+    assert_null(tilestar_solver_create(tables, -1));
+    assert_null(tilestar_solver_create(tables, INT_MAX));
     tilestar_solver *solver = tilestar_solver_create(tables, 0);
     assert_int_equal(tilestar_solve(solver, bad, 1), TILESTAR_REFUSED);
     assert_non_null(strstr(tilestar_solver_message(solver), "board 0"));
@@ -170,6 +195,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_engines_agree),
         cmocka_unit_test(a_call_can_be_cancelled_or_limited_and_the_solver_goes_on),
+        cmocka_unit_test(a_solver_goes_on_after_a_failure),
         cmocka_unit_test(a_solver_works_inside_its_callers_parallel_region),
         cmocka_unit_test(goals_and_costs_are_heeded_and_bad_arguments_refused),
         cmocka_unit_test(a_build_can_be_cancelled),

@@ -1,0 +1,121 @@
+// What a caller chooses before opening tables.
+#include "api/handles.h"
+
+#include "puzzle/goal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+tilestar_options *tilestar_options_create(int rows, int columns)
+{
+    struct shape shape = {rows, columns};
+    tilestar_options *options = shape_is_supported(shape) ? calloc(1, sizeof *options) : NULL;
+    if (!options)
+        return NULL;
+    struct board goal = goal_preset_board(GOAL_BLANK_LAST, shape);
+    options->method =
+        (struct method){puzzle_with_unit_costs(shape, &goal), .memory = DEFAULT_TABLE_MEMORY};
+    return options;
+}
+
+void tilestar_options_destroy(tilestar_options *options)
+{
+    if (options)
+        free(options->folder);
+    free(options);
+}
+
+const char *tilestar_options_message(const tilestar_options *options)
+{
+    return options->error.message;
+}
+
+static tilestar_result refuse(tilestar_options *options, const char *message)
+{
+    error_set(&options->error, FAULT_REFUSED, "%s", message);
+    return TILESTAR_REFUSED;
+}
+
+tilestar_result tilestar_options_set_goal(tilestar_options *options, const uint8_t *goal)
+{
+    struct puzzle *puzzle = &options->method.puzzle;
+    struct board board = {{0}};
+    memcpy(board.tiles, goal, (size_t)shape_cells(puzzle->shape));
+    if (!board_is_valid(puzzle->shape, &board))
+        return refuse(options, "the goal must hold the blank and each tile once");
+    puzzle->goal = board;
+    return TILESTAR_OK;
+}
+
+tilestar_result tilestar_options_set_tile_costs(tilestar_options *options, const int64_t *costs,
+                                                int64_t scale)
+{
+    struct puzzle *puzzle = &options->method.puzzle;
+    int64_t divisor = scale;
+    for (int tile = 1; tile < shape_cells(puzzle->shape); tile++) {
+        if (costs[tile] < 1 || costs[tile] > LARGEST_TILE_COST || scale < 1)
+            return refuse(options, "costs run from 1 to 10^13, and their scale is 1 or more");
+        divisor = common_divisor(divisor, costs[tile]);
+    }
+    for (int tile = 1; tile < shape_cells(puzzle->shape); tile++)
+        puzzle->tile_cost[tile] = costs[tile] / divisor;
+    puzzle->cost_scale = scale / divisor;
+    return TILESTAR_OK;
+}
+
+void tilestar_options_set_memory(tilestar_options *options, uint64_t bytes)
+{
+    options->method.memory = bytes;
+}
+
+void tilestar_options_set_search_memory(tilestar_options *options, uint64_t bytes)
+{
+    options->method.search_memory = bytes;
+}
+
+tilestar_result tilestar_options_set_folder(tilestar_options *options, const char *folder)
+{
+    if (folder && !*folder)
+        return refuse(options, "the name of the table folder is empty");
+    char *copy = folder ? strdup(folder) : NULL;
+    if (folder && !copy) {
+        (void)error_no_memory(&options->error);
+        return TILESTAR_FAILED;
+    }
+    free(options->folder);
+    options->folder = copy;
+    return TILESTAR_OK;
+}
+
+static int place_of(const char *value, const char *const *names, int count)
+{
+    while (count > 0 && strcmp(value, names[count - 1]) != 0)
+        count--;
+    return count - 1;
+}
+
+tilestar_result tilestar_options_choose(tilestar_options *options, const char *name,
+                                        const char *value)
+{
+    int algorithm = place_of(value, algorithm_names, ALGORITHMS);
+    int heuristic = place_of(value, heuristic_names, HEURISTICS);
+    int kernel = place_of(value, kernel_names, KERNEL_CHOICES);
+    if (strcmp(name, "algorithm") == 0 && algorithm >= 0)
+        options->method.algorithm = (enum algorithm)algorithm;
+    else if (strcmp(name, "heuristic") == 0 && heuristic >= 0)
+        options->method.heuristic = (enum heuristic)heuristic;
+    else if (strcmp(name, "kernel") == 0 && kernel >= 0)
+        options->kernel = (enum kernel_choice)kernel;
+    else
+        return refuse(options, "there is no such option, or it has no such value");
+    return TILESTAR_OK;
+}
+
+void tilestar_options_set_progress(tilestar_options *options,
+                                   int (*progress)(void *context, const char *task,
+                                                   double share_done),
+                                   void *context)
+{
+    options->progress = progress;
+    options->context = context;
+}
