@@ -126,7 +126,9 @@ static bool take_outcome(struct textbook_workspace *workspace, tilestar_search *
             "A* has reached its cap of %.4g MB for one board; raise --search-memory, or use "
             "--algorithm idastar, which needs almost none",
             (double)workspace->textbook->search_memory / (1 << 20));
-    return (outcome != TILESTAR_NO_MEMORY && outcome != TILESTAR_INVALID) || error_no_memory(error);
+    if (outcome == TILESTAR_INVALID) // only a wrong table gives an estimate below zero
+        return tile_tree_blame_tables(&workspace->textbook->tree, error);
+    return outcome != TILESTAR_NO_MEMORY || error_no_memory(error);
 }
 
 bool textbook_search_graph(struct textbook_workspace *workspace, const struct query *query,
