@@ -8,9 +8,8 @@ enum { ROWS, COLUMNS };
 static int64_t line_conflicts(const struct tile_tree *tree, const uint8_t *tiles, int axis,
                               int line)
 {
-    int columns = tree->shape.columns, length = axis == ROWS ? columns : tree->shape.rows,
-        count = 0;
-    int homes[MAX_SIDE];
+    int columns = tree->shape.columns, length = axis == ROWS ? columns : tree->shape.rows;
+    int homes[MAX_SIDE], count = 0;
     int64_t staying[MAX_SIDE], all = 0, most = 0;
     for (int place = 0; place < length; place++) {
         int tile = tiles[axis == ROWS ? line * columns + place : place * columns + line];

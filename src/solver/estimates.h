@@ -69,7 +69,7 @@ static ALWAYS_INLINE void assess_patterns(const struct tile_tree *tree, const ui
 
 /** Turns a board's assessment into that after a slide. With tables, `moved` gets the new state of
  *  the tile's pattern in each view. `heuristic` is the tree's, given apart so that it can be a
- * constant. */
+ *  constant. */
 static ALWAYS_INLINE void assess_slide(const struct tile_tree *tree, enum heuristic heuristic,
                                        uint8_t *tiles, const struct pattern_states *patterns,
                                        struct tile_slide slide, const struct assessment *before,
@@ -86,15 +86,14 @@ static ALWAYS_INLINE void assess_slide(const struct tile_tree *tree, enum heuris
     after->manhattan = before->manhattan + homeward[slide.to] - homeward[slide.from];
 }
 
-/** Exchanges `moved` with the states that it stands for: once to make the slide, again to undo it.
- */
+/** Exchanges `moved` with the states that it stands for: once to slide, again to undo that. */
 static ALWAYS_INLINE void exchange_patterns(const struct tile_tree *tree, int tile,
                                             struct pattern_states *patterns,
                                             struct pattern_state moved[MOST_VIEWS])
 {
     for (int view = 0; view < MOST_VIEWS && view < tree->partition.views; view++) {
-        struct pattern_state *state = &patterns->of[view][tree->views[view].pattern[tile]],
-                             held = *state;
+        struct pattern_state *state = &patterns->of[view][tree->views[view].pattern[tile]];
+        struct pattern_state held = *state;
         *state = moved[view];
         moved[view] = held;
     }

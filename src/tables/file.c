@@ -140,9 +140,11 @@ static bool write_contents(FILE *out, const struct table_identity *identity,
         struct header header;
     } first = {{0}};
     first.header =
-        (struct header){MAGIC,           table->size,
-                        BYTE_ORDER_MARK, table_checksum(table->data, table->size, labour),
-                        *identity,       0};
+        (struct header){.magic = MAGIC,
+                        .size = table->size,
+                        .byte_order = BYTE_ORDER_MARK,
+                        .table_checksum = table_checksum(table->data, table->size, labour),
+                        .identity = *identity};
     first.header.checksum = header_checksum(&first.header);
     bool written = fwrite(&first, sizeof first, 1, out) == 1;
     // Syncing piece by piece keeps the last sync short, so that a stop is prompt.

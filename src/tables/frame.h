@@ -3,7 +3,7 @@
 // first cell that any symmetry can take it to (4x4: 0, 1 or 5), and 1, 2, 3... in the other cells.
 #pragma once
 
-#include "puzzle/puzzle.h"
+#include "puzzle/board.h"
 
 /** Takes the boards of one puzzle to those of another, move for move. */
 struct frame {

@@ -21,14 +21,18 @@ static uint64_t both_ways(uint32_t backwards, uint32_t forwards)
     return backwards | (uint64_t)forwards << FORWARDS;
 }
 
+static uint64_t way_between(int from, int to)
+{
+    return both_ways(to < from, from < to);
+}
+
 // Adds the homeward moves of a member in `cell`, or takes them out again.
 static void toggle_homeward(struct walk *walk, const struct pattern *pattern, int member, int cell)
 {
     const uint8_t *row = pattern->grid.row, *column = pattern->grid.column;
     int home = pattern->home_of[member];
-    walk->homeward[SIDEWAYS] ^= both_ways(column[home]<column[cell], column[home]> column[cell])
-                                << cell;
-    walk->homeward[VERTICAL] ^= both_ways(row[home]<row[cell], row[home]> row[cell]) << cell;
+    walk->homeward[SIDEWAYS] ^= way_between(column[cell], column[home]) << cell;
+    walk->homeward[VERTICAL] ^= way_between(row[cell], row[home]) << cell;
 }
 
 // Lists the slides from where the walk now stands. False at the goal.
@@ -58,8 +62,8 @@ static bool try_slide(struct walk *walk)
         walk->sounding->distance = NO_DISTANCE;
         return false;
     }
-    int axis = sideways ? SIDEWAYS : VERTICAL,
-        pick = __builtin_ctzll(sideways ? sideways : vertical);
+    int axis = sideways ? SIDEWAYS : VERTICAL;
+    int pick = __builtin_ctzll(sideways ? sideways : vertical);
     int stride = axis == SIDEWAYS ? 1 : table->pattern.grid.shape.columns;
     walk->untried[axis] ^= (uint64_t)1 << pick;
     walk->from = pick % FORWARDS;
