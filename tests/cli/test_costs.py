@@ -64,12 +64,15 @@ def test_inexact_searches_keep_their_guarantee(tilestar, tmp_path, weighted, opt
     command, boards, costs, best = weighted
     tilestar(*command, *options, "-o", "out.h5")
     guarantee = results.attributes(tmp_path / "out.h5")["guarantee"]
-    assert guarantee == 1 + options[1] if options[0] == "--epsilon" else 1 < guarantee < 2
+    if options[0] == "--epsilon":
+        assert guarantee == 1 + options[1]
+    else:
+        assert 1 < guarantee < 2
     rows = tilestar("export", "out.h5").rows
     for row, board in zip(rows, boards, strict=True):
         cost, bound = Fraction(row["cost"]) * 100, Fraction(row["lower_bound"]) * 100
-        assert bound <= best[board] <= cost == paid(board, row["moves"],
-                                                    costs) <= guarantee * best[board] + 1e-9
+        assert cost == paid(board, row["moves"], costs)
+        assert bound <= best[board] <= cost <= guarantee * best[board] + 1e-9
         assert row["status"] == ("solved" if cost == bound else "bounded")
     tilestar("verify", "out.h5", "--resolve")
 
@@ -88,8 +91,8 @@ def test_first_moves_follow_the_costs(tilestar, weighted, algorithm):
 def test_the_cheapest_solution_need_not_be_the_shortest(tilestar):
     command = ("solve", "--board", "3 4 1 6 2 5 7 0 8", "--goal", "blank-first")
     heavy = tilestar(*command, "--tile-costs", "heavy").rows[0]
-    assert (heavy["cost"], heavy["length"], tilestar(*command).rows[0]["length"]) == ("49", "15",
-                                                                                      "11")
+    assert (heavy["cost"], heavy["length"]) == ("49", "15")
+    assert tilestar(*command).column("length") == ["11"]
 
 
 @pytest.mark.slow
@@ -117,8 +120,8 @@ def test_a_split_weighted_board_gives_one_answer(tilestar, tmp_path):
                                          ("[1, 1/3, 0.25]", "0.583333333"),
                                          ("@costs.txt", "5.500000"), ("SQRT", "3.14626437")])
 def test_costs_as_users_give_them(tilestar, tmp_path, costs, cost):
-    (tmp_path /
-     "costs.txt").write_bytes(b"\xef\xbb\xbf# tiles 1, 2 and 3\r\n1\r\n2.5 # two\r\n3e0\r\n")
+    listed = b"\xef\xbb\xbf# tiles 1, 2 and 3\r\n1\r\n2.5 # two\r\n3e0\r\n"
+    (tmp_path / "costs.txt").write_bytes(listed)
     assert tilestar("solve", "--board", "1 0 3 2", "--goal", "1 2 0 3", "--tile-costs",
                     costs).column("cost") == [cost]
 

@@ -16,9 +16,12 @@ def size(shape):
     return "--size", "%dx%d" % shape
 
 
-@pytest.mark.parametrize("shape", [(2, 2), (2, 3),
-                                   (3, 2), *(pytest.param(shape, marks=pytest.mark.slow)
-                                             for shape in [(2, 4), (4, 2), (3, 3), (2, 5)])])
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+@pytest.mark.parametrize(
+    "shape", [(2, 2), (2, 3), (3, 2), slow((2, 4)), slow((4, 2)), slow((3, 3)), slow((2, 5))])
 def test_all_boards_of_a_small_size_give_the_published_counts(tilestar, tmp_path, shape):
     name, cells = "%dx%d" % tuple(sorted(shape)), shape[0] * shape[1]
     expected = {
@@ -35,14 +38,12 @@ def test_all_boards_of_a_small_size_give_the_published_counts(tilestar, tmp_path
     assert (found["estimate"][solved] == found["length"][solved]).all()
 
 
-@pytest.mark.parametrize(
-    "shape, memory",
-    [((2, 3), "3G"), ((5, 2), "3G"), ((3, 4), "3G"),
-     ((6, 2), "3G"), ((2, 8), "20M"), ((3, 5), "20M"), ((4, 4), "100K"), ((4, 5), "10M"),
-     ((6, 6), "3G"), ((3, 10), "3G"),
-     ((10, 10), "3G"), *(pytest.param(*case, marks=pytest.mark.slow)
-                         for case in [((2, 7), "3G"), ((5, 3), "3G"), (
-                             (2, 10), "50M"), ((3, 6), "3G"), ((7, 3), "50M"), ((5, 5), "5M")])])
+@pytest.mark.parametrize("shape, memory", [
+    ((2, 3), "3G"), ((5, 2), "3G"), ((3, 4), "3G"), ((6, 2), "3G"), ((2, 8), "20M"),
+    ((3, 5), "20M"), ((4, 4), "100K"), ((4, 5), "10M"), ((6, 6), "3G"), ((3, 10), "3G"),
+    ((10, 10), "3G"), slow((2, 7), "3G"), slow((5, 3), "3G"), slow((2, 10), "50M"),
+    slow((3, 6), "3G"), slow((7, 3), "50M"), slow((5, 5), "5M")
+])
 def test_random_goals_agree_with_manhattan_search(tilestar, shape, memory):
     chance, cells = random.Random(repr(shape)), shape[0] * shape[1]
     for _ in range(2):
@@ -62,8 +63,8 @@ def test_the_24_puzzle_agrees_with_linear_conflicts_and_a_published_length(tiles
     shape, chance = (5, 5), random.Random(24)
     boards = [puzzle.scramble(puzzle.blank_last(shape), shape, 50, chance) for _ in range(20)]
     command = ("solve", tilestar.write_boards(boards), "--goal", "blank-last", "--memory", "100M")
-    assert tilestar(*command).column("length") == tilestar(*command, "--heuristic",
-                                                           "linear-conflict").column("length")
+    expected = tilestar(*command, "--heuristic", "linear-conflict").column("length")
+    assert tilestar(*command).column("length") == expected
     (row, ) = (row for row in published.rows("data/korf_felner_24.tsv") if row["id"] == "40")
     found = tilestar("solve", "--board", row["tiles"], "--goal", "blank-first", "--memory", "100M",
                      ranks=2)
@@ -93,5 +94,5 @@ def test_stronger_heuristics_estimate_more_and_agree(tilestar):
 
 
 def test_tables_are_refused_where_there_are_none(tilestar):
-    assert "up to 25 cells" in tilestar("generate", "--size", "6x6", "--count", 1, "--heuristic",
-                                        "tables", status=2).err
+    result = tilestar("generate", "--size", "6x6", "--count", 1, "--heuristic", "tables", status=2)
+    assert "up to 25 cells" in result.err

@@ -138,11 +138,10 @@ def test_a_results_file_has_format_1(tilestar, tmp_path):
         bounds = range(int(found["estimate"][board]), found["length"][board] + 1, 2)
         assert found["iterations/bound"][rows].tolist() == list(bounds)
         assert found["iterations/complete"][rows].tolist() == [1] * (len(bounds) - 1) + [0]
-    assert (facts["format"], facts["format_version"], facts["rows"],
-            facts["memory"]) == ("tilestar", 1, 4, "500M")
+    assert (facts["format"], facts["format_version"]) == ("tilestar", 1)
+    assert (facts["rows"], facts["memory"]) == (4, "500M")
     assert tuple(facts["goal"]) == hard.GOAL and "7-8-bits" in facts["tables"]
-    assert {"fingerprint", "move_letters", "moves_of", "kernel", "cpu", "ranks", "threads"
-            } <= set(facts)
+    assert set("fingerprint move_letters moves_of kernel cpu ranks threads".split()) <= set(facts)
     subprocess.run(["h5dump", tmp_path / "out.h5"], check=True, capture_output=True)
 
 

@@ -8,7 +8,8 @@ import pytest
 import hard
 from program import SMALL_TABLES
 
-TINY = ("--memory", "10M", "--tables", "cache")
+CACHE = ("--tables", "cache")
+TINY = ("--memory", "10M", *CACHE)
 HEADER_BYTES, CHECKSUM_AT, HEADER_CHECKSUM_AT = 4096, 28, 200
 
 
@@ -18,18 +19,16 @@ def table_in(folder):
 
 
 def test_build_list_verify_and_remove(tilestar, tmp_path):
-    assert tilestar("tables", "list", "--tables", "cache").rows == []
+    assert tilestar("tables", "list", *CACHE).rows == []
     tilestar("tables", "build", *TINY)
-    listed = tilestar("tables", "list", "--tables", "cache")
+    listed = tilestar("tables", "list", *CACHE)
     assert listed.column("state") == ["present"] * 2 and sum(listed.column("bytes", int)) < 10 << 20
-    assert tilestar("tables", "verify", "--tables", "cache").out.count("\tsound\n") == 2
+    assert tilestar("tables", "verify", *CACHE).out.count("\tsound\n") == 2
     (tmp_path / "cache" / "notes.txt").write_text("mine")
-    assert "has no table" in tilestar("tables", "remove", "notes.txt", "--tables", "cache",
-                                      status=2).err
-    tilestar("tables", "remove", listed.column("name")[0], "--tables", "cache")
-    assert tilestar("tables", "list", "--tables",
-                    "cache").column("name") == listed.column("name")[1:]
-    tilestar("tables", "remove", "--tables", "cache")
+    assert "has no table" in tilestar("tables", "remove", "notes.txt", *CACHE, status=2).err
+    tilestar("tables", "remove", listed.column("name")[0], *CACHE)
+    assert tilestar("tables", "list", *CACHE).column("name") == listed.column("name")[1:]
+    tilestar("tables", "remove", *CACHE)
     assert [path.name for path in (tmp_path / "cache").iterdir()] == ["notes.txt"]
 
 
@@ -41,7 +40,7 @@ def test_a_damaged_table_is_reported_and_built_again(tilestar, tmp_path, place):
     if place != "cut":
         damaged[place] ^= 4
     table_in(tmp_path).write_bytes(damaged)
-    assert "damaged" in tilestar("tables", "verify", "--tables", "cache", status=1).out
+    assert "damaged" in tilestar("tables", "verify", *CACHE, status=1).out
     result = tilestar("solve", tilestar.write_boards(hard.scrambles(1, 8)), *TINY)
     assert "is damaged, and will be built again" in result.err and result.column("length") == ["8"]
     assert table_in(tmp_path).read_bytes() == sound
@@ -55,7 +54,7 @@ def test_verify_finds_wrong_distances_behind_a_right_checksum(tilestar, tmp_path
     struct.pack_into("I", data, CHECKSUM_AT, zlib.crc32(data[HEADER_BYTES:]))
     struct.pack_into("I", data, HEADER_CHECKSUM_AT, zlib.crc32(data[:HEADER_CHECKSUM_AT]))
     table_in(tmp_path).write_bytes(data)
-    assert "damaged: a distance" in tilestar("tables", "verify", "--tables", "cache", status=1).out
+    assert "damaged: a distance" in tilestar("tables", "verify", *CACHE, status=1).out
 
 
 @pytest.mark.slow
@@ -67,7 +66,7 @@ def test_the_default_tables_pass_their_audit(tilestar):
 
 @pytest.mark.slow
 def test_jobs_and_ranks_that_start_together_build_once(tilestar, tmp_path):
-    command = ("solve", "--board", hard.FREEZING, *SMALL_TABLES, "--tables", "cache")
+    command = ("solve", "--board", hard.FREEZING, *SMALL_TABLES, *CACHE)
     jobs = [tilestar.start(*command), tilestar.start(*command, ranks=3)]
     ends = [tilestar.finish(job) for job in jobs]
     assert [end.column("length") for end in ends] == [["62"]] * 2
@@ -77,13 +76,11 @@ def test_jobs_and_ranks_that_start_together_build_once(tilestar, tmp_path):
 
 @pytest.mark.slow
 def test_a_build_that_would_not_fit_is_refused_with_the_figures(tilestar):
-    result = tilestar("tables", "build", "--tables", "cache", status=2,
+    result = tilestar("tables", "build", *CACHE, status=2,
                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30)))
     assert "GB of memory" in result.err and "1.07 GB" in result.err and "--memory" in result.err
 
 
 def test_a_private_copy_gives_the_same_answer(tilestar):
-    path = tilestar.write_boards(hard.random_boards(5))
-    assert (tilestar("solve", path,
-                     *TINY).column("moves") == tilestar("solve", path, *TINY,
-                                                        "--copy-tables").column("moves"))
+    command = ("solve", tilestar.write_boards(hard.random_boards(5)), *TINY)
+    assert tilestar(*command, "--copy-tables").column("moves") == tilestar(*command).column("moves")
