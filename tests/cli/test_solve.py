@@ -153,7 +153,8 @@ def test_a_launcher_that_binds_threads_to_one_core_is_named(tilestar):
     }
     command = ("solve", "--board", "1 2 3 0", "--threads", 2)
     assert "bind-to none" in tilestar(*command, ranks=1, env=bound).err
-    assert "bind-to none" not in tilestar(*command, ranks=1).err
+    has_one_core = len(os.sched_getaffinity(0)) == 1
+    assert ("bind-to none" in tilestar(*command, ranks=1).err) == has_one_core
 
 
 def test_results_that_cannot_be_written_are_a_failure(tilestar):
