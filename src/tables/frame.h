@@ -3,7 +3,7 @@
 // first cell that any symmetry can take it to (4x4: 0, 1 or 5), and 1, 2, 3... in the other cells.
 #pragma once
 
-#include "puzzle/puzzle.h"
+#include "puzzle/board.h"
 
 /** Takes the boards of one puzzle to those of another, move for move. */
 struct frame {
@@ -14,9 +14,6 @@ struct frame {
     uint8_t move[MOVE_COUNT];     // and of each move
     uint8_t original[MOVE_COUNT]; // the move that each move is the image of
 };
-
-/** Symmetry 0 changes nothing, and 1 swaps rows with columns, as all odd ones do. */
-struct frame frame_by_symmetry(struct shape shape, const struct board *goal, int symmetry);
 
 /** Into the canonical puzzle. */
 struct frame frame_canonical(struct shape shape, const struct board *goal);
@@ -29,5 +26,3 @@ bool frame_mirror(struct shape shape, int blank, struct frame *mirror);
 struct board canonical_goal(struct shape shape, int blank);
 
 struct board frame_board(const struct frame *frame, const struct board *board);
-/** Each tile takes its cost along. */
-struct puzzle frame_puzzle(const struct frame *frame, const struct puzzle *puzzle);

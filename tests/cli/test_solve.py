@@ -138,11 +138,10 @@ def test_a_results_file_has_format_1(tilestar, tmp_path):
         bounds = range(int(found["estimate"][board]), found["length"][board] + 1, 2)
         assert found["iterations/bound"][rows].tolist() == list(bounds)
         assert found["iterations/complete"][rows].tolist() == [1] * (len(bounds) - 1) + [0]
-    assert (facts["format"], facts["format_version"], facts["rows"],
-            facts["memory"]) == ("tilestar", 1, 4, "500M")
+    assert (facts["format"], facts["format_version"]) == ("tilestar", 1)
+    assert (facts["rows"], facts["memory"]) == (4, "500M")
     assert tuple(facts["goal"]) == hard.GOAL and "7-8-bits" in facts["tables"]
-    assert {"fingerprint", "move_letters", "moves_of", "kernel", "cpu", "ranks", "threads"
-            } <= set(facts)
+    assert set("fingerprint move_letters moves_of kernel cpu ranks threads".split()) <= set(facts)
     subprocess.run(["h5dump", tmp_path / "out.h5"], check=True, capture_output=True)
 
 
@@ -154,7 +153,8 @@ def test_a_launcher_that_binds_threads_to_one_core_is_named(tilestar):
     }
     command = ("solve", "--board", "1 2 3 0", "--threads", 2)
     assert "bind-to none" in tilestar(*command, ranks=1, env=bound).err
-    assert "bind-to none" not in tilestar(*command, ranks=1).err
+    has_one_core = len(os.sched_getaffinity(0)) == 1
+    assert ("bind-to none" in tilestar(*command, ranks=1).err) == has_one_core
 
 
 def test_results_that_cannot_be_written_are_a_failure(tilestar):
