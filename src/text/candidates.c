@@ -2,12 +2,7 @@
 
 #include <math.h>
 
-enum {
-    SAMPLE_FIELDS = 60000,
-    MOST_LINES_LOOKED_AT = 20000,
-    LEAST_CELLS = 4,
-    LEAST_MEANT_CELLS = 6
-};
+enum { SAMPLE_FIELDS = 60000, LEAST_CELLS = 4, LEAST_MEANT_CELLS = 6 };
 
 struct sighting {
     struct candidates *candidates;
@@ -47,19 +42,16 @@ static bool is_crowded(const struct sighting *sighting, struct window window, in
         return window.cut == CUT_WORDS && window.count > 1 && others > 0;
     int side = (int)sqrt(cells);
     bool is_expected = side * side == cells || sighting->wanted.rows;
-    return others > (!is_expected ? 0
-                     : cells < 9  ? 2
-                                  : 5) &&
-           !(others <= 3 && window.cut == CUT_WORDS && shows_rows);
+    int most_others = !is_expected ? 0 : cells < 9 ? 2 : 5;
+    bool stands_out = window.cut == CUT_WORDS && shows_rows && others <= 3;
+    return others > most_others && !stands_out;
 }
 
 static void note(const struct sighting *sighting, struct window window, const struct tiles *tiles)
 {
     struct candidate *candidate = candidate_for(sighting->candidates, window);
     const struct row *row = sighting->row;
-    if (!candidate)
-        return;
-    if (candidate->last_row == sighting->number)
+    if (!candidate || candidate->last_row == sighting->number)
         return;
     candidate->last_row = sighting->number;
     if (candidate->support++ == 0) {
@@ -127,21 +119,17 @@ static void try_leniently(const struct sighting *sighting, int first)
 void candidates_add(struct candidates *candidates, struct scan scan, char cut, struct header *keys,
                     struct shape wanted, bool lenient)
 {
-    struct rows rows = {.scan = &scan, .cut = cut, .keys = keys};
+    struct sample sample = {.rows = {.scan = &scan, .cut = cut, .keys = keys}};
     struct row row;
     struct sighting sighting = {candidates, &row, cut, wanted, 0, {0}};
-    int sampled = 0, fields = 0;
-    for (int seen = 0; sampled < SAMPLE_ROWS && seen < MOST_LINES_LOOKED_AT &&
-                       rows_next(&rows, &row) && row.text.size <= MAX_LINE_BYTES;
-         seen++) {
+    for (int fields = 0; sample_next(&sample, &row);) {
         bool is_cut = row.count > 1 || cut == CUT_NONE || cut == CUT_JSON;
-        sampled += row.kind == ROW_DATA;
         if (row.kind != ROW_DATA || !is_cut || (fields += row.count) > SAMPLE_FIELDS)
             continue;
         for (int field = 0; field < row.count; field++)
             sighting.values[field] =
                 row.fields[field].size ? tile_value(row.fields[field]) : TILE_MARK;
-        sighting.number = sampled;
+        sighting.number = sample.data_rows;
         for (int first = 0; first < row.count; first++) {
             if (lenient) {
                 try_leniently(&sighting, first);
@@ -151,5 +139,5 @@ void candidates_add(struct candidates *candidates, struct scan scan, char cut, s
             }
         }
     }
-    rows_close(&rows);
+    rows_close(&sample.rows);
 }

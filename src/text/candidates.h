@@ -3,7 +3,7 @@
 
 #include "text/reading.h"
 
-enum { MOST_CANDIDATES = 256, SAMPLE_ROWS = 300 };
+enum { MOST_CANDIDATES = 256 };
 
 struct candidate {
     struct window window;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { SAMPLE_LINES = 1200, EIGHT_PUZZLE_CELLS = 9 };
+enum { EIGHT_PUZZLE_CELLS = 9 };
 
 /** Reads a row whose blank is an empty cell of a spreadsheet or of a drawn box. */
 static bool read_cells(struct span line, char separator, int width, struct tiles *tiles)
@@ -89,35 +89,29 @@ enum stacking stack_add(struct stack *stack, struct text_grid grid, const struct
     return ++stack->lines == grid.height ? STACK_FULL : STACK_GROWING;
 }
 
-struct trial {
-    int lines, lines_in_boards;
-};
-
-static struct trial try_grid(struct scan scan, struct text_grid grid)
+static struct grid_fit try_grid(struct scan scan, struct text_grid grid)
 {
-    struct rows rows = {.scan = &scan, .cut = CUT_NONE};
+    struct sample sample = {.rows = {.scan = &scan, .cut = CUT_NONE}};
     struct stack stack = {0};
-    struct trial trial = {0};
-    struct row row;
-    for (int seen = 0; seen < SAMPLE_LINES && rows_next(&rows, &row); seen++) {
+    struct grid_fit fit = {.grid = grid};
+    for (struct row row; sample_next(&sample, &row);) {
         enum stacking stacking = stack_add(&stack, grid, &row);
-        trial.lines += stacking == STACK_GROWING || stacking == STACK_FULL;
+        fit.lines += stacking == STACK_GROWING || stacking == STACK_FULL;
         if (stacking == STACK_FULL && stack.tiles.count == grid.width * grid.height &&
             tiles_are_board(&stack.tiles))
-            trial.lines_in_boards += grid.height;
+            fit.lines_in_boards += grid.height;
         if (stacking == STACK_FULL || stacking == STACK_CUT_SHORT)
             stack.lines = 0;
     }
-    return trial;
+    return fit;
 }
 
 /** The commonest number of tiles on a line, if a grid could have so many; else 0. */
 static int usual_width(struct scan scan, bool packed)
 {
-    struct rows rows = {.scan = &scan, .cut = CUT_NONE};
-    struct row row;
+    struct sample sample = {.rows = {.scan = &scan, .cut = CUT_NONE}};
     int lines[MAX_SIDE + 2] = {0}, usual = 0;
-    for (int seen = 0; seen < SAMPLE_LINES && rows_next(&rows, &row); seen++) {
+    for (struct row row; sample_next(&sample, &row);) {
         struct tiles tiles;
         tiles_clear(&tiles);
         if (packed)
@@ -134,33 +128,31 @@ static int usual_width(struct scan scan, bool packed)
 
 // Near the goal, the top of a square is often a board of its own. So a rectangle that nobody
 // asked for must explain nearly all lines.
-static void try_width(struct scan scan, int width, struct shape wanted, struct text_grid *best,
-                      int *most)
+static void try_width(struct scan scan, int width, struct shape wanted, struct grid_fit *best)
 {
     for (int side = MIN_SIDE; width && side <= MAX_SIDE; side++)
         for (int spaced = 0; spaced < 2; spaced++) {
             int cells = wanted.rows ? shape_cells(wanted) : side * side;
-            struct text_grid grid = {width, width == 1 ? cells : side, spaced, 0};
-            struct trial trial = try_grid(scan, grid);
+            struct grid_fit fit =
+                try_grid(scan, (struct text_grid){width, width == 1 ? cells : side, spaced});
             bool is_expected = width == 1 || side == (wanted.rows ? wanted.rows : width);
-            if (trial.lines_in_boards > *most &&
-                (is_expected || 10 * trial.lines_in_boards > 9 * trial.lines)) {
-                *most = trial.lines_in_boards;
-                *best = grid;
-            }
+            if (fit.lines_in_boards > best->lines_in_boards &&
+                (is_expected || 10 * fit.lines_in_boards > 9 * fit.lines))
+                *best = fit;
         }
 }
 
-struct text_grid grid_find(struct scan scan, struct shape wanted, int *lines_in_boards)
+struct grid_fit grid_find(struct scan scan, struct shape wanted)
 {
-    struct text_grid best = {0};
+    struct grid_fit best = {0};
     int width = usual_width(scan, false);
-    *lines_in_boards = 0;
-    try_width(scan, width, wanted, &best, lines_in_boards);
+    try_width(scan, width, wanted, &best);
     if (width == 1)
-        try_width(scan, usual_width(scan, true), wanted, &best, lines_in_boards);
-    struct text_grid meant = {width, wanted.columns == width ? wanted.rows : width, false, 0};
-    bool is_meant = width >= MIN_SIDE && width != EIGHT_PUZZLE_CELLS &&
-                    width != shape_cells(wanted) && (meant.lines = try_grid(scan, meant).lines) > 1;
-    return !*lines_in_boards && is_meant ? meant : best;
+        try_width(scan, usual_width(scan, true), wanted, &best);
+    if (best.lines_in_boards || width < MIN_SIDE || width == EIGHT_PUZZLE_CELLS ||
+        width == shape_cells(wanted))
+        return best;
+    int height = wanted.columns == width ? wanted.rows : width;
+    struct grid_fit meant = try_grid(scan, (struct text_grid){width, height, false});
+    return meant.lines > 1 ? meant : best;
 }

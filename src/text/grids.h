@@ -21,6 +21,12 @@ enum stacking {
 /** After STACK_FULL and STACK_CUT_SHORT, take the board and set `lines` to 0. */
 enum stacking stack_add(struct stack *stack, struct text_grid grid, const struct row *row);
 
-/** The grid that makes boards of the most lines in a sample, and how many those are. Where none
- *  makes any, the grid that the lines seem meant for, if there is one. */
-struct text_grid grid_find(struct scan scan, struct shape wanted, int *lines_in_boards);
+/** How a grid fits a file's sample. */
+struct grid_fit {
+    struct text_grid grid;
+    int lines, lines_in_boards; // that it stacks, and those of them that make valid boards
+};
+
+/** The grid that makes boards of the most lines. Where none makes any, the grid that the lines seem
+ *  meant for, if there is one. */
+struct grid_fit grid_find(struct scan scan, struct shape wanted);

@@ -23,7 +23,6 @@ struct window {
 struct text_grid {
     int width, height; // of the text; 0 if each board has a row to itself
     bool is_spaced;    // empty lines or rules stand inside a board
-    int lines;         // of the sample that are of its boards, good or bad
 };
 
 struct reading {

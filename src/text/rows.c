@@ -7,6 +7,8 @@
 #include "text/goal_text.h"
 #include "text/json_rows.h"
 
+enum { SAMPLE_DATA_ROWS = 300, SAMPLE_ROWS = 20000 };
+
 struct span row_without_comment_sign(struct span line)
 {
     struct span text = span_trim(line);
@@ -161,4 +163,13 @@ void rows_close(struct rows *rows)
 {
     json_decref(rows->document);
     bytes_free(&rows->values);
+}
+
+bool sample_next(struct sample *sample, struct row *row)
+{
+    if (sample->data_rows == SAMPLE_DATA_ROWS || sample->seen++ == SAMPLE_ROWS ||
+        !rows_next(&sample->rows, row))
+        return false;
+    sample->data_rows += row->kind == ROW_DATA;
+    return row->text.size <= MAX_LINE_BYTES;
 }

@@ -46,6 +46,14 @@ bool rows_next(struct rows *rows, struct row *row);
 bool line_rows_next(struct rows *rows, struct row *row);
 void rows_close(struct rows *rows);
 
+/** A file's first rows. All readings are tried on the same ones, so that their counts compare. */
+struct sample {
+    struct rows rows;
+    int seen, data_rows;
+};
+
+bool sample_next(struct sample *sample, struct row *row);
+
 /** Empty where the row has no such field. */
 static inline struct span row_field(const struct row *row, int field)
 {

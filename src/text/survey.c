@@ -9,6 +9,7 @@
 
 struct survey {
     struct scan scan;
+    bool is_json;
     const struct reading_options *options;
     struct reading *reading;
     struct candidates candidates;
@@ -23,13 +24,12 @@ static void gather(struct survey *survey, bool lenient)
     static const char cuts[] = {'\t', ';', ',', '|', ':', CUT_NONE, CUT_WORDS};
     struct scan scan = survey->scan;
     struct candidates *candidates = &survey->candidates;
-    bool is_json = json_rows_fit(scan);
     candidates->count = 0;
-    for (size_t at = 0; !is_json && at < sizeof cuts; at++)
+    for (size_t at = 0; !survey->is_json && at < sizeof cuts; at++)
         if (!lenient || !candidates->count)
             candidates_add(candidates, scan, cuts[at], NULL, survey->options->shape, lenient);
     bool may_be_json = !lenient && !candidates->count && *scan.at == '[';
-    if (is_json || may_be_json)
+    if (survey->is_json || may_be_json)
         candidates_add(candidates, scan, CUT_JSON, &survey->keys, survey->options->shape, lenient);
 }
 
@@ -77,7 +77,7 @@ static int compare(const struct survey *survey, int first, int second)
         return by_name;
     if (are_apart(one->window, other->window))
         return one->cells - other->cells;
-    // Between words, a row with a number too many still holds a board; it has no say here.
+    // A named column keeps its own cut, though between words more of its rows may pass for boards.
     bool same_start = one->first_line == other->first_line && one->cells == other->cells;
     if (same_start && one->window.cut != other->window.cut &&
         survey->namings[first] > NAMED_NOTHING)
@@ -127,25 +127,34 @@ static bool refuse_column(struct survey *survey, struct error *error)
                         header->count ? "; the columns are " : "", header_list(header).text);
 }
 
-static void adopt_lines(struct survey *survey, struct text_grid grid)
+/** Of a grid's lines, only the one with tile 1 can pass for a small board, as "1 2 3 0" does. */
+static bool grid_wins(struct grid_fit fit, int rows_with_boards)
 {
-    struct reading *reading = survey->reading;
-    bool is_json = !grid.width && json_rows_fit(survey->scan);
-    *reading = (struct reading){.window = {is_json ? CUT_JSON : CUT_NONE, 0, 1}, .grid = grid};
+    if (fit.lines_in_boards)
+        return fit.lines_in_boards > rows_with_boards;
+    return fit.lines && rows_with_boards * fit.grid.height <= fit.lines;
+}
+
+/** What comes before it is no more than titles and a header. */
+static uint64_t first_line_with_number(struct scan scan)
+{
+    struct rows rows = {.scan = &scan, .cut = CUT_WORDS};
+    for (struct row row; rows_next(&rows, &row);)
+        if (row.kind == ROW_DATA && row.numbers)
+            return row.line;
+    return scan.line;
 }
 
 static bool settle(struct survey *survey, struct error *error)
 {
     const struct reading_options *options = survey->options;
     gather(survey, false);
-    int most = judge(survey), lines_in_grids = 0;
-    struct text_grid grid = {0};
-    if (!options->column && !json_rows_fit(survey->scan))
-        grid = grid_find(survey->scan, options->shape, &lines_in_grids);
-    // The rows of a bad 4x4 grid may be 2x2 boards.
-    if (grid.width &&
-        (lines_in_grids > most || !most || (grid.width == 4 && 2 * most < grid.lines))) {
-        adopt_lines(survey, grid);
+    int most = judge(survey);
+    struct grid_fit fit = {0};
+    if (!options->column && !survey->is_json)
+        fit = grid_find(survey->scan, options->shape);
+    if (grid_wins(fit, most)) {
+        *survey->reading = (struct reading){.window = {CUT_NONE, 0, 1}, .grid = fit.grid};
         return true;
     }
     if (!most) {
@@ -156,7 +165,9 @@ static bool settle(struct survey *survey, struct error *error)
         return choose(survey, error);
     if (options->column)
         return refuse_column(survey, error);
-    adopt_lines(survey, grid);
+    *survey->reading =
+        (struct reading){.window = {survey->is_json ? CUT_JSON : CUT_NONE, 0, 1},
+                         .first_line = survey->is_json ? 0 : first_line_with_number(survey->scan)};
     return true;
 }
 
@@ -167,6 +178,7 @@ bool survey_text(struct scan scan, const struct reading_options *options, struct
     if (!survey)
         return error_no_memory(error);
     survey->scan = scan;
+    survey->is_json = json_rows_fit(scan);
     survey->options = options;
     survey->reading = reading;
     bool settled = settle(survey, error);
