@@ -4,10 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include <jansson.h>
-
 #include "base/hash.h"
 #include "text/fields.h"
+#include "text/json_value.h"
 #include "text/tiles.h"
 
 enum { LONGEST_PATH = 256, SMALLEST_LISTED_BOARD = 6 };
@@ -29,11 +28,7 @@ static bool holds_board(struct span text, int least_cells)
 static json_t *parse(const char *at, const char *end, json_error_t *failure)
 {
     size_t size = end - at > MAX_LINE_BYTES ? MAX_LINE_BYTES + 1 : (size_t)(end - at);
-    size_t flags = JSON_DISABLE_EOF_CHECK | JSON_DECODE_ANY | JSON_REJECT_DUPLICATES;
-    json_t *value = json_loadb(at, size, flags, failure);
-    if (!value && json_error_code(failure) == json_error_numeric_overflow) // a 64-bit seed, say
-        value = json_loadb(at, size, flags | JSON_DECODE_INT_AS_REAL, failure);
-    return value;
+    return json_value_read((struct span){at, size}, failure);
 }
 
 static bool starts_object(const char *at, const char *end)
@@ -94,13 +89,16 @@ static void put_value(struct flattening *flat, json_t *value, int depth)
     } else if (json_is_integer(value) && json_integer_value(value) >= 0) {
         char *end = field_count(number, (uint64_t)json_integer_value(value));
         bytes_put(values, number, (size_t)(end - number));
-    } else if (json_is_number(value)) {
-        snprintf(number, sizeof number, "%.15g", json_number_value(value));
+    } else if (json_is_integer(value)) {
+        snprintf(number, sizeof number, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        put_text(values, number);
+    } else if (json_is_real(value)) {
+        snprintf(number, sizeof number, "%.15g", json_real_value(value));
         put_text(values, number);
     } else if (!json_is_array(value)) {
         put_text(values, json_is_true(value) ? "true" : json_is_false(value) ? "false" : "object");
     } else if (depth >= MAX_NESTING) {
-        flat->fault = "brackets nest deeper than the limit of 32";
+        flat->fault = TOO_DEEP;
     } else {
         put_text(values, "[");
         for (size_t i = 0; i < json_array_size(value); i++) {
@@ -158,7 +156,7 @@ static void put_members(struct flattening *flat, json_t *object, size_t used, in
     const char *key;
     json_t *value;
     if (depth > MAX_NESTING) {
-        flat->fault = "brackets nest deeper than the limit of 32";
+        flat->fault = TOO_DEEP;
         return;
     }
     json_object_foreach(object, key, value)
@@ -253,7 +251,6 @@ static bool next_in_list(struct rows *rows, struct row *row)
     }
     row->line = rows->document_line;
     row->text = SPAN_EMPTY;
-    row->count = 0;
     flatten(rows, json_array_get(rows->list, rows->next_in_list++), row);
     return true;
 }
@@ -277,7 +274,7 @@ static void take_broken(struct rows *rows, struct row *row, const json_error_t *
     // A record that fails only at the limit is too long, which the reader sees from the text.
     row->text = span_between(scan->at, failure->position > MAX_LINE_BYTES ? scan->end : end);
     if (json_error_code(failure) == json_error_stack_overflow)
-        break_row(rows, row, "brackets nest deeper than the limit of 32", "");
+        break_row(rows, row, TOO_DEEP, "");
     else
         break_row(rows, row, "not valid JSON: ", span_excerpt(span_of(failure->text)).text);
     scan_end_line(scan, end);

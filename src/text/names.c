@@ -104,7 +104,7 @@ uint64_t name_key(struct span text)
     return hash_letters(text, true);
 }
 
-uint64_t name_stem(struct span text)
+static uint64_t name_stem(struct span text)
 {
     return hash_letters(text, false);
 }
@@ -145,7 +145,7 @@ struct name name_from(struct span text, struct span last)
 
 bool name_matches(const struct name *name, const char *wanted)
 {
-    uint64_t key = wanted ? name_key(span_of(wanted)) : 0;
+    uint64_t key = name_key(span_of(wanted));
     return key != 0 && (key == name->key || key == name->last_key || key == name->stem);
 }
 

@@ -28,21 +28,19 @@ struct meaning name_meaning(struct span text);
 
 /** Equal for texts that differ only in letter case and punctuation. */
 uint64_t name_key(struct span text);
-/** As name_key, with the digits left out too. */
-uint64_t name_stem(struct span text);
 
 struct name {
     struct excerpt shown;
     struct meaning meaning;
     uint64_t exact, key, last_key; // of "a.b": the text itself, its key, and the key of "b"
-    uint64_t stem;
+    uint64_t stem;                 // its key with the digits left out
     int numbers[2]; // that it holds, as in "t7" or "r2c3", row first; -1 where it has none
 };
 
 /** `last` is the innermost key of a JSON path, else the whole text. */
 struct name name_from(struct span text, struct span last);
 
-/** Whether `wanted` spells this name, or is the stem of a numbered one. Takes NULL. */
+/** Whether `wanted` spells this name, or is the stem of a numbered one. */
 bool name_matches(const struct name *name, const char *wanted);
 
 struct header {

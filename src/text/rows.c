@@ -12,7 +12,7 @@ enum { SAMPLE_DATA_ROWS = 300, SAMPLE_ROWS = 20000 };
 struct span row_without_comment_sign(struct span line)
 {
     struct span text = span_trim(line);
-    bool slashes = text.size >= 2 && text.at[0] == '/' && text.at[1] == '/';
+    bool slashes = span_starts_with(text, "//");
     if (!slashes && (text.size == 0 || (text.at[0] != '#' && text.at[0] != '%')))
         return line;
     const char *at = text.at;
@@ -59,7 +59,7 @@ static enum row_kind kind_of_line(struct span line, char cut)
     if (row_without_comment_sign(line).at != line.at)
         return may_start_with_id(line, cut) ? ROW_DATA : ROW_COMMENT;
     struct span text = span_trim(line), rest;
-    if (!has_content(text) || (text.size >= 3 && memcmp(text.at, "```", 3) == 0))
+    if (!has_content(text) || span_starts_with(text, "```"))
         return ROW_EMPTY;
     return goal_label(text, &rest) ? ROW_GOAL : ROW_DATA;
 }
@@ -131,8 +131,8 @@ bool line_rows_next(struct rows *rows, struct row *row)
         return false;
     const char *start = scan->at, *end = line_end(start);
     row->line = scan->line;
-    if (end - start >= 3 && memcmp(start, BYTE_ORDER_MARK, 3) == 0) // of a file that was joined on
-        start += 3;
+    if (span_starts_with(span_between(start, end), BYTE_ORDER_MARK)) // of a file that was joined on
+        start += strlen(BYTE_ORDER_MARK);
     row->text = span_between(start, end);
     row->kind = kind_of_line(row->text, rows->cut);
     if (row->kind == ROW_DATA && rows->cut == CUT_NONE && row->text.size <= MAX_LINE_BYTES)

@@ -75,9 +75,7 @@ bool source_fill(struct source *source, struct error *error)
 
 bool source_starts_with(const struct source *source, const char *signature)
 {
-    size_t size = strlen(signature);
-    return (size_t)(source->scan.end - source->scan.at) >= size &&
-           memcmp(source->scan.at, signature, size) == 0;
+    return span_starts_with(span_between(source->scan.at, source->scan.end), signature);
 }
 
 bool source_expect_text(struct source *source, struct error *error)

@@ -6,10 +6,9 @@
 #include <zlib.h>
 
 #include "base/error.h"
+#include "text/span.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
-enum { MAX_LINE_BYTES = 1 << 20, MAX_NESTING = 32 };
+enum { MAX_LINE_BYTES = 1 << 20 };
 
 /** A place in the window. A copy looks ahead without moving the source. `*end` is a newline, so
  *  that a search for the end of a line needs no other bound. */

@@ -21,18 +21,14 @@ struct span span_of(const char *text)
     return (struct span){text, strlen(text)};
 }
 
-static bool starts_with(const char *at, const char *end, const char *start)
-{
-    return (size_t)(end - at) >= strlen(start) && memcmp(at, start, strlen(start)) == 0;
-}
-
 struct span span_trim(struct span text)
 {
     const char *at = text.at, *end = span_end(text);
-    while (at < end && (*at == ' ' || *at == '\t' || starts_with(at, end, no_break_space)))
+    while (at < end &&
+           (*at == ' ' || *at == '\t' || span_starts_with(span_between(at, end), no_break_space)))
         at += is_ascii(*at) ? 1 : 2;
     while (at < end && (end[-1] == ' ' || end[-1] == '\t' ||
-                        (end - at >= 2 && starts_with(end - 2, end, no_break_space))))
+                        (end - at >= 2 && memcmp(end - 2, no_break_space, 2) == 0)))
         end -= is_ascii(end[-1]) ? 1 : 2;
     return span_between(at, end);
 }
@@ -89,15 +85,16 @@ static int gap_size(const char *at, const char *end, enum gap *gap)
         *gap = ascii_gaps[(unsigned char)*at];
         return *gap != GAP_NONE;
     }
+    struct span rest = span_between(at, end);
     *gap = GAP_SPACE;
-    if (starts_with(at, end, no_break_space))
+    if (span_starts_with(rest, no_break_space))
         return 2;
     if (end - at < 3)
         return 0;
     bool is_dash = (unsigned char)at[2] >= 0x90 && (unsigned char)at[2] <= 0x95;
-    bool space_or_quote = starts_with(at, end, "\xE2\x80") && !is_dash;
-    bool box_drawing = starts_with(at, end, "\xE2\x94") || starts_with(at, end, "\xE2\x95");
-    return space_or_quote || box_drawing || starts_with(at, end, "\xEF\xBB\xBF") ? 3 : 0;
+    bool space_or_quote = span_starts_with(rest, "\xE2\x80") && !is_dash;
+    bool box_drawing = span_starts_with(rest, "\xE2\x94") || span_starts_with(rest, "\xE2\x95");
+    return space_or_quote || box_drawing || span_starts_with(rest, BYTE_ORDER_MARK) ? 3 : 0;
 }
 
 bool span_next_word(struct span *text, struct span *word, enum gap *gap)

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 struct span {
     const char *at;
@@ -39,6 +40,12 @@ static inline const char *span_end(struct span text)
     return text.at + text.size;
 }
 
+static inline bool span_starts_with(struct span text, const char *start)
+{
+    return text.size >= strlen(start) && memcmp(text.at, start, strlen(start)) == 0;
+}
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define SPAN_EMPTY ((struct span){"", 0})
 
 struct span span_of(const char *text);

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "text/source.h"
-
 enum { HEX_CELLS = 16, LEAST_CELLS = MIN_SIDE * MIN_SIDE };
 
 int tile_of_number(double number)

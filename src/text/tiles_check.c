@@ -2,9 +2,6 @@
 #include "text/tiles.h"
 
 #include <stdio.h>
-#include <string.h>
-
-#include "text/source.h"
 
 enum { HEX_B = 11, HEX_E = 14 };
 
@@ -160,7 +157,7 @@ bool tiles_to_board(const struct tiles *tiles, const struct board_rules *rules, 
 {
     double number;
     if (tiles->too_deep)
-        return error_refuse(error, "brackets nest deeper than the limit of %d", MAX_NESTING);
+        return error_refuse(error, TOO_DEEP);
     if (tiles->stray.size && span_number(tiles->stray, &number) && number > MAX_CELLS)
         return error_refuse(error, "tile %s is too large", span_excerpt(tiles->stray).text);
     if (tiles->stray.size)

@@ -181,6 +181,10 @@ CELLS_ONE, CELLS_TWO = (board.replace(" ", ",") for board in (ONE, TWO))
     (f"Start: {GRID}\nStart: 1 2 3\n4 5 6\n0 7 8\nGoal: 1 2 3\n4 5 6\n7 8 0\n", ["1", "2"]),
     (f"\ufeffid,board\na,{ONE}\n\ufeffid,board\nb,{TWO}\n", ["a", "b"]),
     (f'{{"cases": [{{"board": {LIST_ONE}}}, {{"board": {LIST_TWO}}}]}}', ["1", "2"]),
+    (f'{{"id": "a\\"NaN", "loss": NaN, "board": {LIST_ONE}}}\n'
+     f'{{"id": NaN, "range": [-Infinity, Infinity], "board": {LIST_TWO}}}\n', ['"a""NaN"', "2"]),
+    (f'[{{"id": -1234567890123456789, "board": {LIST_ONE}}}, {{"id": 7, "board": {LIST_TWO}}}]',
+     ["'-1234567890123456789", "7"]),
     (f"0 1 2 3 4 5 6 7 8 cost\n{ONE} 1\n{TWO} 2\n", ["1", "2"]),
     ("0,1,2,3,4,5,6,7,8,cost\n" + f"{CELLS_ONE},1,\n{CELLS_TWO},2,\n".replace(",", ".0,"),
      ["1", "2"]),

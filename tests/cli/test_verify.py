@@ -112,6 +112,8 @@ def test_boards_at_their_limit_are_not_solved_again(tilestar):
     (f"board;length\n{TWO_MOVES};2,0\n", "optimal"),
     (f"board,moves\n{TWO_MOVES},R \u2192 D\n", "optimal"),
     ("board,moves\n1 2 3 4 5 6 7 8 0,none\n", "optimal"),
+    (f'{{"board": "{TWO_MOVES}", "length": NaN}}', "misses the goal"),
+    (f'{{"board": "{UNSOLVABLE}", "length": Infinity}}', "optimal"),
 ])
 def test_every_column_counts_as_what_it_is(tilestar, text, verdict):
     assert tilestar("verify", "-", stdin=text, status=None).column("verdict") == [verdict]
