@@ -56,6 +56,10 @@ bool goal_suits_file(const struct request *request, const struct console *consol
                      const struct statements *statements, struct error *error)
 {
     struct goal_spelling ours = goal_spell(shape, goal);
+    if (statements->bad_goal_line && !request->goal)
+        return error_refuse(
+            error, "%s:%" PRIu64 ": the goal is not a valid %dx%d board; mend it, or pass --goal",
+            name, statements->bad_goal_line, shape.rows, shape.columns);
     if (statements->goal_line && !board_equals(&statements->goal, goal)) {
         struct goal_spelling theirs = goal_spell(shape, &statements->goal);
         if (!request->goal)

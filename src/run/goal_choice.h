@@ -4,7 +4,7 @@
 #include "puzzle/goal.h"
 #include "run/console.h"
 #include "run/request.h"
-#include "text/record.h"
+#include "text/statements.h"
 
 /** The shape that the options give: --size, else that of a listed goal, else no rows. */
 bool goal_shape_given(const struct request *request, struct shape *shape, struct error *error);

@@ -147,8 +147,9 @@ struct input *input_read(const struct request *request, const struct console *co
                             .options = {.column = request->column,
                                         .answer_column = request->answer_column,
                                         .positions = request->positions}};
-    if (goal_shape_given(request, &input->options.shape, error) &&
-        spool_open(&input->spool, error) &&
+    bool is_understood = goal_shape_given(request, &input->options.shape, error);
+    input->options.is_shape_given = input->options.shape.rows;
+    if (is_understood && spool_open(&input->spool, error) &&
         (request->board ? read_option_board(input, error) : read_files(input, error)) &&
         spool_rewind(&input->spool, error)) {
         *summary = input->summary;

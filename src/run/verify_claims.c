@@ -26,10 +26,10 @@ static bool begin_file(void *context, const char *name, const struct reading *re
 {
     const char *column = ((struct audit *)context)->request->answer_column;
     for (int at = 0; reading && !column && at < reading->claim_count; at++)
-        if (reading->claims[at] < reading->header.count)
+        if (reading->claims[at].field < reading->header.count)
             console_notice(((struct audit *)context)->console,
                            "%s: auditing \"%s\"; --answer-column chooses one column", name,
-                           reading->header.names[reading->claims[at]].shown.text);
+                           reading->header.names[reading->claims[at].field].shown.text);
     if (reading && reading->claim_count)
         return true;
     if (!reading || !reading->header.count)

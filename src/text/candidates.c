@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { SAMPLE_FIELDS = 60000, LEAST_CELLS = 4, LEAST_MEANT_CELLS = 6 };
+enum { SAMPLE_FIELDS = 60000, LEAST_MEANT_CELLS = 6 };
 
 struct sighting {
     struct candidates *candidates;

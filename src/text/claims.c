@@ -34,13 +34,29 @@ static bool play_tile(struct player *player, int tile)
     return play(player, move);
 }
 
-static bool play_word(struct player *player, struct span word)
+/** Of a dash or an arrow between moves. */
+static bool is_joint(char letter)
 {
-    if (is_digit(*word.at))
-        return play_tile(player, tile_value(word));
+    return letter == '-' || letter == '>' || !is_ascii(letter);
+}
+
+static bool play_tiles(struct player *player, struct span word)
+{
+    for (const char *at = word.at, *end = span_end(word); at < end; at += at < end) {
+        const char *start = at;
+        while (at < end && !is_joint(*at))
+            at++;
+        if (at > start && !play_tile(player, tile_value(span_between(start, at))))
+            return false;
+    }
+    return true;
+}
+
+static bool play_directions(struct player *player, struct span word)
+{
     bool legal = true;
     for (const char *at = word.at, *end = span_end(word); legal && at < end;) {
-        if (strchr("->.", *at) || !is_ascii(*at)) { // arrows between moves
+        if (is_joint(*at) || *at == '.') {
             at++;
             continue;
         }
@@ -64,7 +80,7 @@ static void replay(struct span text, const struct record *record, const struct b
     bool legal = true;
     struct span word;
     for (enum gap gap; legal && span_next_word(&text, &word, &gap);)
-        legal = play_word(&player, word);
+        legal = is_digit(*word.at) ? play_tiles(&player, word) : play_directions(&player, word);
     claimed->end = !legal                              ? REPLAY_ILLEGAL
                    : board_equals(&player.board, goal) ? REPLAY_GOAL
                                                        : REPLAY_ELSEWHERE;

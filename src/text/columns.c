@@ -196,12 +196,14 @@ static void order_cells(struct reading *reading)
     int count = reading->window.count, rows = 0;
     const struct name *names = reading->header.names + reading->window.first;
     bool by_name = is_series(reading);
+    reading->is_reordered = false;
     for (int place = 0; place < count; place++) {
         int at = place;
         for (; by_name && at > 0 && name_precedes(&names[place], &names[reading->order[at - 1]]);
              at--)
             reading->order[at] = reading->order[at - 1];
         reading->order[at] = (uint8_t)place;
+        reading->is_reordered |= at != place;
     }
     for (int place = 0; by_name && names[0].numbers[1] >= 0 && place < count; place++)
         rows += place == 0 || names[reading->order[place]].numbers[0] !=
@@ -234,6 +236,16 @@ static bool header_says_anything(const struct reading *reading)
     return is_series(reading);
 }
 
+static enum claim_kind kind_of_claim(const struct name *name)
+{
+    if (name->meaning.role == ROLE_COST)
+        return CLAIM_COST;
+    if (name_mentions(name, "len") || name_mentions(name, "dist") || name_mentions(name, "depth"))
+        return CLAIM_LENGTH;
+    return span_is_one_of(span_of(name->shown.text), "solution path plan actions") ? CLAIM_MOVES
+                                                                                   : CLAIM_EITHER;
+}
+
 static void assign_claims(struct reading *reading, const char *wanted, bool by_name)
 {
     const struct header *header = &reading->header;
@@ -247,7 +259,8 @@ static void assign_claims(struct reading *reading, const char *wanted, bool by_n
             : by_name ? meaning.plain && (meaning.role == ROLE_ANSWER || meaning.role == ROLE_COST)
                       : field > reading->window.first;
         if (is_claim && !is_in_window(reading->window, field))
-            reading->claims[reading->claim_count++] = field;
+            reading->claims[reading->claim_count++] = (struct claim_column){
+                field, field < header->count ? kind_of_claim(&header->names[field]) : CLAIM_EITHER};
     }
 }
 
@@ -263,8 +276,7 @@ void columns_assign(struct reading *reading, const struct reading_options *optio
     }
     reading->goal = field_of(reading, ROLE_GOAL, false);
     const struct name *goal = &reading->header.names[reading->goal == NO_FIELD ? 0 : reading->goal];
-    if (reading->goal != NO_FIELD && !goal->meaning.plain &&
-        !span_mentions(span_of(goal->shown.text), "goal"))
+    if (reading->goal != NO_FIELD && !goal->meaning.plain && !name_mentions(goal, "goal"))
         reading->goal = NO_FIELD; // "target_move" is something else
     reading->size = field_of(reading, ROLE_SIZE, true);
     reading->rows = field_of(reading, ROLE_ROWS, true);

@@ -1,8 +1,5 @@
 #include "text/goal_text.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "text/names.h"
 
 enum goal_preset goal_named(struct span text)
@@ -46,9 +43,12 @@ bool goal_label(struct span line, struct span *rest)
     return meaning.role == ROLE_GOAL && meaning.plain;
 }
 
-// The first preset name, in one word or two, or else the first run of tiles.
-static struct span find_goal(struct span text)
+struct span goal_within(struct span text)
 {
+    struct tiles tiles;
+    tiles_read(&tiles, &text, 1);
+    if (tiles_are_board(&tiles))
+        return text;
     struct span word, last = {text.at, 0};
     const char *start = NULL;
     for (enum gap gap; span_next_word(&text, &word, &gap); last = word) {
@@ -64,12 +64,12 @@ static struct span find_goal(struct span text)
     return start ? span_between(start, span_end(last)) : SPAN_EMPTY;
 }
 
-bool goal_mentioned(struct span line, struct span *stated)
+bool goal_mentioned(struct span line, struct span *rest)
 {
     struct span word;
     for (enum gap gap; span_next_word(&line, &word, &gap);)
         if (span_mentions(word, "goal") || span_mentions(word, "target")) {
-            *stated = find_goal(line);
+            *rest = line;
             return true;
         }
     return false;

@@ -15,8 +15,11 @@ bool goal_parse(struct span text, const struct board_rules *rules, struct shape 
 /** If a line starts like "Goal:" or is all "The target state", gives what follows. */
 bool goal_label(struct span line, struct span *rest);
 
-/** If a line speaks of a goal, gives the part that would name or list it. */
-bool goal_mentioned(struct span line, struct span *stated);
+/** If a line speaks of a goal, gives what follows that word. */
+bool goal_mentioned(struct span line, struct span *rest);
+
+/** The first preset's name, in one word or two, or else the first run of tiles. May be empty. */
+struct span goal_within(struct span text);
 
 /** The size in a text that holds a word like "3x4", or just two numbers; else no rows. */
 struct shape size_stated(struct span text);

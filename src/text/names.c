@@ -149,6 +149,11 @@ bool name_matches(const struct name *name, const char *wanted)
     return key != 0 && (key == name->key || key == name->last_key || key == name->stem);
 }
 
+bool name_mentions(const struct name *name, const char *word)
+{
+    return span_mentions(span_of(name->shown.text), word);
+}
+
 struct name_list header_list(const struct header *header)
 {
     struct name_list list = {""};

@@ -42,6 +42,7 @@ struct name name_from(struct span text, struct span last);
 
 /** Whether `wanted` spells this name, or is the stem of a numbered one. */
 bool name_matches(const struct name *name, const char *wanted);
+bool name_mentions(const struct name *name, const char *word);
 
 struct header {
     int count;

@@ -7,9 +7,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
-
-enum { GOAL_BYTES = 8 * MAX_CELLS, LEAST_MEANT_TILES = 4 };
 
 struct reader {
     struct source *source;
@@ -19,16 +16,31 @@ struct reader {
     struct row row;
     struct stack stack;
     struct board_rules rules;
-    struct statements statements;
-    struct shape stated_shape;
-    int keys_assigned;
-    enum claim_kind claim_kinds[MOST_CLAIMS];
+    struct listener listener;
+    int names_assigned; // of the header, which grows in JSON
     bool has_board, follows_gap;
-    bool goal_follows;           // a label has said that the next board is the goal
-    char early_goal[GOAL_BYTES]; // stated before any board has shown the shape
-    uint64_t early_goal_line, last_goal_hash;
     char id[MAX_ID_BYTES];
 };
+
+static bool begin(struct reader *reader, struct error *error)
+{
+    struct source *source = reader->source;
+    struct reading *reading = &reader->reading;
+    const struct reading_options *options = reader->options;
+    struct error cause;
+    if (!source_expect_text(source, error))
+        return false;
+    if (!survey_text(source->scan, options, reading, &cause)) {
+        error_set(error, cause.fault, "%s: %s", source->name, cause.message);
+        return false;
+    }
+    reader->rows = (struct rows){&source->scan, reading->window.cut, .keys = &reading->header};
+    reader->rules = (struct board_rules){options->shape, options->positions, reading->zero_blank};
+    reader->names_assigned = reading->header.count;
+    if (reading->doubts_first_line)
+        reader->listener.statements.doubtful_line = reading->first_line;
+    return true;
+}
 
 struct reader *reader_open(struct source *source, const struct reading_options *options,
                            struct error *error)
@@ -38,21 +50,10 @@ struct reader *reader_open(struct source *source, const struct reading_options *
         (void)error_no_memory(error);
         return NULL;
     }
-    struct error cause;
-    if (source_expect_text(source, error)) {
-        if (survey_text(source->scan, options, &reader->reading, &cause)) {
-            reader->source = source;
-            reader->options = options;
-            reader->rows = (struct rows){&source->scan, reader->reading.window.cut,
-                                         .keys = &reader->reading.header};
-            reader->rules = (struct board_rules){options->shape, options->positions,
-                                                 reader->reading.zero_blank};
-            if (reader->reading.doubts_first_line)
-                reader->statements.doubtful_line = reader->reading.first_line;
-            return reader;
-        }
-        error_set(error, cause.fault, "%s: %s", source->name, cause.message);
-    }
+    reader->source = source;
+    reader->options = options;
+    if (begin(reader, error))
+        return reader;
     free(reader);
     return NULL;
 }
@@ -66,7 +67,7 @@ void reader_close(struct reader *reader)
 
 const struct statements *reader_statements(const struct reader *reader)
 {
-    return &reader->statements;
+    return &reader->listener.statements;
 }
 
 const struct reading *reader_reading(const struct reader *reader)
@@ -74,68 +75,8 @@ const struct reading *reader_reading(const struct reader *reader)
     return &reader->reading;
 }
 
-static bool state_goal(struct reader *reader, const struct board *goal, uint64_t line,
-                       struct error *error)
-{
-    struct statements *statements = &reader->statements;
-    if (statements->goal_line && !board_equals(goal, &statements->goal))
-        return error_refuse(error,
-                            "the goal differs from that of line %" PRIu64 "; a run has one goal",
-                            statements->goal_line);
-    statements->goal_line = statements->goal_line ? statements->goal_line : line;
-    statements->goal = *goal;
-    return true;
-}
-
-/** Text that is no goal of the boards' shape is only talk. */
-static bool hear_goal(struct reader *reader, struct span text, uint64_t line, struct error *error)
-{
-    uint64_t hash = hash_bytes(0, text.at, text.size);
-    if (!text.size || text.size >= GOAL_BYTES || hash == reader->last_goal_hash)
-        return true;
-    if (!reader->has_board) {
-        *(char *)mempcpy(reader->early_goal, text.at, text.size) = '\0';
-        reader->early_goal_line = line;
-        return true;
-    }
-    struct board_rules rules = {reader->rules.shape, reader->rules.positions, false};
-    struct shape shape;
-    struct board goal;
-    if (goal_parse(text, &rules, &shape, &goal, error) && !state_goal(reader, &goal, line, error))
-        return false;
-    reader->last_goal_hash = hash;
-    return true;
-}
-
-/** Takes in a title, a comment or a label. */
-static bool hear_remark(struct reader *reader, const struct row *row, struct error *error)
-{
-    struct span text = span_trim(row_without_comment_sign(row->text)), stated, word;
-    bool is_label = row->kind == ROW_GOAL && goal_label(text, &stated);
-    if (is_label || goal_mentioned(text, &stated)) {
-        bool announces = is_label || (row->kind == ROW_DATA && span_end(text)[-1] == ':');
-        reader->goal_follows |= announces && !span_next_word(&(struct span){stated.at, stated.size},
-                                                             &word, &(enum gap){0});
-        if (!hear_goal(reader, stated, row->line, error))
-            return false;
-        if (is_label)
-            return true;
-    }
-    if (reader->has_board)
-        return true;
-    if (size_stated(text).rows)
-        reader->stated_shape = size_stated(text);
-    double number;
-    if (row->kind == ROW_DATA && span_next_word(&text, &word, &(enum gap){0}) &&
-        span_number(word, &number) && number >= 0 && number < 0x1p53 &&
-        !span_next_word(&text, &word, &(enum gap){0})) {
-        reader->statements.count = (uint64_t)number;
-        reader->statements.count_line = row->line;
-    }
-    return true;
-}
-
-static struct shape shape_in_words(const struct reader *reader)
+/** The shape of so many cells that the row, its header or a title gives; else no rows. */
+static struct shape shape_in_words(const struct reader *reader, int cells)
 {
     const struct reading *reading = &reader->reading;
     const struct row *row = &reader->row;
@@ -143,9 +84,9 @@ static struct shape shape_in_words(const struct reader *reader)
                           tile_value(row_field(row, reading->columns))};
     const struct shape shapes[] = {reading->named_shape, sides,
                                    size_stated(row_field(row, reading->size)),
-                                   reader->stated_shape};
+                                   reader->listener.stated_shape};
     for (size_t at = 0; at < sizeof shapes / sizeof *shapes; at++)
-        if (shape_is_supported(shapes[at]))
+        if (shape_is_supported(shapes[at]) && shape_cells(shapes[at]) == cells)
             return shapes[at];
     return (struct shape){0, 0};
 }
@@ -154,8 +95,13 @@ static bool take_board(struct reader *reader, const struct tiles *tiles, struct 
                        struct error *error)
 {
     struct board_rules rules = reader->rules;
-    if (!rules.shape.rows && shape_cells(shape_in_words(reader)) == tiles->count)
-        rules.shape = shape_in_words(reader);
+    struct shape said =
+        reader->options->is_shape_given ? rules.shape : shape_in_words(reader, tiles->count);
+    if (!rules.shape.rows)
+        rules.shape = said;
+    else if (said.rows && !shape_equals(said, rules.shape))
+        return error_refuse(error, "the board is %dx%d, not %dx%d", said.rows, said.columns,
+                            rules.shape.rows, rules.shape.columns);
     if (!tiles_to_board(tiles, &rules, &record->shape, &record->board, error))
         return false;
     if (reader->has_board)
@@ -163,7 +109,7 @@ static bool take_board(struct reader *reader, const struct tiles *tiles, struct 
     reader->has_board = true;
     reader->rules.shape = record->shape;
     reader->rules.zero_blank |= !tiles_count_from_one(tiles);
-    return hear_goal(reader, span_of(reader->early_goal), reader->early_goal_line, error);
+    return hear_first_board(&reader->listener, record->shape, rules.positions, error);
 }
 
 static bool take_id(struct reader *reader, struct record *record, struct error *error)
@@ -186,29 +132,17 @@ static bool take_id(struct reader *reader, struct record *record, struct error *
            error_refuse(error, "the id is not UTF-8 text; save the file as UTF-8");
 }
 
-static enum claim_kind kind_of_claim(const struct name *name)
-{
-    struct span text = span_of(name->shown.text);
-    if (name->meaning.role == ROLE_COST)
-        return CLAIM_COST;
-    if (span_mentions(text, "len") || span_mentions(text, "dist") || span_mentions(text, "depth"))
-        return CLAIM_LENGTH;
-    return span_is_one_of(text, "solution path plan actions") ? CLAIM_MOVES : CLAIM_EITHER;
-}
-
 static void take_claims(const struct reader *reader, struct record *record)
 {
     const struct reading *reading = &reader->reading;
     const struct row *row = &reader->row;
     for (int at = 0, taken = NO_FIELD; at < reading->claim_count; at++) {
-        int field = reading->claims[at];
+        int field = reading->claims[at].field;
         // Between spaces, a row simply ends where it has nothing more to say.
         if (field <= taken || (reading->window.cut == CUT_WORDS && field >= row->count && at > 0))
             continue;
         struct claim *claim = &record->claims[record->claim_count++];
-        *claim =
-            (struct claim){row_field(row, field),
-                           field < reading->header.count ? reader->claim_kinds[at] : CLAIM_EITHER};
+        *claim = (struct claim){row_field(row, field), reading->claims[at].kind};
         // There, too, moves such as "U L L" run on over several fields.
         bool runs_on =
             reading->window.cut == CUT_WORDS && claim->text.size && is_letter(*claim->text.at);
@@ -227,43 +161,40 @@ static bool check_field_count(const struct reader *reader, struct error *error)
                                                               : reading->usual_fields;
     for (int field = usual; reading->window.count > 1 && field < row->count; field++)
         if (row->fields[field].size && is_digit(*row->fields[field].at))
-            return usual == reading->window.count
-                       ? error_refuse(error, "%d tiles, where other rows have %d", row->count,
-                                      usual)
-                       : error_refuse(error, "%d entries, where other rows have %d", row->count,
-                                      usual);
+            return error_refuse(error, "%d %s, where other rows have %d", row->count,
+                                usual == reading->window.count ? "tiles" : "entries", usual);
     return true;
+}
+
+static bool take_goal(struct reader *reader, struct error *error)
+{
+    const struct reading *reading = &reader->reading;
+    const struct row *row = &reader->row;
+    const struct name *names = reading->header.names;
+    struct span goal = row_field(row, reading->goal);
+    if (!goal.size)
+        return true;
+    int last = reading->goal + reading->window.count - 1; // it may have a field for each cell too
+    if (last < row->count && last < reading->header.count && reading->window.cut != CUT_JSON &&
+        names[last].meaning.role == ROLE_GOAL)
+        goal = span_between(goal.at, span_end(row->fields[last]));
+    struct goal_mention mention = {goal, row->line, name_mentions(&names[reading->goal], "goal")};
+    return hear_goal(&reader->listener, mention, error);
 }
 
 static bool take_row(struct reader *reader, struct record *record, struct error *error)
 {
     struct reading *reading = &reader->reading;
-    const struct row *row = &reader->row;
-    if (reading->header.count != reader->keys_assigned) {
+    if (reading->header.count != reader->names_assigned) {
         columns_assign(reading, reader->options);
-        reader->keys_assigned = reading->header.count;
-        for (int at = 0; at < reading->claim_count && reading->claims[at] < reading->header.count;
-             at++)
-            reader->claim_kinds[at] = kind_of_claim(&reading->header.names[reading->claims[at]]);
+        reader->names_assigned = reading->header.count;
     }
     struct tiles tiles;
-    window_tiles(reading->window,
-                 reading->header.count && reading->window.count > 1 &&
-                         reading->window.cut != CUT_WORDS
-                     ? reading->order
-                     : NULL,
-                 row, &tiles);
-    if (!check_field_count(reader, error) || !take_board(reader, &tiles, record, error) ||
-        !take_id(reader, record, error))
-        return false;
+    window_tiles(reading->window, reading->is_reordered ? reading->order : NULL, &reader->row,
+                 &tiles);
     take_claims(reader, record);
-    struct span goal = row_field(row, reading->goal);
-    int last =
-        reading->goal + reading->window.count - 1; // a goal may have a field for each cell too
-    if (goal.size && last < row->count && last < reading->header.count &&
-        reading->window.cut != CUT_JSON && reading->header.names[last].meaning.role == ROLE_GOAL)
-        goal = span_between(goal.at, span_end(row->fields[last]));
-    return hear_goal(reader, goal, row->line, error);
+    return check_field_count(reader, error) && take_board(reader, &tiles, record, error) &&
+           take_id(reader, record, error) && take_goal(reader, error);
 }
 
 static bool is_remark(const struct reader *reader)
@@ -303,11 +234,11 @@ static bool is_aside(const struct reader *reader)
     if (reader->reading.window.cut == CUT_JSON || !text.size)
         return false;
     if (row_without_comment_sign(row->text).at != row->text.at)
-        return !resembles_tiles(row_field(row, reader->reading.window.first), LEAST_MEANT_TILES) ||
+        return !resembles_tiles(row_field(row, reader->reading.window.first), LEAST_CELLS) ||
                reader->reading.window.first == 0;
     bool is_alone = row->count == 1 || reader->reading.window.cut == CUT_WORDS;
     return reader->has_board && is_alone && is_letter(*text.at) &&
-           !resembles_tiles(text, LEAST_MEANT_TILES) &&
+           !resembles_tiles(text, LEAST_CELLS) &&
            (reader->follows_gap || span_end(text)[-1] == ':');
 }
 
@@ -321,7 +252,7 @@ static enum step take_step(struct reader *reader, struct record *record, struct 
     }
     if (reader->reading.grid.width) {
         enum stacking stacking = stack_add(&reader->stack, reader->reading.grid, row);
-        reader->goal_follows |= row->kind == ROW_GOAL && stacking == STACK_GROWING;
+        reader->listener.goal_follows |= row->kind == ROW_GOAL && stacking == STACK_GROWING;
         if (stacking != STACK_IGNORED)
             return stacking == STACK_GROWING ? STEP_NOTHING : take_stack(reader, record, error);
     } else if (!is_remark(reader)) {
@@ -333,8 +264,9 @@ static enum step take_step(struct reader *reader, struct record *record, struct 
             return is_board ? STEP_BOARD : STEP_BAD;
     }
     bool is_header = reader->reading.header.count > 1 && repeats_header(reader);
-    return row->kind == ROW_EMPTY || is_header || hear_remark(reader, row, error) ? STEP_NOTHING
-                                                                                  : STEP_BAD;
+    return row->kind == ROW_EMPTY || is_header || hear_remark(&reader->listener, row, error)
+               ? STEP_NOTHING
+               : STEP_BAD;
 }
 
 enum record_outcome reader_next(struct reader *reader, struct record *record, struct error *error)
@@ -354,10 +286,11 @@ enum record_outcome reader_next(struct reader *reader, struct record *record, st
         }
         enum step step = take_step(reader, record, error);
         reader->follows_gap = reader->row.kind == ROW_EMPTY;
-        if (step == STEP_BOARD && reader->goal_follows) {
-            reader->goal_follows = false;
-            step =
-                state_goal(reader, &record->board, record->line, error) ? STEP_NOTHING : STEP_BAD;
+        if (step == STEP_BOARD && reader->listener.goal_follows) {
+            reader->listener.goal_follows = false;
+            step = hear_goal_board(&reader->listener, &record->board, record->line, error)
+                       ? STEP_NOTHING
+                       : STEP_BAD;
         }
         if (step != STEP_NOTHING)
             return step == STEP_BOARD ? RECORD_READ : RECORD_BAD;

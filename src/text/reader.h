@@ -2,6 +2,7 @@
 #pragma once
 
 #include "text/record.h"
+#include "text/statements.h"
 
 struct reader;
 

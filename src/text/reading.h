@@ -9,6 +9,7 @@ enum { NO_FIELD = -1, MOST_CLAIMS = 4 };
 /** What the user has said about the files. */
 struct reading_options {
     struct shape shape;                 // no rows if it is not known
+    bool is_shape_given;                // by the user, and not by an earlier file
     const char *column, *answer_column; // a name, a number from 1, or NULL
     bool positions;
 };
@@ -25,6 +26,14 @@ struct text_grid {
     bool is_spaced;    // empty lines or rules stand inside a board
 };
 
+/** What a column's name says that it holds. */
+enum claim_kind { CLAIM_EITHER, CLAIM_LENGTH, CLAIM_COST, CLAIM_MOVES };
+
+struct claim_column {
+    int field;
+    enum claim_kind kind;
+};
+
 struct reading {
     struct window window;
     struct text_grid grid;
@@ -36,9 +45,11 @@ struct reading {
 
     struct header header;     // of no names if the file has none
     uint8_t order[MAX_CELLS]; // with a field for each cell, the place of each cell's field
+    bool is_reordered;        // that order is not the fields' own
     struct shape named_shape; // by names such as r2c3
     int id, id_words, goal, size, rows, columns; // fields, or NO_FIELD
-    int claims[MOST_CLAIMS], claim_count;        // fields that may hold a length, a cost or moves
+    struct claim_column claims[MOST_CLAIMS];     // that may hold a length, a cost or moves
+    int claim_count;
 };
 
 /** The entries in a row's window. `order` may be NULL. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { HEX_CELLS = 16, LEAST_CELLS = MIN_SIDE * MIN_SIDE };
+enum { HEX_CELLS = 16 };
 
 int tile_of_number(double number)
 {

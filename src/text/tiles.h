@@ -9,7 +9,7 @@
  */
 enum { TILE_HUGE = MAX_CELLS + 1, TILE_B, TILE_E, TILE_MARK, TILE_NONE };
 
-enum { MAX_NESTING = 32 };
+enum { LEAST_CELLS = MIN_SIDE * MIN_SIDE, MAX_NESTING = 32 };
 #define TOO_DEEP "brackets nest deeper than the limit of 32"
 
 /** Entries as they were written, not yet checked. */

@@ -117,6 +117,10 @@ FLAT = {
     "names sorted as text":
     table(lambda shape: sorted(f"t{cell}" for cell in cells(shape)),
           lambda _, board: [board[int(cell)] for cell in sorted(map(str, range(len(board))))]),
+    "names sorted as text, between spaces":
+    table(lambda shape: sorted(f"t{cell}" for cell in cells(shape)),
+          lambda _, board: [board[int(cell)] for cell in sorted(map(str, range(len(board))))],
+          delimiter=" "),
     "markdown":
     lambda boards, _: "| id | board |\n|---|:-:|\n" + "".join(f"| a | {flat(board)} |\n"
                                                               for board in boards),

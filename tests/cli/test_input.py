@@ -201,6 +201,11 @@ def test_no_row_is_lost_or_gained(tilestar, text, ids):
      + f"\n{CELLS_ONE},0,1,2,3,4,5,6,7,8\n", "--goal blank-first"),
     (f"Start:\n{GRID}\nGoal position is:\n{GOAL_GRID}", "--goal blank-first"),
     (f"Goal: {GOAL_GRID}" + f"{ONE}\n" * 4, ":2: 3 tiles"),
+    (f"Goal: 0 1 2 3 4 5 6 7 8\n# target: 20 moves\n{ONE}\n", "--goal blank-first"),
+    (f"Goal: 0 1 2 3 4 5 6 7 8 (as in the book)\n{ONE}\n", "--goal blank-first"),
+    (f"Goal: 0 1 2 3 4 5 6 7\n{ONE}\n", ":1: the goal is not a valid 3x3 board"),
+    (f"start,goal\n{ONE},0 1 2 3 4 5 6 7 7\n", ":2: the goal is not a valid 3x3 board"),
+    ("board,size\n1 2 3 4 0 5,2x3\n1 2 3 4 0 5,3x2\n", ":3: the board is 3x2, not 2x3"),
     (GRID + f"{ONE}\n" * 4, ":1: 3 tiles"),
     (f'{{"train": [{LIST_ONE}, {LIST_ONE}], "test": [{LIST_TWO}, {LIST_TWO}]}}',
      "several lists"),
@@ -212,3 +217,16 @@ def test_no_row_is_lost_or_gained(tilestar, text, ids):
 ])
 def test_what_a_file_says_is_never_passed_over(tilestar, text, cause):
     assert cause in tilestar("solve", "-", stdin=text, status=2).err
+
+
+def test_options_outrank_what_a_file_says(tilestar, tmp_path):
+    (tmp_path / "wide").write_text("board,size\n1 2 3 4 0 5,2x3\n")
+    (tmp_path / "tall").write_text("board,size\n1 2 3 0 5 4,3x2\n")
+    assert "tall:2: the board is 3x2" in tilestar("solve", "wide", "tall", status=2).err
+    assert tilestar("solve", "wide", "tall", "--size", "3x2").column("moves") == ["R", "D"]
+    assert tilestar("solve", "-", "--goal", "blank-last",
+                    stdin=f"Goal: 0 1 2 3 4 5 6 7\n{ONE}\n").column("moves") == ["R"]
+
+
+def test_a_target_need_not_be_a_goal(tilestar):
+    assert tilestar("solve", "-", stdin=f"input,target\n{ONE},7 7 7 7 8\n").column("moves") == ["R"]

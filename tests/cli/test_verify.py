@@ -12,6 +12,7 @@ UNSOLVABLE = "2 1 3 4 5 6 7 8 0"
                          [(TWO_MOVES, "RD", "2", "optimal"),
                           (TWO_MOVES, "right, Down", "2", "optimal"),
                           (TWO_MOVES, "[5, 6]", "2", "optimal"),
+                          (TWO_MOVES, "5->6", "2", "optimal"), (TWO_MOVES, "5-6", "2", "optimal"),
                           (TWO_MOVES, "r -> d", "2", "optimal"),
                           ("1 2 3 4 5 6 0 7 8", "R2", "2", "optimal"),
                           (TWO_MOVES, "2", "2", "optimal"), (TWO_MOVES, "2.0", "2", "optimal"),
