@@ -2,7 +2,7 @@
 
 #include "puzzle/split.h"
 #include "run/export_arrays.h"
-#include "run/stored.h"
+#include "run/stored_set.h"
 #include "run/target.h"
 #include "text/answer_table.h"
 
@@ -13,33 +13,8 @@ struct exporter {
     const struct request *request;
     struct answer_table table;
     struct splitter splitter;
-    const struct contents *contents;
-    bool has_header;
+    const int *percents; // of the split
 };
-
-static bool begin_run(void *context, const struct stored *stored, struct error *error)
-{
-    struct exporter *exporter = context;
-    const struct description *description = &stored->description;
-    const struct contents *contents = exporter->contents = &description->contents;
-    if (exporter->request->iterations && contents->omit_iterations)
-        return error_refuse(error, "%s was made with --omit iterations", stored->path);
-    struct answer_table *table = &exporter->table;
-    *table = (struct answer_table){table->out,
-                                   table->syntax,
-                                   &description->puzzle,
-                                   &description->notation,
-                                   .with_first_moves = contents->first_moves,
-                                   .with_tiles = true,
-                                   .with_split = contents_have_split(contents),
-                                   .lacks_moves = contents->omit_moves,
-                                   .lacks_effort = contents->omit_iterations};
-    splitter_init(&exporter->splitter, description->puzzle.shape, &description->puzzle.goal);
-    if (!exporter->has_header)
-        (exporter->request->iterations ? iteration_table_header : answer_table_header)(table);
-    exporter->has_header = true;
-    return true;
-}
 
 static bool take_answer(void *context, const struct answer *answer, struct error *error)
 {
@@ -49,23 +24,45 @@ static bool take_answer(void *context, const struct answer *answer, struct error
         iteration_table_rows(table, answer);
     else
         answer_table_row(table, answer,
-                         table->with_split
-                             ? splitter_part(&exporter->splitter, exporter->contents->split,
-                                             SPLIT_PARTS, &answer->board)
-                             : 0);
+                         table->with_split ? splitter_part(&exporter->splitter, exporter->percents,
+                                                           SPLIT_PARTS, &answer->board)
+                                           : 0);
     const char *path = exporter->request->output;
     return !ferror(table->out) ||
            error_errno(error, "cannot write %s", path ? path : "to standard output");
 }
 
-static bool export_table(const struct request *request, const struct console *console, FILE *out,
-                         struct error *error)
+static bool write_table(struct stored_set *runs, const struct console *console, FILE *out,
+                        struct error *error)
 {
     static const enum table_syntax syntaxes[] = {
         [EXPORT_TSV] = SYNTAX_TSV, [EXPORT_CSV] = SYNTAX_CSV, [EXPORT_JSONL] = SYNTAX_JSONL};
-    struct exporter exporter = {request, .table = {out, .syntax = syntaxes[request->format]}};
-    return stored_visit(request, console,
-                        (struct stored_visitor){begin_run, take_answer, NULL, &exporter}, error);
+    const struct request *request = runs->request;
+    const struct description *description = &runs->description;
+    const struct contents *contents = &description->contents;
+    struct exporter exporter = {.request = request, .percents = contents->split};
+    exporter.table = (struct answer_table){out,
+                                           syntaxes[request->format],
+                                           &description->puzzle,
+                                           &description->notation,
+                                           .with_first_moves = contents->first_moves,
+                                           .with_tiles = true,
+                                           .with_split = contents_have_split(contents),
+                                           .lacks_moves = contents->omit_moves,
+                                           .lacks_effort = contents->omit_iterations};
+    splitter_init(&exporter.splitter, description->puzzle.shape, &description->puzzle.goal);
+    (request->iterations ? iteration_table_header : answer_table_header)(&exporter.table);
+    return stored_set_visit(runs, console, take_answer, &exporter, error);
+}
+
+static bool export_table(const struct request *request, const struct console *console, FILE *out,
+                         struct error *error)
+{
+    struct stored_set runs;
+    bool written =
+        stored_set_open(&runs, request, error) && write_table(&runs, console, out, error);
+    stored_set_close(&runs);
+    return written;
 }
 
 static bool export_to_file(const struct request *request, const struct console *console,

@@ -1,7 +1,7 @@
 #include "run/export_arrays.h"
 
 #include "hdf5/rows.h"
-#include "run/stored.h"
+#include "run/stored_set.h"
 #include "text/npy.h"
 
 #include <iconv.h>
@@ -20,36 +20,30 @@ struct array_file {
 
 struct exporter {
     const struct request *request;
-    struct description description; // the first run's, with room for the ids of all
-    bool is_described;
+    struct stored_set runs;
     size_t longest; // solution
-    struct history history;
     struct array_rows rows;
     struct array_file files[ARRAYS];
     iconv_t to_characters;
 };
 
-static bool survey_run(void *context, const struct stored *stored, struct error *error)
+static bool note_length(void *context, const struct answer *answer, struct error *error)
 {
-    struct exporter *exporter = context;
-    struct description *description = &exporter->description;
-    if (exporter->request->iterations && stored->description.contents.omit_iterations)
-        return error_refuse(error, "%s was made with --omit iterations", stored->path);
-    if (!exporter->is_described)
-        *description = description_copy(&stored->description);
-    exporter->is_described = true;
-    if (stored->description.id_width > description->id_width)
-        description->id_width = stored->description.id_width;
-    return history_append(&exporter->history, &stored->history) || error_no_memory(error);
+    size_t *longest = context;
+    (void)error;
+    if (answer->moves.size > *longest)
+        *longest = answer->moves.size;
+    return true;
 }
 
-static bool survey_answer(void *context, const struct answer *answer, struct error *error)
+// A .npy file must know its width before its first row.
+static bool find_longest(const struct request *request, size_t *longest, struct error *error)
 {
-    struct exporter *exporter = context;
-    (void)error;
-    if (answer->moves.size > exporter->longest)
-        exporter->longest = answer->moves.size;
-    return true;
+    struct stored_set runs;
+    bool found = stored_set_open(&runs, request, error) &&
+                 stored_set_visit(&runs, NULL, note_length, longest, error);
+    stored_set_close(&runs);
+    return found;
 }
 
 static void write_head(const struct exporter *exporter, enum array array)
@@ -176,19 +170,16 @@ static bool write_arrays(struct exporter *exporter, const struct console *consol
     exporter->to_characters = iconv_open("WCHAR_T", "UTF-8");
     if ((intptr_t)exporter->to_characters == -1)
         return error_errno(error, "cannot convert ids for NumPy");
-    rows_init(&exporter->rows, &exporter->description);
-    bool written =
-        open_files(exporter, error) &&
-        stored_visit(exporter->request, console,
-                     (struct stored_visitor){.take = take_answer, .context = exporter}, error);
-    rows_add_run(&exporter->rows, &exporter->history);
+    rows_init(&exporter->rows, &exporter->runs.description);
+    bool written = open_files(exporter, error) &&
+                   stored_set_visit(&exporter->runs, console, take_answer, exporter, error);
+    rows_add_run(&exporter->rows, &exporter->runs.history);
     written = close_files(exporter, written && flush_rows(exporter, error), error);
     rows_free(&exporter->rows);
     iconv_close(exporter->to_characters);
     return written;
 }
 
-// A first pass finds the widths, which a .npy file must know before its first row.
 bool export_arrays(const struct request *request, const struct console *console,
                    struct error *error)
 {
@@ -196,12 +187,10 @@ bool export_arrays(const struct request *request, const struct console *console,
     if (!exporter)
         return error_no_memory(error);
     exporter->request = request;
-    bool exported =
-        stored_visit(request, NULL,
-                     (struct stored_visitor){survey_run, survey_answer, NULL, exporter}, error) &&
-        write_arrays(exporter, console, error);
-    description_free(&exporter->description);
-    history_free(&exporter->history);
+    bool exported = find_longest(request, &exporter->longest, error) &&
+                    stored_set_open(&exporter->runs, request, error) &&
+                    write_arrays(exporter, console, error);
+    stored_set_close(&exporter->runs);
     free(exporter);
     return exported;
 }

@@ -2,7 +2,7 @@
 
 #include "puzzle/goal.h"
 #include "run/statistics.h"
-#include "run/stored.h"
+#include "run/stored_set.h"
 #include "text/span.h"
 
 #include <inttypes.h>
@@ -13,25 +13,14 @@ enum { BAR_COLUMNS = 50, MOST_BARS = 100, MOST_RANK_ROWS = 16 };
 
 struct reporter {
     FILE *out;
-    struct description description; // the first run's
-    struct history history;
-    uint64_t wanted; // boards, were all runs finished
+    struct stored_set runs;
     struct statistics statistics;
 };
-
-static bool begin_run(void *context, const struct stored *stored, struct error *error)
-{
-    struct reporter *reporter = context;
-    if (!reporter->description.options)
-        reporter->description = description_copy(&stored->description);
-    reporter->wanted += stored->description.board_count;
-    return history_append(&reporter->history, &stored->history) || error_no_memory(error);
-}
 
 static bool take_answer(void *context, const struct answer *answer, struct error *error)
 {
     (void)error;
-    statistics_add(&((struct reporter *)context)->statistics, answer);
+    statistics_add(context, answer);
     return true;
 }
 
@@ -44,12 +33,12 @@ static struct excerpt text_in(const json_t *object, const char *name)
 
 static double in_units(const struct reporter *reporter, double cost)
 {
-    return cost / (double)reporter->description.puzzle.cost_scale;
+    return cost / (double)reporter->runs.description.puzzle.cost_scale;
 }
 
 static void print_summary(const struct reporter *reporter)
 {
-    const struct description *description = &reporter->description;
+    const struct description *description = &reporter->runs.description;
     const struct statistics *all = &reporter->statistics;
     struct shape shape = description->puzzle.shape;
     FILE *out = reporter->out;
@@ -66,8 +55,8 @@ static void print_summary(const struct reporter *reporter)
         fprintf(out, "Guarantee   no cost is above %.6g times the optimum\n",
                 json_number_value(guarantee));
     fprintf(out, "Boards      %" PRIu64, all->boards);
-    fprintf(out, all->boards < reporter->wanted ? " of %" PRIu64 " (unfinished)\n" : "\n",
-            reporter->wanted);
+    fprintf(out, all->boards < description->board_count ? " of %" PRIu64 " (unfinished)\n" : "\n",
+            description->board_count);
     for (int status = 0; status < ANSWER_STATUSES; status++)
         if (all->by_status[status])
             fprintf(out, "  %-9s %" PRIu64 "\n", answer_status_names[status],
@@ -103,7 +92,7 @@ static void print_histogram(const struct reporter *reporter)
     fprintf(reporter->out, "\nLengths: mean %.2f, from %d to %d", moves / solutions, shortest,
             longest);
     fprintf(reporter->out,
-            puzzle_has_unit_costs(&reporter->description.puzzle) ? "\n" : "; mean cost %.6g\n",
+            puzzle_has_unit_costs(&reporter->runs.description.puzzle) ? "\n" : "; mean cost %.6g\n",
             in_units(reporter, reporter->statistics.costs / solutions));
     int width = (longest - shortest) / MOST_BARS + 1;
     for (int length = shortest; length <= longest; length += width)
@@ -204,7 +193,7 @@ static void print_attempt(FILE *out, size_t number, const struct attempt *attemp
 
 static void print_balance(const struct reporter *reporter)
 {
-    const struct history *history = &reporter->history;
+    const struct history *history = &reporter->runs.history;
     size_t rows = 0;
     for (size_t at = 0; at < history->count; at++)
         rows += history->attempts[at].rank_count;
@@ -221,8 +210,9 @@ bool run_report(const struct request *request, const struct console *console, st
     if (!reporter)
         return error_no_memory(error);
     reporter->out = console->out;
-    bool read = stored_visit(
-        request, console, (struct stored_visitor){begin_run, take_answer, NULL, reporter}, error);
+    bool read =
+        stored_set_open(&reporter->runs, request, error) &&
+        stored_set_visit(&reporter->runs, console, take_answer, &reporter->statistics, error);
     if (read) {
         print_summary(reporter);
         print_histogram(reporter);
@@ -230,8 +220,7 @@ bool run_report(const struct request *request, const struct console *console, st
         print_hardest(reporter);
         print_balance(reporter);
     }
-    description_free(&reporter->description);
-    history_free(&reporter->history);
+    stored_set_close(&reporter->runs);
     free(reporter);
     return read;
 }

@@ -1,6 +1,5 @@
 #include "run/stored.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,52 +50,4 @@ void stored_close(struct stored *stored)
     description_free(&stored->description);
     history_free(&stored->history);
     answer_free(&stored->answer);
-}
-
-static bool are_alike(const struct request *request, struct error *error)
-{
-    struct stored first;
-    bool alike = stored_open(&first, request->files[0], error);
-    for (int file = 1; alike && file < request->file_count; file++) {
-        struct stored other;
-        struct error why;
-        alike =
-            stored_open(&other, request->files[file], error) &&
-            (description_same_columns(&other.description, &first.description, &why) ||
-             error_refuse(error, "%s cannot go with %s: %s", other.path, first.path, why.message));
-        stored_close(&other);
-    }
-    stored_close(&first);
-    return alike;
-}
-
-static bool visit_run(struct stored *stored, const struct console *console,
-                      const struct stored_visitor *visitor, struct error *error)
-{
-    if (visitor->begin && !visitor->begin(visitor->context, stored, error))
-        return false;
-    uint64_t count = 0;
-    for (; stored_next(stored, error); count++)
-        if (!visitor->take(visitor->context, &stored->answer, error))
-            return false;
-    if (error->fault)
-        return false;
-    if (console && stored->journal)
-        console_notice(console,
-                       "%s is unfinished: its journal has %" PRIu64 " of %" PRIu64 " boards",
-                       stored->path, count, stored->description.board_count);
-    return !visitor->end || visitor->end(visitor->context, stored, error);
-}
-
-bool stored_visit(const struct request *request, const struct console *console,
-                  struct stored_visitor visitor, struct error *error)
-{
-    bool visited = are_alike(request, error);
-    for (int file = 0; visited && file < request->file_count; file++) {
-        struct stored stored;
-        visited = stored_open(&stored, request->files[file], error) &&
-                  visit_run(&stored, console, &visitor, error);
-        stored_close(&stored);
-    }
-    return visited;
 }

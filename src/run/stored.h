@@ -3,8 +3,6 @@
 
 #include "hdf5/results_reader.h"
 #include "journal/journal.h"
-#include "run/console.h"
-#include "run/request.h"
 
 struct stored {
     const char *path;
@@ -23,16 +21,3 @@ bool stored_open(struct stored *stored, const char *path, struct error *error);
 /** Sets `answer`. False at the end, and on failure, which alone leaves a fault in `error`. */
 bool stored_next(struct stored *stored, struct error *error);
 void stored_close(struct stored *stored);
-
-struct stored_visitor {
-    /** Before each run's answers. May be NULL, and so may `end`. */
-    bool (*begin)(void *context, const struct stored *stored, struct error *error);
-    bool (*take)(void *context, const struct answer *answer, struct error *error);
-    bool (*end)(void *context, const struct stored *stored, struct error *error);
-    void *context;
-};
-
-/** Goes through the request's files, which must be of one puzzle and hold the same things.
- *  `console`, which may be NULL, is told of those that are unfinished. */
-bool stored_visit(const struct request *request, const struct console *console,
-                  struct stored_visitor visitor, struct error *error);

@@ -2,14 +2,15 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "journal/journal.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
-static bool target_spares_inputs(const struct request *request, struct error *error)
+static bool spares_inputs(const struct request *request, struct error *error)
 {
-    static const char *const endings[] = {"", ".part", ".lock", ".journal", ".trials"};
+    static const char *const endings[] = {"", ".part", ".lock", JOURNAL_SUFFIX, ".trials"};
     for (size_t at = 0; at < sizeof endings / sizeof *endings; at++) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%s%s", request->output, endings[at]);
@@ -43,7 +44,7 @@ bool target_lock(const struct request *request, const struct console *console,
         return error_refuse(
             error, "-o needs the name of a plain file, not of a folder, link or device such as %s",
             path);
-    if (!target_spares_inputs(request, error))
+    if (!spares_inputs(request, error))
         return false;
     switch (take_lock(lock, path)) {
     case LOCK_BUSY:

@@ -124,3 +124,19 @@ def test_a_forced_export_leaves_no_arrays_of_the_last(tilestar, tmp_path, solved
     tilestar("generate", "--size", "2x2", "--count", 1, "-o", "plain.h5")
     tilestar("export", "plain.h5", "--format", "npy", "-o", "arrays", "--force")
     assert len(list((tmp_path / "arrays").iterdir())) == len(results.arrays(tmp_path / "plain.h5"))
+
+
+@pytest.mark.parametrize("format", ["csv", "npy"])
+def test_omitted_iterations_cannot_be_exported(tilestar, tmp_path, format):
+    tilestar("generate", "--size", "2x2", "--count", 1, "--omit", "iterations", "-o", "out.h5")
+    refusal = tilestar("export", "out.h5", "--iterations", "--format", format, "-o", "it", status=2)
+    assert "--omit iterations" in refusal.err and not (tmp_path / "it").exists()
+
+
+def test_runs_with_ids_of_any_width_go_together(tilestar, tmp_path):
+    files = {"none.h5": "1 2 0 3", "short.h5": "a,1 2 0 3", "long.h5": "longer,1 2 0 3"}
+    for name, row in files.items():
+        tilestar("solve", "-", "-o", name, stdin=row)
+    tilestar("export", *files, "--format", "npy", "-o", "arrays")
+    assert numpy.load(tmp_path / "arrays" / "id.npy").tolist() == ["", "a", "longer"]
+    assert "Boards      3\n" in tilestar("report", *files).out
