@@ -1,8 +1,6 @@
 #include "journal/description.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "puzzle/goal.h"
@@ -25,21 +23,16 @@ void description_free(struct description *description)
     description->options = description->facts = description->quotas = NULL;
 }
 
-static const char *name_pair(bool first, bool second, const char *const names[4])
-{
-    return names[first + 2 * second];
-}
-
 const char *contents_labels(const struct contents *contents)
 {
     static const char *const names[] = {"", "first-moves", "path", "first-moves,path"};
-    return name_pair(contents->first_moves, contents->path, names);
+    return names[contents->first_moves + 2 * contents->path];
 }
 
 const char *contents_omitted(const struct contents *contents)
 {
     static const char *const names[] = {"", "iterations", "moves", "iterations,moves"};
-    return name_pair(contents->omit_iterations, contents->omit_moves, names);
+    return names[contents->omit_iterations + 2 * contents->omit_moves];
 }
 
 static uint64_t hash_text(uint64_t hash, const char *text)
@@ -170,54 +163,4 @@ bool description_same_run(const struct description *found, const struct descript
     if ((found->quotas || wanted->quotas) && !json_equal(found->quotas, wanted->quotas))
         return error_refuse(error, "it was made with other numbers of boards for each length");
     return true;
-}
-
-struct attempt *history_add(struct history *history, size_t rank_count)
-{
-    struct attempt *attempts = realloc(history->attempts, (history->count + 1) * sizeof *attempts);
-    if (!attempts)
-        return NULL;
-    history->attempts = attempts;
-    struct attempt attempt = {json_object(), calloc(rank_count + 1, sizeof *attempt.ranks),
-                              rank_count};
-    if (!attempt.facts || !attempt.ranks) {
-        attempt_free(&attempt);
-        return NULL;
-    }
-    attempts[history->count] = attempt;
-    return &attempts[history->count++];
-}
-
-bool history_append(struct history *history, const struct history *more)
-{
-    for (size_t at = 0; at < more->count; at++) {
-        const struct attempt *original = &more->attempts[at];
-        struct attempt *copy = history_add(history, original->rank_count);
-        if (!copy || json_object_update(copy->facts, original->facts) != 0)
-            return false;
-        memcpy(copy->ranks, original->ranks, original->rank_count * sizeof *copy->ranks);
-    }
-    return true;
-}
-
-void attempt_free(struct attempt *attempt)
-{
-    json_decref(attempt->facts);
-    free(attempt->ranks);
-}
-
-double history_board_time(const struct history *history)
-{
-    const json_t *limit =
-        history->count ? json_object_get(history->attempts[history->count - 1].facts, "board_time")
-                       : NULL;
-    return json_is_number(limit) ? json_number_value(limit) : INFINITY;
-}
-
-void history_free(struct history *history)
-{
-    for (size_t i = 0; i < history->count; i++)
-        attempt_free(&history->attempts[i]);
-    free(history->attempts);
-    *history = (struct history){0};
 }

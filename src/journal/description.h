@@ -1,9 +1,10 @@
-// What a run is, and how it went: the head of a journal, and the attributes of a results file.
+// What a run is: the head of a journal, and the attributes of a results file.
 #pragma once
 
 #include <jansson.h>
 
 #include "base/error.h"
+#include "journal/history.h"
 #include "puzzle/notation.h"
 #include "puzzle/puzzle.h"
 
@@ -64,33 +65,3 @@ bool description_same_columns(const struct description *found, const struct desc
  *  the first difference, such as "it was made with --memory 3G, not 500M". */
 bool description_same_run(const struct description *found, const struct description *wanted,
                           struct error *error);
-
-struct rank_work {
-    uint64_t boards, subtrees, generated;
-    double busy_seconds, idle_seconds; // summed over its threads
-};
-
-/** One start of the program on a run. */
-struct attempt {
-    /** Name -> string or number: "ranks", "threads", "kernel", "cpu", "started", "wall_seconds",
-     *  "command", and "board_time" if there was one. */
-    json_t *facts;
-    struct rank_work *ranks;
-    size_t rank_count;
-};
-
-void attempt_free(struct attempt *attempt);
-
-/** A run's attempts, oldest first. Owns them; starts as all zeros. */
-struct history {
-    struct attempt *attempts;
-    size_t count;
-};
-
-/** Adds an attempt with empty facts and zeroed ranks. NULL when memory runs out. */
-struct attempt *history_add(struct history *history, size_t rank_count);
-/** Adds copies of another's attempts. False when memory runs out. */
-bool history_append(struct history *history, const struct history *more);
-/** The last attempt's "board_time", or INFINITY. */
-double history_board_time(const struct history *history);
-void history_free(struct history *history);

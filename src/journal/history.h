@@ -1,0 +1,37 @@
+// How a run went: each start of the program on it, and what the ranks did.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <jansson.h>
+
+struct rank_work {
+    uint64_t boards, subtrees, generated;
+    double busy_seconds, idle_seconds; // summed over its threads
+};
+
+/** One start of the program on a run. */
+struct attempt {
+    /** Name -> string or number: "ranks", "threads", "kernel", "cpu", "started", "wall_seconds",
+     *  "command", and "board_time" if there was one. */
+    json_t *facts;
+    struct rank_work *ranks;
+    size_t rank_count;
+};
+
+void attempt_free(struct attempt *attempt);
+
+/** A run's attempts, oldest first. Owns them; starts as all zeros. */
+struct history {
+    struct attempt *attempts;
+    size_t count;
+};
+
+/** Adds an attempt with empty facts and zeroed ranks. NULL when memory runs out. */
+struct attempt *history_add(struct history *history, size_t rank_count);
+/** Adds copies of another's attempts. False when memory runs out. */
+bool history_append(struct history *history, const struct history *more);
+/** The last attempt's "board_time", or INFINITY. */
+double history_board_time(const struct history *history);
+void history_free(struct history *history);
