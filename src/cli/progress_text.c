@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
+#include "cli/quantities.h"
 
 PRINTF_LIKE(2) static void append(char text[PROGRESS_TEXT], const char *format, ...)
 {

@@ -7,8 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
-
 bool scan_whole(const char **text, uint64_t *value)
 {
     if (!isdigit((unsigned char)**text))

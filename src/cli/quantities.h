@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
+
 // A `scan` steps `*text` over what it has read; a `parse` must use all of the text. Each is false
 // if the text is something else, or the value does not fit.
 

@@ -34,7 +34,7 @@ static bool check_recording(const struct request *request, struct error *error)
     if (request->output)
         return check_output_is_hdf5(request, error);
 
-    bool splits = contents->split[0] || contents->split[1] || contents->split[2];
+    bool splits = contents_have_split(contents);
     bool omits = contents->omit_iterations || contents->omit_moves;
     const char *option = contents->path ? "--labels path"
                          : splits       ? "--split"

@@ -15,7 +15,7 @@
 struct results_reader {
     char *path;
     hid_t file;
-    struct description description; // a copy that shares the caller's JSON values
+    struct description description;
     double time_limit;
     uint8_t moves_by_number[MOVE_COUNT];
     struct array_reader arrays[ARRAYS];
@@ -119,10 +119,7 @@ static bool open_file(struct results_reader *reader, struct error *error)
 static bool open_arrays(struct results_reader *reader, const struct description *description,
                         struct history *history, struct error *error)
 {
-    reader->description = *description;
-    json_incref(description->options);
-    json_incref(description->facts);
-    json_incref(description->quotas);
+    reader->description = description_copy(description);
     reader->time_limit = history_board_time(history);
     for (int move = 0; move < MOVE_COUNT; move++)
         reader->moves_by_number[notation_number(&description->notation, move)] = (uint8_t)move;

@@ -9,8 +9,8 @@
 bool is_hdf5_file(const char *path)
 {
     char start[sizeof HDF5_SIGNATURE] = "";
-    FILE *file =
-        file_size(path) ? fopen(path, "rb") : NULL; // a pipe has no size, and is left unread
+    // A pipe has no size, and is left unread.
+    FILE *file = file_size(path) ? fopen(path, "rb") : NULL;
     bool is_hdf5 =
         file && fread(start, sizeof start - 1, 1, file) == 1 && strcmp(start, HDF5_SIGNATURE) == 0;
     if (file)

@@ -121,6 +121,13 @@ static void name_processor(char name[FACT_TEXT])
         fclose(info);
 }
 
+bool describe_command(json_t *facts, const char *command_line, double board_time)
+{
+    return describe_text(facts, "command", command_line) &&
+           (isinf(board_time) ||
+            json_object_set_new(facts, "board_time", json_real(board_time)) == 0);
+}
+
 bool describe_attempt(const struct request *request, int ranks, int threads, const char *kernel,
                       json_t *facts)
 {
@@ -131,7 +138,5 @@ bool describe_attempt(const struct request *request, int ranks, int threads, con
                                   json_pack("{si si ss ss}", "ranks", ranks, "threads", threads,
                                             "kernel", kernel, "started", started)) == 0 &&
            describe_text(facts, "cpu", processor) &&
-           describe_text(facts, "command", request->command_line) &&
-           (isinf(request->board_time) ||
-            json_object_set_new(facts, "board_time", json_real(request->board_time)) == 0);
+           describe_command(facts, request->command_line, request->board_time);
 }

@@ -18,6 +18,8 @@ void describe_total(struct description *description, uint64_t total_boards);
 /** Adds how this start of the program runs to an attempt's facts. */
 bool describe_attempt(const struct request *request, int ranks, int threads, const char *kernel,
                       json_t *facts);
+/** The part of that which a merge has too. */
+bool describe_command(json_t *facts, const char *command_line, double board_time);
 /** Each adds a string to a description's options or facts. */
 bool describe_text(json_t *object, const char *name, const char *text);
 bool describe_number(json_t *object, const char *name, uint64_t number);

@@ -140,10 +140,8 @@ static bool copy_shard(struct merger *merger, const char *path, struct results_w
 static bool record_merge(struct merger *merger, struct error *error)
 {
     struct attempt *attempt = history_add(&merger->history, 0);
-    return (attempt && describe_text(attempt->facts, "command", merger->request->command_line) &&
-            (isinf(merger->board_time) ||
-             json_object_set_new(attempt->facts, "board_time", json_real(merger->board_time)) ==
-                 0)) ||
+    return (attempt &&
+            describe_command(attempt->facts, merger->request->command_line, merger->board_time)) ||
            error_no_memory(error);
 }
 

@@ -24,10 +24,11 @@ struct audit {
 static bool begin_file(void *context, const char *name, const struct reading *reading,
                        struct error *error)
 {
-    const char *column = ((struct audit *)context)->request->answer_column;
+    const struct audit *audit = context;
+    const char *column = audit->request->answer_column;
     for (int at = 0; reading && !column && at < reading->claim_count; at++)
         if (reading->claims[at].field < reading->header.count)
-            console_notice(((struct audit *)context)->console,
+            console_notice(audit->console,
                            "%s: auditing \"%s\"; --answer-column chooses one column", name,
                            reading->header.names[reading->claims[at].field].shown.text);
     if (reading && reading->claim_count)
@@ -68,9 +69,9 @@ static bool judge_answer(void *context, const struct answer *optimum, struct err
     enum verdict verdict = claims_judge(&claimed, &audit->method.puzzle, optimum, &cost);
     audit->verdicts[verdict]++;
     audit->fit_other_mover += claimed.fits_other_mover;
-    char id[FIELD_ID_BYTES + 1], said[FIELD_NUMBER_BYTES] = "",
-                                 optimal[FIELD_NUMBER_BYTES] = "unsolvable";
-    *field_id(id, optimum, '\t') = '\0';
+    char name[ANSWER_NAME_SIZE], id[FIELD_ID_BYTES + 1];
+    char said[FIELD_NUMBER_BYTES] = "", optimal[FIELD_NUMBER_BYTES] = "unsolvable";
+    *field_text(id, answer_name(optimum, name), '\t') = '\0';
     if (!isnan(cost))
         snprintf(said, sizeof said, "%.12g", cost);
     else if (claimed.says_unsolvable)

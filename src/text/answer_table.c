@@ -68,12 +68,13 @@ static void put_id(struct line *line, const struct answer *answer)
 {
     if (!field(line, "id", true))
         return;
+    char name[ANSWER_NAME_SIZE];
+    answer_name(answer, name);
     if (!is_json(line)) {
-        line->at = field_id(line->at, answer, separator(line));
+        line->at = field_text(line->at, name, separator(line));
         return;
     }
-    char name[ANSWER_NAME_SIZE];
-    json_t *id = json_string(answer_name(answer, name));
+    json_t *id = json_string(name);
     size_t size = json_dumpb(id, line->at, JSON_ID_BYTES, JSON_ENCODE_ANY);
     line->at = size ? line->at + size : stpcpy(line->at, "null");
     json_decref(id);

@@ -4,40 +4,28 @@
 
 enum { LEAST_DECIMALS = 6, MOST_DECIMALS = 9, MICROSECONDS = 1000000, BILLION = 1000000000 };
 
-static bool is_formula(const char *text, size_t size)
+static bool is_formula(const char *text)
 {
-    size_t first = 0;
-    while (first + 1 < size && text[first] == ' ')
-        first++;
-    return size > 0 && text[first] && strchr("=+-@\t\r", text[first]);
+    text += strspn(text, " ");
+    return *text && strchr("=+-@\t\r", *text);
 }
 
-char *field_text(char *at, const void *text, size_t size, char separator)
+char *field_text(char *at, const char *text, char separator)
 {
-    const char *letters = text;
-    bool quoted = size > 0 && strchr("#%/", letters[0]); // or its row would read as a comment
-    for (size_t i = 0; i < size; i++)
-        quoted |= letters[i] == separator || letters[i] == '"' || letters[i] == '\n' ||
-                  letters[i] == '\r';
+    bool reads_as_comment = *text && strchr("#%/", *text);
+    bool quoted = reads_as_comment || strchr(text, separator) || strpbrk(text, "\"\n\r");
     if (quoted)
         *at++ = '"';
-    if (is_formula(letters, size))
+    if (is_formula(text))
         *at++ = '\'';
-    for (size_t i = 0; i < size; i++) {
-        if (letters[i] == '"')
+    for (; *text; text++) {
+        if (*text == '"')
             *at++ = '"';
-        *at++ = letters[i];
+        *at++ = *text;
     }
     if (quoted)
         *at++ = '"';
     return at;
-}
-
-char *field_id(char *at, const struct answer *answer, char separator)
-{
-    if (answer->id.size == 0)
-        return field_count(at, answer->number + 1);
-    return field_text(at, answer->id.data, answer->id.size, separator);
 }
 
 static char *put_digits(char *at, uint64_t value, int digits)

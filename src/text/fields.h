@@ -9,11 +9,8 @@
 enum { FIELD_ID_BYTES = 2 * MAX_ID_BYTES + 3, FIELD_NUMBER_BYTES = 48 };
 
 /** Users' text, kept as text: quoted as in RFC 4180 where it would break the row, and behind a '
- *  where a spreadsheet would run it. Takes up to 2 * size + 3 bytes. */
-char *field_text(char *at, const void *text, size_t size, char separator);
-
-/** The board's own id, else its number from 1. */
-char *field_id(char *at, const struct answer *answer, char separator);
+ *  where a spreadsheet would run it. Takes up to twice its size and 3 bytes. */
+char *field_text(char *at, const char *text, char separator);
 
 char *field_count(char *at, uint64_t count);
 
