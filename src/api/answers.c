@@ -14,11 +14,6 @@ static const struct answer *answer_at(const tilestar_solver *solver, size_t boar
     return board < solver->count ? &solver->answers[board] : &NO_ANSWER;
 }
 
-static double in_units(const tilestar_solver *solver, int64_t cost)
-{
-    return cost == COST_NONE ? NAN : (double)cost / (double)solver->terms.puzzle.cost_scale;
-}
-
 tilestar_status tilestar_answer_status(const tilestar_solver *solver, size_t board)
 {
     return (tilestar_status)answer_at(solver, board)->status;
@@ -37,12 +32,12 @@ const uint8_t *tilestar_answer_moves(const tilestar_solver *solver, size_t board
 
 double tilestar_answer_cost(const tilestar_solver *solver, size_t board)
 {
-    return in_units(solver, answer_at(solver, board)->cost);
+    return puzzle_user_cost(&solver->terms.puzzle, answer_at(solver, board)->cost);
 }
 
 double tilestar_answer_lower_bound(const tilestar_solver *solver, size_t board)
 {
-    return in_units(solver, answer_at(solver, board)->lower_bound);
+    return puzzle_user_cost(&solver->terms.puzzle, answer_at(solver, board)->lower_bound);
 }
 
 unsigned tilestar_answer_first_moves(const tilestar_solver *solver, size_t board)

@@ -89,13 +89,15 @@ const uint8_t *cursor_take(struct cursor *cursor, size_t size)
 uint64_t cursor_count(struct cursor *cursor)
 {
     uint64_t value = 0;
-    for (int place = 0; place < MOST_DIGITS; place++) {
-        const uint8_t *digit = cursor_take(cursor, 1);
-        if (!digit)
-            break;
-        value |= (uint64_t)(*digit & DIGIT_MASK) << (place * DIGIT_BITS);
-        if (!(*digit & MORE_FOLLOW))
+    size_t most = cursor->failed ? 0 : cursor->size < MOST_DIGITS ? cursor->size : MOST_DIGITS;
+    for (size_t place = 0; place < most; place++) {
+        uint8_t digit = cursor->data[place];
+        value |= (uint64_t)(digit & DIGIT_MASK) << (place * DIGIT_BITS);
+        if (!(digit & MORE_FOLLOW)) {
+            cursor->data += place + 1;
+            cursor->size -= place + 1;
             return value;
+        }
     }
     cursor->failed = true;
     return 0;

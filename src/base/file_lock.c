@@ -18,7 +18,7 @@ static bool still_has_its_name(const struct file_lock *lock)
 enum lock_outcome file_lock_take(struct file_lock *lock, const char *path)
 {
     errno = ENAMETOOLONG;
-    if (snprintf(lock->path, sizeof lock->path, "%s.lock", path) >= (int)sizeof lock->path)
+    if (snprintf(lock->path, sizeof lock->path, "%s" LOCK_SUFFIX, path) >= (int)sizeof lock->path)
         return LOCK_IMPOSSIBLE;
     for (;;) {
         lock->descriptor = open(lock->path, O_RDWR | O_CREAT | O_CLOEXEC, DEFFILEMODE);

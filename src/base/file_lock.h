@@ -3,6 +3,8 @@
 
 #include <limits.h>
 
+#define LOCK_SUFFIX ".lock"
+
 struct file_lock {
     char path[PATH_MAX];
     int descriptor;

@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 
+#define PART_SUFFIX ".part" // of a file that is still being written
+
 /** The caller frees it. NULL, with `error` set, when memory runs out. */
 char *path_with_suffix(const char *path, const char *suffix, struct error *error);
 

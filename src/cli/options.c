@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "cli/option_readers.h"
+#include "tilestar/tilestar.h"
 
 enum {
     SOLVE = 1 << COMMAND_SOLVE,
@@ -114,7 +115,7 @@ const struct option_row options[] = {
 
     {"threads", "N", SEARCHING | TABLES, GROUP_RUN,
      "Threads for each rank. Default: OMP_NUM_THREADS, else the cores that it may use.",
-     INTO(read_int, threads), .least = 1, .most = 4096},
+     INTO(read_int, threads), .least = 1, .most = TILESTAR_MAX_THREADS},
     {"tables", "DIR", SEARCHING | TABLES, GROUP_RUN,
      "The table cache. Default: TILESTAR_TABLES, else ~/.cache/tilestar.", INTO(read_text, tables)},
     {"copy-tables", NULL, SEARCHING, GROUP_RUN,

@@ -12,7 +12,7 @@ struct watch watch_forever(void)
 bool watch_carry_on(struct watch *watch)
 {
     double now = clock_seconds();
-    if (now - watch->away >= watch->deadline)
+    if (now >= watch->deadline)
         return false;
     if (!watch->carry_on)
         return true;

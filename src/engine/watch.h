@@ -7,7 +7,7 @@ struct watch {
     /** May be NULL. Returns false to stop the search. */
     bool (*carry_on)(void *context);
     void *context;
-    double deadline; // on watch_clock; INFINITY for none
+    double deadline; // on clock_seconds; INFINITY for none
     double away;     // seconds spent in `carry_on`
 };
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_RANKS_WITHOUT_RELAYS = 32 };
+enum { MOST_RANKS_WITHOUT_RELAYS = 128 };
 
 struct envelope {
     uint32_t kind, rank, thread, size;

@@ -11,6 +11,8 @@ struct post {
     void (*send)(void *context, int rank, struct bytes *message);
     /** Replaces the contents of `message` with one that has arrived, if any. */
     bool (*receive)(void *context, int *rank, struct bytes *message);
+    /** Whether a message is still on its way out. Asking helps it along. */
+    bool (*is_sending)(void *context);
     void *context;
 };
 

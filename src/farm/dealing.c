@@ -68,11 +68,13 @@ static bool deal_block(struct schedule *schedule, int worker, struct block_plan 
 }
 
 // While there are whole boards to deal, a split board keeps to one worker, which wastes nothing.
-static int crew_size(const struct schedule *schedule)
+static struct workforce workforce_of(const struct schedule *schedule)
 {
-    if (schedule->returned_count || schedule->supply == SUPPLY_READY)
-        return 1;
-    return (schedule->worker_count + schedule->split_count - 1) / schedule->split_count;
+    int all = schedule->worker_count, boards = schedule->split_count;
+    bool has_whole_boards = schedule->returned_count || schedule->supply == SUPPLY_READY;
+    return (struct workforce){has_whole_boards ? 1 : (all + boards - 1) / boards,
+                              all - schedule->idle_count, all,
+                              schedule->last_tick - schedule->began};
 }
 
 static bool deal_slice(struct schedule *schedule, int worker, struct split_board *board,
@@ -82,7 +84,7 @@ static bool deal_slice(struct schedule *schedule, int worker, struct split_board
     struct task task;
     schedule->attended_count += !board->lent;
     schedule->workers[worker].familiar = board;
-    if (!split_board_lend(board, schedule->terms, crew_size(schedule), &loan.slice, &task))
+    if (!split_board_lend(board, schedule->terms, workforce_of(schedule), &loan.slice, &task))
         return error_no_memory(error);
     return assign(schedule, worker, &task, loan, error);
 }
@@ -146,7 +148,7 @@ bool deal_ahead(struct schedule *schedule, int worker, struct error *error)
         return true;
     const struct worker_state *state = &schedule->workers[worker];
     struct split_board *board = state->loans[state->reported % TASKS_PER_WORKER].board;
-    if (board && split_board_has_plenty(board, schedule->terms, crew_size(schedule)))
+    if (board && split_board_has_plenty(board, schedule->terms, workforce_of(schedule)))
         return deal_slice(schedule, worker, board, error);
     // After a slice, or a block of one slow board, the worker is likely to go on with that board.
     struct block_plan plan = next_block(schedule);

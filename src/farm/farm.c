@@ -7,7 +7,7 @@
 #include "farm/team.h"
 
 // A rank that works only for itself learns nothing from the post in mid-search but cancellations.
-#define LONE_POLL_SECONDS 1e-3
+#define LONE_POLL_SECONDS 4e-3
 
 // From so many threads on, the first of rank 0 only deals and writes: all would wait for its share.
 enum { THREADS_TO_SPARE_ONE = 64 };
@@ -24,7 +24,7 @@ struct farm {
     farm_chore *chore;
 
     // Other ranks.
-    bool released, asked_to_stop;
+    bool released, asked_to_stop, is_sending;
     double last_poll;
 };
 
@@ -170,6 +170,8 @@ static enum errands_outcome serving_errands(void *context, bool searching)
     struct farm *farm = context;
     double now = clock_seconds();
     int rank = farm->plan.post.rank;
+    // The receiver of a long message may be waiting for this rank to call MPI.
+    farm->is_sending = farm->is_sending && farm->plan.post.is_sending(farm->plan.post.context);
     if (searching && farm->plan.threads[rank] == 1 && !courier_relays(farm->courier) &&
         now < farm->last_poll + LONE_POLL_SECONDS)
         return ERRANDS_QUIET;
@@ -185,7 +187,8 @@ static enum errands_outcome serving_errands(void *context, bool searching)
     for (struct letter letter; !farm->released && courier_receive(farm->courier, &letter);
          active = true)
         obey(farm, &letter);
-    active |= courier_flush(farm->courier);
+    if (courier_flush(farm->courier))
+        active = farm->is_sending = true;
     if (farm->released)
         return ERRANDS_OVER;
     return active ? ERRANDS_ACTIVE : ERRANDS_QUIET;

@@ -22,13 +22,15 @@ static double knob(const char *name, double usual)
             k = knob(n, v);   \
         k;                    \
     })
-#define SHORTEST_SLICE KNOB("SHORTEST", 0.0003) // several round trips of a message
-#define SECONDS_PER_REPORT \
-    KNOB("PER_REPORT", 1e-6)   // of the schedule's own time, with some to spare
+#define SHORTEST_SLICE KNOB("SHORTEST", 0.0003)           // several round trips of a message
+#define LEAST_SECONDS_PER_REPORT KNOB("PER_REPORT", 9e-6) // of the schedule's own time
+#define AMPLE_SECONDS_PER_REPORT 50e-6
+#define SLICE_OF_BATCH (1.0 / 128)
+#define OVERFILL KNOB("OVERFILL", 1.5)
 #define ROOT_MEMORY (1.0 / 32) // the part of a frontier whose roots count as recent
 // A slice is cut short at this multiple of its aim: most end by themselves, and leave no branches.
-#define OVERRUN KNOB("OVERRUN", 1.5)
-#define MOST_PARTS KNOB("PARTS", 16) // of what a slice left over
+#define OVERRUN 1.5
+#define MOST_PARTS KNOB("PARTS", 4) // of what a slice left over
 
 // A slice's part in the time that its board has taken. The larger bounds what is searched in vain
 // beyond a solution; the smaller, how long workers wait at the end of an iteration.
@@ -74,33 +76,40 @@ void note_root_seconds(double *root_seconds, const struct ledger *ledger, const 
                     (recent + (double)piece_roots_begun(piece, findings));
 }
 
-static double aim_of(const struct slice_outlook *outlook)
+// Shorter slices would swamp the schedule with reports. An old batch can afford to spare it more.
+static double shortest_aim(struct workforce workforce, bool has_work_for_all)
 {
-    double elapsed = outlook->board_seconds / outlook->crew;
-    double aim = elapsed * LARGEST_SLICE, at_work = outlook->crew;
-    if (!outlook->has_later_work) {
-        double waiting = outlook->root_seconds * (double)outlook->ledger->waiting.roots;
-        aim = clamp(waiting / outlook->crew / 2, elapsed * SMALLEST_SLICE, aim);
-        if (waiting < outlook->crew * SHORTEST_SLICE)
-            at_work = (double)outlook->ledger->lent;
-    }
-    // Shorter slices would swamp the schedule with reports.
-    double least = fmax(at_work * SECONDS_PER_REPORT, SHORTEST_SLICE);
-    return fmin(fmax(aim, least), LONGEST_ALLOWANCE / OVERRUN);
+    double reporting = has_work_for_all ? workforce.all : fmax(workforce.busy, workforce.all / 4.0);
+    return clamp(workforce.batch_seconds * SLICE_OF_BATCH, reporting * LEAST_SECONDS_PER_REPORT,
+                 reporting * AMPLE_SECONDS_PER_REPORT);
 }
 
 struct slice_plan plan_slice(const struct slice_outlook *outlook)
 {
-    if (outlook->crew == 1)
+    int crew = outlook->workforce.crew;
+    if (crew == 1)
         return (struct slice_plan){UINT64_MAX, LONGEST_ALLOWANCE, false, false};
-    const struct piece *next = outlook->ledger->first_waiting;
-    double aim = aim_of(outlook), roots = fmax(aim / outlook->root_seconds, 1);
-    // What a slice left over is known to be dearer.
-    if (next->root_seconds > outlook->root_seconds)
-        roots = clamp(aim / next->root_seconds, fmax(roots / MOST_PARTS, 1), roots);
-    double slices_each = (double)outlook->ledger->waiting.roots / roots / outlook->crew;
-    return (struct slice_plan){(uint64_t)fmin(roots, UINT32_MAX), OVERRUN * aim,
-                               .shares_branches = next->portion.roots < roots && slices_each < 4 &&
-                                                  (!outlook->has_later_work || roots < 2),
-                               .plenty = slices_each >= 4};
+    double waiting_each = outlook->root_seconds * (double)outlook->ledger->waiting.roots / crew;
+    double elapsed = outlook->board_seconds / crew, aim = elapsed * LARGEST_SLICE;
+    if (!outlook->has_later_work)
+        aim = clamp(waiting_each / 2, elapsed * SMALLEST_SLICE, aim);
+    aim = clamp(aim, SHORTEST_SLICE, LONGEST_ALLOWANCE / OVERRUN);
+
+    // Where reports are the limit, a slice gets more than it can finish, so that few end early.
+    double shortest =
+        shortest_aim(outlook->workforce, outlook->has_later_work || waiting_each > SHORTEST_SLICE);
+    bool is_held_up = shortest > aim;
+    double allowance = is_held_up ? fmin(shortest, LONGEST_ALLOWANCE) : OVERRUN * aim;
+    if (is_held_up)
+        aim = OVERFILL * allowance;
+
+    // What a slice left over is dearer than the rest.
+    double left_over = outlook->ledger->first_waiting->root_seconds;
+    double root_seconds =
+        clamp(left_over, outlook->root_seconds, MOST_PARTS * outlook->root_seconds);
+    bool runs_short = waiting_each < 4 * aim;
+    return (struct slice_plan){.roots = (uint64_t)clamp(aim / root_seconds, 1, UINT32_MAX),
+                               .allowance = allowance,
+                               .shares_branches = runs_short && left_over > aim / 4,
+                               .plenty = !is_held_up && (outlook->has_later_work || !runs_short)};
 }

@@ -26,12 +26,19 @@ double expected_root_seconds(const struct pursuit *pursuit);
 void note_root_seconds(double *root_seconds, const struct ledger *ledger, const struct piece *piece,
                        const struct findings *findings);
 
+/** Who is at work. */
+struct workforce {
+    int crew;             // on one board
+    int busy, all;        // of the job's workers
+    double batch_seconds; // since the batch began
+};
+
 struct slice_outlook {
     const struct ledger *ledger; // with something waiting
     double root_seconds;
     double board_seconds; // of all threads so far
-    int crew;             // how many workers share the board
-    bool has_later_work;  // for them, when the ledger has none left
+    bool has_later_work;  // for the crew, when the ledger has none left
+    struct workforce workforce;
 };
 
 struct slice_plan {

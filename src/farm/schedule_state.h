@@ -24,7 +24,7 @@ struct schedule {
     struct dispatch dispatch;
     const struct clerk *clerk;
     struct error outcome;
-    double last_tick;
+    double began, last_tick;
 
     int worker_count;
     struct worker_state *workers;

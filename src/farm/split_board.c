@@ -84,25 +84,20 @@ bool split_board_can_lend(const struct split_board *board, const struct terms *t
            (first_round_waiting(board) != NO_ROUND || guess_next_bound(board, terms) != COST_NONE);
 }
 
-static bool has_later_work(const struct split_board *board, const struct terms *terms)
-{
-    return guess_next_bound(board, terms) != COST_NONE;
-}
-
 static struct slice_plan plan_for(const struct split_board *board, const struct terms *terms,
-                                  int round, int crew)
+                                  int round, struct workforce workforce)
 {
-    return plan_slice(&(struct slice_outlook){ledger_of(board, round),
-                                              board->rounds[round].root_seconds, board->seconds,
-                                              crew, has_later_work(board, terms)});
+    return plan_slice(&(struct slice_outlook){
+        ledger_of(board, round), board->rounds[round].root_seconds, board->seconds,
+        guess_next_bound(board, terms) != COST_NONE, workforce});
 }
 
-bool split_board_has_plenty(const struct split_board *board, const struct terms *terms, int crew)
+bool split_board_has_plenty(const struct split_board *board, const struct terms *terms,
+                            struct workforce workforce)
 {
-    if (crew == 1 || !split_board_can_lend(board, terms))
-        return false;
-    return has_later_work(board, terms) ||
-           plan_for(board, terms, first_round_waiting(board), crew).plenty;
+    int round = first_round_waiting(board);
+    return !board->out_of_time && round != NO_ROUND &&
+           plan_for(board, terms, round, workforce).plenty;
 }
 
 // The floor is that of the last round: all that is proved so far.
@@ -114,8 +109,8 @@ static bool begin_round(struct split_board *board, int64_t bound)
                         last->floor, last->branch_and_bound);
 }
 
-bool split_board_lend(struct split_board *board, const struct terms *terms, int crew,
-                      struct slice *slice, struct task *task)
+bool split_board_lend(struct split_board *board, const struct terms *terms,
+                      struct workforce workforce, struct slice *slice, struct task *task)
 {
     int round = first_round_waiting(board);
     if (round == NO_ROUND) {
@@ -124,7 +119,7 @@ bool split_board_lend(struct split_board *board, const struct terms *terms, int 
             return false;
     }
     struct ledger *ledger = ledger_of(board, round);
-    struct slice_plan plan = plan_for(board, terms, round, crew);
+    struct slice_plan plan = plan_for(board, terms, round, workforce);
     struct piece *piece = ledger_lend(ledger, plan.roots, plan.shares_branches);
     if (!piece)
         return false;

@@ -39,11 +39,12 @@ void split_board_destroy(struct split_board *board);
 
 bool split_board_can_lend(const struct split_board *board, const struct terms *terms);
 /** Whether a worker of the crew may hold a second slice without keeping work from the others. */
-bool split_board_has_plenty(const struct split_board *board, const struct terms *terms, int crew);
+bool split_board_has_plenty(const struct split_board *board, const struct terms *terms,
+                            struct workforce workforce);
 /** The earliest work that waits, as a task that holds until the board next changes. The board must
  *  be able to lend. False when memory runs out. */
-bool split_board_lend(struct split_board *board, const struct terms *terms, int crew,
-                      struct slice *slice, struct task *task);
+bool split_board_lend(struct split_board *board, const struct terms *terms,
+                      struct workforce workforce, struct slice *slice, struct task *task);
 
 /** Sets `*outdates` if other slices may have become needless. */
 bool split_board_take_back(struct split_board *board, const struct terms *terms, struct slice slice,

@@ -73,7 +73,7 @@ results_writer_create(const char *path, const struct description *description, s
     }
     rows_init(&writer->rows, description);
     writer->path = path_with_suffix(path, "", error);
-    writer->temporary = path_with_suffix(path, ".part", error);
+    writer->temporary = path_with_suffix(path, PART_SUFFIX, error);
     if (writer->path && writer->temporary && create_file(writer, error))
         return writer;
     results_writer_discard(writer);

@@ -6,8 +6,8 @@
 
 struct results_writer;
 
-/** Begins the file under the name `path` + ".part", replacing any leftover. The caller holds the
- *  output's lock and keeps `description` until the end. */
+/** Begins the file under the name `path` + PART_SUFFIX, replacing any leftover. The caller holds
+ * the output's lock and keeps `description` until the end. */
 struct results_writer *
 results_writer_create(const char *path, const struct description *description, struct error *error);
 

@@ -1,6 +1,5 @@
 #include "hdf5/rows.h"
 
-#include <math.h>
 #include <string.h>
 
 // NULL if the run has no such array, or memory ran out.
@@ -35,15 +34,10 @@ static void put_text(struct array_rows *rows, enum array array, const void *text
         memcpy(row, text, size < width ? size : width);
 }
 
-static double user_cost(const struct array_rows *rows, int64_t cost)
-{
-    return cost == COST_NONE ? NAN : (double)cost / (double)rows->description->puzzle.cost_scale;
-}
-
 static inline void put_cost(struct array_rows *rows, enum array array, enum array scaled,
                             int64_t cost)
 {
-    PUT(rows, array, double, user_cost(rows, cost));
+    PUT(rows, array, double, puzzle_user_cost(&rows->description->puzzle, cost));
     PUT(rows, scaled, int64_t, cost == COST_NONE ? NO_SCALED_COST : cost);
 }
 
@@ -132,7 +126,7 @@ static void put_path(struct array_rows *rows, const struct answer *answer)
         int move = answer->moves.data[step];
         put(rows, ARRAY_PATH_BOARDS, board.tiles, (size_t)shape_cells(puzzle->shape));
         PUT(rows, ARRAY_PATH_LENGTH, int16_t, answer->moves.size - step);
-        PUT(rows, ARRAY_PATH_COST, double, user_cost(rows, cost));
+        PUT(rows, ARRAY_PATH_COST, double, puzzle_user_cost(puzzle, cost));
         PUT(rows, ARRAY_PATH_MOVE, uint8_t, rows->move_numbers[move]);
         PUT(rows, ARRAY_PATH_SOURCE, int64_t, rows->boards);
         int64_t paid = puzzle->tile_cost[board_move(puzzle->shape, &board, move)];

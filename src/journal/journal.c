@@ -71,7 +71,7 @@ static bool write_head(struct frame_file *file, const char *temporary,
 struct journal *journal_create(const char *path, const struct description *description,
                                struct error *error)
 {
-    char *temporary = path_with_suffix(path, ".part", error);
+    char *temporary = path_with_suffix(path, PART_SUFFIX, error);
     struct journal *journal = temporary ? new_journal(path, error) : NULL;
     if (journal && !(write_head(&journal->file, temporary, description, error) &&
                      publish_file(temporary, path, error))) {

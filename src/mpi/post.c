@@ -81,6 +81,12 @@ static void send_letter(void *context, int rank, struct bytes *message)
     send_tagged(context, rank, TAG_LETTER, message);
 }
 
+static bool is_sending(void *context)
+{
+    clear_finished_sends(context);
+    return sends_under_way(context) > 0;
+}
+
 // Counting its own pulses, a rank never blames another for time that it spent away itself.
 static void keep_pulse(struct office *office)
 {
@@ -155,7 +161,8 @@ bool post_open(struct post *post, const struct ranks *ranks, struct last_word la
     *office = (struct office){ranks->rank, ranks->count, last_word, .patience = patience(),
                               .missed_pulses = missed_pulses};
     office->next_pulse = clock_seconds() + office->patience / PULSES_PER_PATIENCE;
-    *post = (struct post){ranks->rank, ranks->count, send_letter, receive_letter, office};
+    *post =
+        (struct post){ranks->rank, ranks->count, send_letter, receive_letter, is_sending, office};
     return true;
 }
 
@@ -171,8 +178,7 @@ void post_close(struct post *post)
     for (double began = clock_seconds();; clock_sleep(CLOSING_NAP)) {
         for (int rank; office->rank == 0 && receive_any(office, &rank, &dropped);)
             continue;
-        clear_finished_sends(office);
-        if (!sends_under_way(office) && (office->rank || office->farewells == office->ranks - 1))
+        if (!is_sending(office) && (office->rank || office->farewells == office->ranks - 1))
             break;
         if (clock_seconds() - began > office->patience)
             give_up(office, "a rank has been silent for %g s, so the job ends", office->patience);

@@ -21,6 +21,11 @@ struct board {
     uint8_t tiles[MAX_CELLS];
 };
 
+static inline bool shape_equals(struct shape shape, struct shape other)
+{
+    return shape.rows == other.rows && shape.columns == other.columns;
+}
+
 static inline int shape_cells(struct shape shape)
 {
     return shape.rows * shape.columns;

@@ -1,5 +1,7 @@
 #include "puzzle/puzzle.h"
 
+#include <math.h>
+
 struct puzzle puzzle_with_unit_costs(struct shape shape, const struct board *goal)
 {
     struct puzzle puzzle = {.shape = shape, .goal = *goal, .cost_scale = 1};
@@ -14,6 +16,11 @@ bool puzzle_has_unit_costs(const struct puzzle *puzzle)
         if (puzzle->tile_cost[tile] != 1)
             return false;
     return puzzle->cost_scale == 1;
+}
+
+double puzzle_user_cost(const struct puzzle *puzzle, int64_t cost)
+{
+    return cost == COST_NONE ? NAN : (double)cost / (double)puzzle->cost_scale;
 }
 
 int64_t puzzle_replay(const struct puzzle *puzzle, const struct board *start, const uint8_t *moves,

@@ -21,6 +21,9 @@ struct puzzle {
 struct puzzle puzzle_with_unit_costs(struct shape shape, const struct board *goal);
 bool puzzle_has_unit_costs(const struct puzzle *puzzle);
 
+/** The cost as users read it; NaN for COST_NONE. */
+double puzzle_user_cost(const struct puzzle *puzzle, int64_t cost);
+
 /** The cost of the moves, or COST_NONE unless they are legal and end in the goal. */
 int64_t puzzle_replay(const struct puzzle *puzzle, const struct board *start, const uint8_t *moves,
                       size_t length);

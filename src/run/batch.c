@@ -43,8 +43,7 @@ static void show_progress(const struct running_batch *run, double now)
     if (longest.pursuit) {
         const struct pursuit *pursuit = longest.pursuit;
         progress.long_id = answer_name(&pursuit->answer, id);
-        progress.long_bound =
-            (double)pursuit->ledger.bound / (double)collator->terms->puzzle.cost_scale;
+        progress.long_bound = puzzle_user_cost(&collator->terms->puzzle, pursuit->ledger.bound);
         progress.long_share_done = longest.share_done;
         progress.long_seconds = pursuit->spent;
         if (collator->batch->sink.glimpse)

@@ -7,7 +7,7 @@ enum {
     NARROWEST_WINDOW = 1 << 16,
     WIDEST_WINDOW = 1 << 22,
     WINDOW_PER_WORKER = 1 << 12,
-    BOARDS_PER_STEP = 64, // between two looks at the workers
+    BOARDS_PER_STEP = 512, // between two looks at the workers
 };
 
 static bool read_next_entry(struct collator *collator, struct error *error)

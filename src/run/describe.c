@@ -63,8 +63,7 @@ static bool describe_options(const struct method *method, json_t *options)
            describe_text(options, "algorithm", algorithm_names[method->algorithm]) &&
            describe_text(options, "heuristic", heuristic_names[method->heuristic]) &&
            describe_real(options, "epsilon", method->epsilon) &&
-           describe_real(options, "round",
-                         (double)method->round_step / (double)method->puzzle.cost_scale);
+           describe_real(options, "round", puzzle_user_cost(&method->puzzle, method->round_step));
 }
 
 // The input's digest stands for the options that say how it was read.

@@ -70,7 +70,7 @@ static bool export_to_file(const struct request *request, const struct console *
 {
     if (file_size(request->output) && !request->force)
         return error_refuse(error, "%s exists; pass --force to replace it", request->output);
-    char *temporary = path_with_suffix(request->output, ".part", error);
+    char *temporary = path_with_suffix(request->output, PART_SUFFIX, error);
     if (!temporary)
         return false;
     FILE *out = fopen(temporary, "we");

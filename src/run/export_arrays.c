@@ -13,7 +13,7 @@ enum { FLUSH_EVERY = 1024, CHARACTER_BYTES = 4 };
 
 struct array_file {
     FILE *out;
-    char path[PATH_MAX], temporary[PATH_MAX + sizeof ".part"];
+    char path[PATH_MAX], temporary[PATH_MAX + sizeof PART_SUFFIX];
     uint64_t rows;
     bool is_wanted;
 };
@@ -72,7 +72,7 @@ static bool name_file(struct exporter *exporter, enum array array, struct error 
         return error_refuse(error, "the name of the folder is too long");
     for (char *slash; (slash = strchr(file->path + strlen(request->output) + 1, '/'));)
         *slash = '_';
-    snprintf(file->temporary, sizeof file->temporary, "%s.part", file->path);
+    snprintf(file->temporary, sizeof file->temporary, "%s" PART_SUFFIX, file->path);
     return request->force || !path_exists(file->path) ||
            error_refuse(error, "%s exists; pass --force to replace it", file->path);
 }

@@ -4,6 +4,7 @@
 #include "run/goal_choice.h"
 #include "run/output.h"
 #include "run/prospector.h"
+#include "run/target.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -155,7 +156,7 @@ static bool generate_by_length(struct generator *generator, struct error *error)
         !describe_number(options, "per_length", request->per_length))
         return error_no_memory(error);
     char *trials_path =
-        request->output ? path_with_suffix(request->output, ".trials", error) : NULL;
+        request->output ? path_with_suffix(request->output, TRIALS_SUFFIX, error) : NULL;
     bool finished;
     bool done = (trials_path || !request->output) &&
                 check_before_searching(generator, &finished, error) &&

@@ -54,9 +54,11 @@ struct table_store job_table_store(const struct job *job)
     return store;
 }
 
-static bool open_own_engine(struct job *job, const struct method *method, struct error *error)
+static bool open_own_engine(struct job *job, const struct method *method, bool may_build,
+                            struct error *error)
 {
     struct table_store store = job_table_store(job);
+    store.may_not_build = !may_build;
     bool leads_node = job->ranks.node_rank == 0;
     if (!leads_node) {
         store.just_checked = true;
@@ -73,15 +75,18 @@ static bool open_own_engine(struct job *job, const struct method *method, struct
 }
 
 // Rank 0 builds what is missing, then one rank of each node checks the files, then the rest map
-// them.
+// them. Mostly nothing is missing, so the other nodes try without waiting for rank 0.
 static bool open_engines(struct job *job, const struct method *method, struct error *error)
 {
     close_engine(job);
     int own_turn = job->ranks.rank == 0 ? 0 : job->ranks.node_rank == 0 ? 1 : 2;
-    for (int turn = 0; turn < 3; turn++)
-        if (!ranks_agree(&job->ranks, turn != own_turn || open_own_engine(job, method, error),
-                         error))
+    if (own_turn == 1)
+        open_own_engine(job, method, false, &(struct error){0});
+    for (int turn = 0; turn < 3; turn++) {
+        bool opened = turn != own_turn || job->engine || open_own_engine(job, method, true, error);
+        if (!ranks_agree(&job->ranks, opened, error))
             return false;
+    }
     job->terms = (struct terms){method->puzzle, job->engine->rule, job->request->board_time};
     return true;
 }

@@ -10,7 +10,8 @@
 
 static bool spares_inputs(const struct request *request, struct error *error)
 {
-    static const char *const endings[] = {"", ".part", ".lock", JOURNAL_SUFFIX, ".trials"};
+    static const char *const endings[] = {"", PART_SUFFIX, LOCK_SUFFIX, JOURNAL_SUFFIX,
+                                          TRIALS_SUFFIX};
     for (size_t at = 0; at < sizeof endings / sizeof *endings; at++) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%s%s", request->output, endings[at]);

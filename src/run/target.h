@@ -5,6 +5,8 @@
 #include "run/console.h"
 #include "run/request.h"
 
+#define TRIALS_SUFFIX ".trials" // of the journal in which `generate` looks for given lengths
+
 /** Refuses a name that is no plain file, that is one of the request's inputs, that cannot be
  *  written, or that another job is writing. On success the caller releases the lock. */
 bool target_lock(const struct request *request, const struct console *console,

@@ -10,6 +10,10 @@ enum { BRANCHES_PER_ONE_KEPT = 4 };
 
 static void start_waiting(struct ledger *ledger, struct piece *piece)
 {
+    struct cursor list = cursor_over(&piece->subtrees);
+    struct subtrees first = {0};
+    subtrees_next(&list, &first);
+    piece->first_root = first.first;
     struct piece **link = &ledger->first_waiting;
     while (*link && (*link)->first_root < piece->first_root)
         link = &(*link)->next_waiting;
@@ -31,10 +35,20 @@ static void stop_waiting(struct ledger *ledger, struct piece *piece, enum piece_
     ledger->waiting.branches -= piece->portion.branches;
 }
 
+static struct piece *take_spare(struct ledger *ledger)
+{
+    struct piece *piece = ledger->first_spare;
+    if (!piece)
+        return calloc(1, sizeof *piece);
+    ledger->first_spare = piece->next;
+    piece->subtrees.size = 0;
+    return piece;
+}
+
 // Adds a searched piece of no effort after `previous`, or first of all.
 static struct piece *insert_after(struct ledger *ledger, struct piece *previous)
 {
-    struct piece *piece = malloc(sizeof *piece);
+    struct piece *piece = take_spare(ledger);
     if (!piece)
         return NULL;
     struct piece **link = previous ? &previous->next : &ledger->first;
@@ -42,6 +56,7 @@ static struct piece *insert_after(struct ledger *ledger, struct piece *previous)
                             .next = *link,
                             .state = PIECE_SEARCHED,
                             .after_solution = previous && previous->after_solution,
+                            .subtrees = piece->subtrees,
                             .root_seconds = previous ? previous->root_seconds : 0};
     if (piece->next)
         piece->next->previous = piece;
@@ -56,31 +71,21 @@ static struct piece *insert_waiting(struct ledger *ledger, struct piece *previou
         return NULL;
     bytes_put(&piece->subtrees, list.data, list.size);
     piece->portion = subtrees_portion(list);
-    struct subtrees first = {0};
-    subtrees_next(&list, &first);
-    piece->first_root = first.first;
     start_waiting(ledger, piece);
     return piece->subtrees.failed ? NULL : piece;
 }
 
-static void free_piece(struct piece *piece)
+static void free_pieces(struct piece *first)
 {
-    bytes_free(&piece->subtrees);
-    free(piece);
-}
-
-static void remove_all_pieces(struct ledger *ledger)
-{
-    while (ledger->first) {
-        struct piece *piece = ledger->first;
-        ledger->first = piece->next;
-        free_piece(piece);
+    for (struct piece *piece = first, *next; piece; piece = next) {
+        next = piece->next;
+        bytes_free(&piece->subtrees);
+        free(piece);
     }
-    ledger->first_waiting = NULL;
 }
 
 // Keeps the list as short as the work in hand. Returns whether the next piece was absorbed.
-static bool absorb_next(struct piece *piece)
+static bool absorb_next(struct ledger *ledger, struct piece *piece)
 {
     struct piece *next = piece->next;
     if (!next || piece->state != PIECE_SEARCHED || next->state != PIECE_SEARCHED ||
@@ -90,13 +95,16 @@ static bool absorb_next(struct piece *piece)
     piece->next = next->next;
     if (piece->next)
         piece->next->previous = piece;
-    free_piece(next);
+    next->next = ledger->first_spare;
+    ledger->first_spare = next;
     return true;
 }
 
 void ledger_free(struct ledger *ledger)
 {
-    remove_all_pieces(ledger);
+    free_pieces(ledger->first);
+    free_pieces(ledger->first_spare);
+    bytes_free(&ledger->uncut);
     bytes_free(&ledger->moves);
     *ledger = (struct ledger){0};
 }
@@ -118,12 +126,14 @@ bool ledger_begin(struct ledger *ledger, uint32_t frontier_size, int64_t bound, 
     return begun;
 }
 
-// Deals `list` out to `front`, which takes up to `most`, and `back`.
-static void cut(struct cursor list, struct portion most, struct bytes *front, struct bytes *back)
+// Deals `list` out to `front`, which takes up to `most`, and `back`. Returns what the front took.
+static struct portion cut(struct cursor list, struct portion most, struct bytes *front,
+                          struct bytes *back)
 {
-    struct subtrees subtrees;
-    while (most.roots && most.branches && subtrees_next(&list, &subtrees)) {
-        uint64_t *room = subtrees.depth ? &most.branches : &most.roots;
+    struct portion left = most;
+    for (struct subtrees subtrees;
+         left.roots && left.branches && subtrees_next(&list, &subtrees);) {
+        uint64_t *room = subtrees.depth ? &left.branches : &left.roots;
         if (subtrees.count > *room) {
             subtrees_put(back, (struct subtrees){.first = subtrees.first + (uint32_t)*room,
                                                  .count = subtrees.count - (uint32_t)*room});
@@ -133,6 +143,25 @@ static void cut(struct cursor list, struct portion most, struct bytes *front, st
         *room -= subtrees.count;
     }
     bytes_put(back, list.data, list.size);
+    return (struct portion){most.roots - left.roots, most.branches - left.branches};
+}
+
+/** Makes what the piece has beyond `most` wait. False when memory runs out. */
+static bool keep_back(struct ledger *ledger, struct piece *piece, struct portion most)
+{
+    struct piece *rest = insert_after(ledger, piece);
+    if (!rest)
+        return false;
+    struct bytes whole = piece->subtrees;
+    piece->subtrees = ledger->uncut;
+    piece->subtrees.size = 0;
+    ledger->uncut = whole;
+    struct portion front = cut(cursor_over(&whole), most, &piece->subtrees, &rest->subtrees);
+    rest->portion = (struct portion){piece->portion.roots - front.roots,
+                                     piece->portion.branches - front.branches};
+    piece->portion = front;
+    start_waiting(ledger, rest);
+    return !piece->subtrees.failed && !rest->subtrees.failed;
 }
 
 struct piece *ledger_lend(struct ledger *ledger, uint64_t most_roots, bool share_branches)
@@ -145,18 +174,8 @@ struct piece *ledger_lend(struct ledger *ledger, uint64_t most_roots, bool share
     struct portion most = {most_roots ? most_roots : 1, UINT64_MAX};
     if (share_branches && branches > 1)
         most.branches = branches - (branches + BRANCHES_PER_ONE_KEPT - 1) / BRANCHES_PER_ONE_KEPT;
-    bool enough_memory = true;
-    if (piece->portion.roots > most.roots || branches > most.branches) {
-        struct bytes front = {0}, back = {0};
-        cut(cursor_over(&piece->subtrees), most, &front, &back);
-        bytes_free(&piece->subtrees);
-        piece->subtrees = front;
-        piece->portion = subtrees_portion(cursor_over(&front));
-        enough_memory =
-            !front.failed && !back.failed && insert_waiting(ledger, piece, cursor_over(&back));
-        bytes_free(&back);
-    }
-    return enough_memory ? piece : NULL;
+    bool is_too_much = piece->portion.roots > most.roots || branches > most.branches;
+    return !is_too_much || keep_back(ledger, piece, most) ? piece : NULL;
 }
 
 // A solution never prunes an earlier one that costs the same, so the earliest always wins.
@@ -209,7 +228,6 @@ bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct find
         ledger->overflow = findings->overflow;
     piece->state = PIECE_SEARCHED;
     piece->effort = findings->effort;
-    bytes_free(&piece->subtrees);
 
     struct piece *last_before = piece;
     if (findings->before.size) {
@@ -225,10 +243,10 @@ bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct find
     if (ledger->cost != COST_NONE)
         drop_needless(ledger);
 
-    while (absorb_next(piece))
+    while (absorb_next(ledger, piece))
         continue;
     if (piece->previous)
-        absorb_next(piece->previous);
+        absorb_next(ledger, piece->previous);
     return !ledger->moves.failed && !findings_failed(findings);
 }
 

@@ -30,6 +30,8 @@ struct ledger {
     struct piece *first_waiting; // by their first roots; few wait, however many are lent
     struct portion waiting;
     size_t lent;
+    struct piece *first_spare; // these two spare rank 0 an allocation for each slice
+    struct bytes uncut;
 
     struct effort effort; // of all who worked on it
     int64_t overflow;

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/clock.h"
+
 bool solver_init(struct solver *solver, const struct engine *engine, const struct terms *terms,
                  struct error *error)
 {
@@ -22,7 +24,7 @@ bool solver_search(struct solver *solver, const struct assignment *assignment, d
                    struct watch *watch, struct error *error)
 {
     findings_clear(&solver->findings);
-    watch->deadline = watch_clock(watch) + allowance;
+    watch->deadline = clock_seconds() + allowance;
     if (!solver->engine->search(solver->workspace, assignment, watch, &solver->findings, error))
         return false;
     solver->generated += solver->findings.effort.generated;
@@ -43,7 +45,7 @@ struct pass {
 static bool has_time(const struct pass *pass)
 {
     return !pass->stopped && !pass->failed &&
-           (!pass->opened_any || watch_clock(pass->watch) < pass->deadline);
+           (!pass->opened_any || clock_seconds() < pass->deadline);
 }
 
 static const struct query *take_query(void *context)
@@ -56,7 +58,7 @@ static const struct query *take_query(void *context)
     pass->opened_any = true;
     if (!pass->solver->engine->splits)
         pass->watch->deadline =
-            watch_clock(pass->watch) + pass->solver->terms->board_time - pass->next->spent;
+            clock_seconds() + pass->solver->terms->board_time - pass->next->spent;
     return &pass->next++->query;
 }
 
@@ -70,8 +72,7 @@ static void give_opening(void *context, const struct query *query, const struct 
         pass->failed = true;
     else if (opening->outcome == OUTCOME_FROZEN)
         pass->froze = true;
-    else if (opening->outcome == OUTCOME_STOPPED &&
-             watch_clock(pass->watch) >= pass->watch->deadline)
+    else if (opening->outcome == OUTCOME_STOPPED && clock_seconds() >= pass->watch->deadline)
         pursuit_give_up(pursuit, pass->solver->terms);
     else if (opening->outcome == OUTCOME_STOPPED)
         pass->stopped = true;
@@ -81,7 +82,7 @@ static bool search_alone(struct pass *pass, struct pursuit *pursuit)
 {
     struct solver *solver = pass->solver;
     while (pursuit->stage == PURSUIT_SPLIT && has_time(pass)) {
-        double start = watch_clock(pass->watch);
+        double start = clock_seconds();
         double time_left = solver->terms->board_time - pursuit->spent;
         if (time_left <= 0) {
             pursuit_give_up(pursuit, solver->terms);
@@ -100,7 +101,7 @@ static bool search_alone(struct pass *pass, struct pursuit *pursuit)
         if (ledger_is_settled(&pursuit->ledger) &&
             !pursuit_end_iteration(pursuit, solver->terms, pass->error))
             return false;
-        pursuit->spent += watch_clock(pass->watch) - start;
+        pursuit->spent += clock_seconds() - start;
         pass->watch->deadline = INFINITY;
         pass->stopped = !watch_carry_on(pass->watch);
     }
@@ -113,7 +114,7 @@ bool solver_pursue(struct solver *solver, struct pursuit *pursuits, size_t count
     struct pass pass = {.solver = solver,
                         .watch = watch,
                         .end = pursuits + count,
-                        .deadline = watch_clock(watch) + allowance,
+                        .deadline = clock_seconds() + allowance,
                         .error = error};
     struct feed feed = {take_query, give_opening, &pass};
     for (struct pursuit *unfinished = pursuits; unfinished < pass.end && has_time(&pass);) {

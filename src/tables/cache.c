@@ -182,6 +182,8 @@ bool table_file_open(struct table_file *file, const struct table_identity *ident
     enum table_state state = read_wanted(&wanted, file, error);
     if (state == TABLE_SOUND || state == TABLE_UNREADABLE)
         return state == TABLE_SOUND;
+    if (store->may_not_build)
+        return error_fail(error, "%s is not built yet", wanted.path);
     if (state == TABLE_DAMAGED)
         store_notice(store, "%s is damaged, and will be built again: %s", wanted.path,
                      error->message);

@@ -8,6 +8,7 @@ struct table_store {
     const char *folder; // NULL for TILESTAR_TABLES, else "tilestar" in the XDG cache folder
     int threads;        // that build and check
     bool just_checked;  // another rank of this node has just opened these tables: skip checksums
+    bool may_not_build; // fail instead, without a notice
     bool private_copy;  // read tables into this process's own memory, which gets huge pages
 
     const atomic_bool *stop; // may be NULL; once set, it ends a build with FAULT_STOPPED

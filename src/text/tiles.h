@@ -52,8 +52,3 @@ struct board_rules {
 /** Refuses with the cause alone; the caller adds the place. */
 bool tiles_to_board(const struct tiles *tiles, const struct board_rules *rules, struct shape *shape,
                     struct board *board, struct error *error);
-
-static inline bool shape_equals(struct shape shape, struct shape other)
-{
-    return shape.rows == other.rows && shape.columns == other.columns;
-}

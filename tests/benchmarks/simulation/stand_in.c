@@ -2,6 +2,7 @@
 // gets its solution from the real engine, and its cost from the file that RECORDED_SECONDS names.
 // It splits as a real board does, into roots of a millisecond each.
 #include "base/clock.h"
+#include "farm/courier.h"
 #include "solver/engines.h"
 
 #include <math.h>
@@ -9,17 +10,27 @@
 #include <stdlib.h>
 
 #define ROOT_SECONDS 1e-3
-#define LOOK_SECONDS 20e-3
-#define LEADERS_LOOK_SECONDS 50e-6
+// A real search looks at its watch every 30 microseconds, which would take hours to simulate.
+#define LOOK_SECONDS 0.1
+#define RELAYS_LOOK_SECONDS 1e-3
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names for a wrapped function
 __typeof__(engine_open) __real_engine_open, __wrap_engine_open;
+__typeof__(courier_relays) __real_courier_relays, __wrap_courier_relays;
 // NOLINTEND(bugprone-reserved-identifier)
 
 // Every simulated rank has its own copy of these.
 static struct engine real, stand_in;
 static struct bytes recorded; // of double
-static double look_seconds;
+static double look_seconds = RELAYS_LOOK_SECONDS;
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+bool __wrap_courier_relays(const struct courier *courier)
+{
+    bool relays = __real_courier_relays(courier);
+    look_seconds = relays ? RELAYS_LOOK_SECONDS : LOOK_SECONDS;
+    return relays;
+}
 
 struct solved {
     const struct query *query;
@@ -78,6 +89,7 @@ static uint32_t sleep_through(uint32_t roots, struct watch *watch)
     double slept = 0;
     for (bool goes_on = true; slept < roots * ROOT_SECONDS && (goes_on || slept < ROOT_SECONDS);) {
         double nap = fmin(look_seconds, roots * ROOT_SECONDS - slept + 1e-9);
+        nap = fmin(nap, fmax(watch->deadline - clock_seconds(), ROOT_SECONDS));
         clock_sleep(nap);
         slept += nap;
         goes_on = watch_carry_on(watch);
@@ -134,8 +146,6 @@ struct engine *__wrap_engine_open(const struct method *method, enum kernel_choic
     opened = __real_engine_open(method, kernel, store, error);
     if (!opened || !recorded.size)
         return opened;
-    look_seconds =
-        store->progress ? LEADERS_LOOK_SECONDS : LOOK_SECONDS; // only rank 0 shows progress
     stand_in = real = *opened;
     stand_in.workspace_create = create_workspace;
     stand_in.open = open_boards;

@@ -11,38 +11,57 @@
 #include "solver/driver.h"
 #include "support.h"
 
-enum { BOARDS = 12, HARD_BOARDS = 2, CANCEL_LAGS = 3, MOST_NODES = 2400000 };
+enum { BOARDS = 12, HARD_BOARDS = 2, CANCEL_LAGS = 3, MOST_NODES = 2400000, MOST_ITERATIONS = 200 };
 static const struct shape fifteen = {4, 4};
 
 struct expected {
-    struct board board, goal;
+    struct board board;
     uint64_t generated;
     uint8_t moves[LONGEST_TESTED];
     int length;
+    int64_t overflow, bounds[MOST_ITERATIONS];
+    size_t iterations;
 };
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as a solution
-static bool search_plainly(struct expected *expected, struct board board, int depth, int bound)
+static bool search_plainly(struct expected *expected, const int64_t *costs, struct board board,
+                           int depth, int64_t paid, int64_t bound)
 {
-    int estimate = 0;
+    int64_t f = paid;
     for (int cell = 0; cell < 16; cell++)
         if (board.tiles[cell])
-            estimate += abs(cell / 4 - (board.tiles[cell] - 1) / 4) +
-                        abs(cell % 4 - (board.tiles[cell] - 1) % 4);
+            f += costs[board.tiles[cell]] * (abs(cell / 4 - (board.tiles[cell] - 1) / 4) +
+                                             abs(cell % 4 - (board.tiles[cell] - 1) % 4));
     expected->length = depth;
-    if (estimate == 0 || depth + estimate > bound)
-        return estimate == 0;
+    if (f > bound && f < expected->overflow)
+        expected->overflow = f;
+    if (f == paid || f > bound)
+        return f <= bound;
     for (int move = 0; move < MOVE_COUNT; move++) {
         struct board child = board;
-        if ((depth && move == move_opposite(expected->moves[depth - 1])) ||
-            !board_move(fifteen, &child, move))
+        int tile = board_move(fifteen, &child, move);
+        if (tile == BLANK || (depth && move == move_opposite(expected->moves[depth - 1])))
             continue;
         expected->generated++;
         expected->moves[depth] = (uint8_t)move;
-        if (search_plainly(expected, child, depth + 1, bound))
+        if (search_plainly(expected, costs, child, depth + 1, paid + costs[tile], bound))
             return true;
     }
     return false;
+}
+
+/** Gives up after MOST_NODES. */
+static struct expected deepen_plainly(const struct puzzle *puzzle, struct board board)
+{
+    struct expected expected = {.board = board};
+    for (int64_t bound = 0; expected.generated < MOST_NODES; bound = expected.overflow) {
+        assert_in_range(expected.iterations, 0, MOST_ITERATIONS - 1);
+        expected.bounds[expected.iterations++] = bound;
+        expected.overflow = INT64_MAX;
+        if (search_plainly(&expected, puzzle->tile_cost, board, 0, 0, bound))
+            break;
+    }
+    return expected;
 }
 
 struct virtual_worker {
@@ -61,7 +80,9 @@ struct play {
     struct virtual_worker *workers;
     double now;
     int looks_left;
-    uint64_t supplied, slices, answers[BOARDS];
+    uint64_t supplied, answers[BOARDS];
+    uint64_t slices, overtaken, misguessed; // by a later iteration; at a bound that none has
+    int64_t highest_bound[BOARDS];
     struct bytes checkpoints[BOARDS];
 };
 
@@ -146,6 +167,20 @@ static bool has_looks_left(void *context)
     return ((struct play *)context)->looks_left-- > 0;
 }
 
+static void count_slice(struct play *play, int board, int64_t bound)
+{
+    const struct expected *expected = &play->expected[board];
+    size_t at = 0;
+    while (at < expected->iterations && expected->bounds[at] < bound)
+        at++;
+    play->slices++;
+    play->misguessed += at < expected->iterations && expected->bounds[at] > bound;
+    if (bound < play->highest_bound[board])
+        play->overtaken++;
+    else
+        play->highest_bound[board] = bound;
+}
+
 // The task's allowance is taken off, so that the seed alone says where a search ends.
 static void report_on_task(struct play *play, struct schedule *schedule, int number)
 {
@@ -157,7 +192,6 @@ static void report_on_task(struct play *play, struct schedule *schedule, int num
     task.allowance = task.kind == TASK_BOARDS ? 0 : INFINITY;
     task_encode(&task, fifteen, &message);
     bytes_free(&worker->tasks[place]);
-    play->slices += task.kind == TASK_SUBTREES;
     play->looks_left = worker->cancelled[place]   ? 0
                        : task.kind == TASK_BOARDS ? INT32_MAX
                                                   : (int)random_below(&play->random, 4);
@@ -165,6 +199,8 @@ static void report_on_task(struct play *play, struct schedule *schedule, int num
     while (task.kind == TASK_SUBTREES &&
            !board_equals(&play->expected[board].board, &task.assignment.query.board))
         board++;
+    if (task.kind == TASK_SUBTREES)
+        count_slice(play, board, task.assignment.bound);
     worker_do(&play->real[board], cursor_over(&message),
               &(struct watch){has_looks_left, play, INFINITY, 0}, &report);
     worker->due = play->now + random_delay(play);
@@ -242,12 +278,14 @@ static bool search_retimed(void *workspace, const struct assignment *assignment,
     return searched;
 }
 
-static int set_up(void **state)
+static int set_up(void **state, bool has_costs)
 {
     struct play *play = *state = calloc(1, sizeof *play);
     struct board goal = goal_preset_board(GOAL_BLANK_LAST, fifteen);
     struct method method = {puzzle_with_unit_costs(fifteen, &goal), ALGORITHM_IDASTAR,
                             HEURISTIC_MANHATTAN, .memory = 0};
+    for (int tile = 1; has_costs && tile < 16; tile++)
+        method.puzzle.tile_cost[tile] = 10 + 3 * (tile % 4 == 0) + 7 * (tile == 6);
     play->engine = open_textbook(&method);
     real_engine = *play->engine;
     play->engine->open = open_retimed;
@@ -259,16 +297,22 @@ static int set_up(void **state)
         play->real[board] = (struct worker){.engine = play->engine, .terms = &play->terms};
         bool is_hard = board % (BOARDS / HARD_BOARDS) == 1;
         do {
-            *expected = (struct expected){board_walked(fifteen, &goal, is_hard ? 44 : 20, &random),
-                                          goal, .length = 0};
-            int bound = board_manhattan(fifteen, &expected->board, &goal);
-            while (!search_plainly(expected, expected->board, 0, bound) &&
-                   expected->generated < MOST_NODES)
-                bound += 2;
+            *expected = deepen_plainly(&method.puzzle,
+                                       board_walked(fifteen, &goal, is_hard ? 44 : 20, &random));
         } while (is_hard &&
                  (expected->generated < MOST_NODES / 4 || expected->generated >= MOST_NODES));
     }
     return 0;
+}
+
+static int with_unit_costs(void **state)
+{
+    return set_up(state, false);
+}
+
+static int with_tile_costs(void **state)
+{
+    return set_up(state, true);
 }
 
 static int tear_down(void **state)
@@ -286,6 +330,7 @@ static void assert_each_board_was_answered_once(struct play *play)
     for (int board = 0; board < BOARDS; board++) {
         assert_int_equal(play->answers[board], 1);
         play->answers[board] = 0;
+        play->highest_bound[board] = 0;
         bytes_free(&play->checkpoints[board]);
     }
 }
@@ -301,6 +346,8 @@ static void any_number_of_workers_searches_every_subtree_once(void **state)
         assert_each_board_was_answered_once(play);
         assert_true(play->slices > (uint64_t)counts[at] / 2);
     }
+    assert_true(play->overtaken > 0);
+    assert_int_equal(play->misguessed > 0, !puzzle_has_unit_costs(&play->terms.puzzle));
 }
 
 static void jobs_that_are_stopped_and_resumed_lose_no_subtree(void **state)
@@ -321,5 +368,6 @@ int main(void)
         cmocka_unit_test(any_number_of_workers_searches_every_subtree_once),
         cmocka_unit_test(jobs_that_are_stopped_and_resumed_lose_no_subtree),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, with_unit_costs, tear_down) +
+           cmocka_run_group_tests(tests, with_tile_costs, tear_down);
 }
