@@ -23,9 +23,12 @@ static bool place_one(const struct fifteen_model *fifteen, const struct board *b
     const struct fifteen_tables *tables = &fifteen->tables;
     struct sounding soundings[FIFTEEN_VIEWS * FIFTEEN_PATTERNS];
     fifteen_sound(tables, board, soundings);
-    for (int cell = 0; cell < FIFTEEN_CELLS; cell++)
-        *node_field(node, FIELD_BOARD + cell / 8) |= (uint32_t)board->tiles[cell] << cell % 8 * 4;
-    for (int i = 0; i < fifteen->views * FIFTEEN_PATTERNS; i++) {
+    for (int cell = 0; cell < FIFTEEN_CELLS; cell++) {
+        int tile = board->tiles[cell];
+        uint32_t home = tile == BLANK ? 0 : tile - (tile <= fifteen->model.frame.blank);
+        *node_field(node, FIELD_BOARD + cell / 8) |= home << cell % 8 * 4;
+    }
+    for (int i = 0; i < fifteen->model.views * FIFTEEN_PATTERNS; i++) {
         int view = i / FIFTEEN_PATTERNS, pattern = i % FIFTEEN_PATTERNS;
         const struct placement *at = &soundings[i].placement;
         if (soundings[i].distance == NO_DISTANCE)
@@ -50,6 +53,15 @@ static bool place(const struct model *model, const struct board *boards, int cou
                        node_in_block(block, lane)))
             return false;
     return true;
+}
+
+static void weigh_tiles(struct fifteen_model *fifteen)
+{
+    for (int number = 0; number < FIFTEEN_PATTERNS; number++) {
+        const struct pattern *pattern = &fifteen->tables.patterns[number].pattern;
+        for (int member = 1; member <= pattern->members; member++)
+            fifteen->rank_weight[pattern->home_of[member]] = RANK_WEIGHT[member] << 16 * number;
+    }
 }
 
 static void close_model(struct model *model)
@@ -84,6 +96,8 @@ struct model *fifteen_model_open(const struct method *method, int blank, bool on
     model->longest = LONGEST;
     model->place = place;
     model->close = close_model;
-    fifteen->views = fifteen->tables.has_mirror && !one_view ? FIFTEEN_VIEWS : 1;
+    model->entries = fifteen->tables.words;
+    model->views = fifteen->tables.has_mirror && !one_view ? FIFTEEN_VIEWS : 1;
+    weigh_tiles(fifteen);
     return model;
 }

@@ -6,7 +6,7 @@
 #include "tables/fifteen.h"
 
 enum {
-    FIELD_BOARD = FIRST_MODEL_FIELD,           // two words, a nibble a cell
+    FIELD_BOARD = FIRST_MODEL_FIELD,           // two words, a nibble a cell: its tile's home
     FIELD_RANKS = FIELD_BOARD + 2,             // for each view: a half for each pattern
     FIELD_CELLS = FIELD_RANKS + FIFTEEN_VIEWS, // a half for each view: those of pattern 1
     FIELD_DISTANCES,                           // a byte for each [view][pattern]
@@ -21,7 +21,7 @@ enum {
 struct fifteen_model {
     struct model model;
     struct fifteen_tables tables;
-    int views; // in use
+    uint32_t rank_weight[FIFTEEN_CELLS]; // of the tile with each home, in its pattern's half
 };
 
 bool fifteen_model_serves(const struct method *method);

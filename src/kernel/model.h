@@ -7,14 +7,17 @@
 #include "kernel/nodes.h"
 #include "tables/automaton.h"
 #include "tables/frame.h"
+#include "tables/partition.h"
 
 struct stepper;
 
 /** Read-only once open. A model's own struct begins with it. */
 struct model {
-    const char *tables;                             // their name
-    int path_field;                                 // the first field after the model's own
-    uint32_t longest;                               // no board needs more moves; at most MAX_PATH
+    const char *tables;      // their name
+    const uint32_t *entries; // their words
+    int views;               // in use: the board itself, and perhaps its mirror image
+    int path_field;          // the first field after the model's own
+    uint32_t longest;        // no board needs more moves; at most MAX_PATH
     const struct stepper *steppers[KERNEL_CHOICES]; // NULL for one that this build lacks
 
     /** Sets the model's fields in the first `count` lanes of a zeroed block, from solvable boards
@@ -27,8 +30,8 @@ struct model {
     // The driver fills in the rest.
     struct frame frame; // from the puzzle to the canonical one
     struct automaton automaton;
-    uint32_t blank_step[16];   // what each canonical move adds to the blank's cell
-    uint8_t original_move[16]; // of each canonical move
+    uint32_t blank_step[16];    // what each canonical move adds to the blank's cell
+    uint32_t original_move[16]; // of each canonical move
 };
 
 // For a model's plain half: the steppers that steps/NAME.c defines, and `steppers` holding them.

@@ -26,10 +26,10 @@ static bool place(const struct model *model, const struct board *boards, int cou
     int per_view = patterns->partition.count;
     for (int lane = 0; lane < count; lane++) {
         struct sounding soundings[MOST_VIEWS * WIDE_PATTERNS];
-        if (!partition_sound(&patterns->partition, patterns->views, &boards[lane], soundings))
+        if (!partition_sound(&patterns->partition, model->views, &boards[lane], soundings))
             return false;
         struct node node = node_in_block(block, lane);
-        for (int at = 0; at < patterns->views * per_view; at++) {
+        for (int at = 0; at < model->views * per_view; at++) {
             int first = FIRST_MODEL_FIELD + at / per_view * VIEW_FIELDS, pattern = at % per_view;
             const struct placement *placement = &soundings[at].placement;
             *node_field(node, first + VIEW_PATTERNS + pattern) =
@@ -139,10 +139,11 @@ struct model *patterns_model_open(const struct method *method, int blank, bool o
         close_model(&patterns->model);
         return NULL;
     }
-    patterns->views = one_view ? 1 : patterns->partition.views;
     for (int cell = 0; cell < cells; cell++)
         patterns->mirror_cell[cell / 16][cell % 16] = patterns->partition.mirror.cell[cell];
     patterns->model = (struct model){.tables = patterns->partition.file.name,
+                                     .entries = patterns->partition.file.data,
+                                     .views = one_view ? 1 : patterns->partition.views,
                                      .path_field = PATTERNS_FIELDS,
                                      .longest = MAX_PATH,
                                      .steppers = STEPPERS(patterns),

@@ -22,7 +22,6 @@ enum { RECORD_WORDS = 4, FIRST_SLOT_SHIFT = 4 };
 struct patterns_model {
     struct model model;
     struct partition partition;
-    int views; // in use
     uint32_t distance_shift;
     uint32_t mirror_cell[2][16];
 

@@ -57,6 +57,21 @@ HOT unsigned verdict_bits(verdict condition)
     return (unsigned)_mm256_movemask_ps((__m256)condition);
 }
 
+HOT lanes lanes_bit(lanes place)
+{
+    return lanes_of(1) << place;
+}
+
+HOT lanes shift_left(lanes value, lanes places)
+{
+    return value << places;
+}
+
+HOT lanes shift_right(lanes value, lanes places)
+{
+    return value >> places;
+}
+
 HOT lanes larger(lanes a, lanes b)
 {
     return (lanes)_mm256_max_epi32((__m256i)a, (__m256i)b);
@@ -76,12 +91,6 @@ HOT lanes bits_set(lanes value)
                         _mm256_shuffle_epi8(in_nibble, (__m256i)(value >> 4 & 0x0F0F0F0F)));
     return (lanes)_mm256_madd_epi16(_mm256_maddubs_epi16(in_byte, _mm256_set1_epi8(1)),
                                     _mm256_set1_epi16(1));
-}
-
-HOT lanes look_up_byte(const uint8_t table[16], lanes index)
-{
-    __m256i bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)table));
-    return (lanes)_mm256_shuffle_epi8(bytes, (__m256i)index) & 0xFF;
 }
 
 HOT lanes look_up_near(const uint32_t *table, lanes index)

@@ -54,6 +54,21 @@ HOT unsigned verdict_bits(verdict condition)
     return condition;
 }
 
+HOT lanes lanes_bit(lanes place)
+{
+    return lanes_of(1) << place;
+}
+
+HOT lanes shift_left(lanes value, lanes places)
+{
+    return value << places;
+}
+
+HOT lanes shift_right(lanes value, lanes places)
+{
+    return value >> places;
+}
+
 HOT lanes larger(lanes a, lanes b)
 {
     return (lanes)_mm512_max_epi32((__m512i)a, (__m512i)b);
@@ -72,12 +87,6 @@ HOT lanes bits_set(lanes value)
                         _mm512_shuffle_epi8(in_nibble, (__m512i)(value >> 4 & 0x0F0F0F0F)));
     return (lanes)_mm512_madd_epi16(_mm512_maddubs_epi16(in_byte, _mm512_set1_epi8(1)),
                                     _mm512_set1_epi16(1));
-}
-
-HOT lanes look_up_byte(const uint8_t table[16], lanes index)
-{
-    __m512i bytes = _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)table));
-    return (lanes)_mm512_maskz_shuffle_epi8(0x1111111111111111, bytes, (__m512i)index);
 }
 
 HOT lanes look_up_near(const uint32_t *table, lanes index)

@@ -1,6 +1,6 @@
-// Several 32-bit numbers worked on at once: sixteen with AVX-512, eight with AVX2, else one.
-// The operators + - * & | ^ << >> work lane by lane, also with a plain number on one side.
-// Shifts must be below 32. Code written with these gives the same results at every width.
+// Several 32-bit numbers worked on at once: sixteen with AVX-512, eight with AVX2, else four.
+// The operators + - * & | ^ work lane by lane, also with a plain number on one side; << and >> take
+// a plain number of places. Code written with these gives the same results at every width.
 #pragma once
 
 #include <stdint.h>
@@ -35,14 +35,18 @@ HOT lanes only_if(verdict condition, lanes value);
 /** A bit for each lane, the first lowest. */
 HOT unsigned verdict_bits(verdict condition);
 
+// Places are below 31; to the right, below 32.
+HOT lanes lanes_bit(lanes place);
+HOT lanes shift_left(lanes value, lanes places);
+HOT lanes shift_right(lanes value, lanes places);
+
 HOT lanes larger(lanes a, lanes b);
 HOT lanes smaller(lanes a, lanes b);
 HOT lanes bits_set(lanes value);
 
 // Each is table[index], with every index in range.
-HOT lanes look_up_byte(const uint8_t table[16], lanes index);
 HOT lanes look_up_word(const uint32_t table[16], lanes index);
-/** Indexes are below LANES or below 8, and LANES words can be read. */
+/** Indexes are below LANES, which is at least 4, and LANES words can be read. */
 HOT lanes look_up_near(const uint32_t *table, lanes index);
 HOT lanes gather(const uint32_t *table, lanes index);
 /** The entry after each is read too. */
@@ -56,6 +60,12 @@ HOT lanes pack(packing how, lanes value);
 
 // NOLINTEND(readability-redundant-declaration)
 
+HOT lanes negated_if(verdict condition, lanes value)
+{
+    lanes ones = only_if(condition, lanes_of(UINT32_MAX));
+    return (value ^ ones) - ones;
+}
+
 typedef lanes unaligned_lanes __attribute__((aligned(4)));
 
 HOT lanes lanes_load(const uint32_t *from)
@@ -66,9 +76,4 @@ HOT lanes lanes_load(const uint32_t *from)
 HOT void lanes_store(uint32_t *to, lanes value)
 {
     *(unaligned_lanes *)to = value;
-}
-
-HOT lanes lanes_bit(lanes place)
-{
-    return lanes_of(1) << place; // NOLINT(clang-analyzer-core.Undefined*): a cell is below 32
 }

@@ -4,99 +4,140 @@
 #include "kernel/fifteen_model.h"
 #include "kernel/steps/rows.h"
 
+enum {
+    NOTE_TILE = FIRST_MODEL_NOTE,
+    NOTE_COLUMN, // for each view: the place in `column`
+    FIFTEEN_NOTES = NOTE_COLUMN + MOST_VIEWS
+};
+
 HOT const struct fifteen_model *fifteen_of(const struct model *model)
 {
     return (const struct fifteen_model *)model;
 }
 
-HOT lanes cell_in_view(const struct fifteen_model *fifteen, int view, lanes cell)
+/** Swaps the row and the column of the cell in each nibble. A tile is named by its home cell, so
+ *  this gives the mirror image of cells and tiles alike. */
+HOT lanes mirrored(lanes nibbles)
 {
-    return view ? look_up_byte(fifteen->tables.mirror.cell, cell) : cell;
+    return (nibbles & 0x33333333) << 2 | (nibbles >> 2 & 0x33333333);
 }
 
-HOT lanes tile_in_view(const struct fifteen_model *fifteen, int view, lanes tile)
+HOT lanes in_view(int view, lanes cell)
 {
-    return view ? look_up_byte(fifteen->tables.mirror.tile, tile) : tile;
+    return view ? mirrored(cell) : cell;
 }
 
-HOT lanes tile_at(const uint32_t *nodes, lanes cell)
-{
-    lanes half =
-        choose(is_less(cell, lanes_of(8)), get(nodes, FIELD_BOARD), get(nodes, FIELD_BOARD + 1));
-    return half >> cell % 8 * 4 & 15;
-}
-
-HOT void toggle_tile(uint32_t *nodes, lanes cell, lanes tile)
-{
-    lanes nibble = tile << cell % 8 * 4, first = only_if(is_less(cell, lanes_of(8)), nibble);
-    set(nodes, FIELD_BOARD, get(nodes, FIELD_BOARD) ^ first);
-    set(nodes, FIELD_BOARD + 1, get(nodes, FIELD_BOARD + 1) ^ nibble ^ first);
-}
-
-HOT lanes mirrored_if(verdict condition, const uint8_t mirror[16], lanes value)
-{
-    return choose(condition, look_up_byte(mirror, value), value);
-}
-
-// A move is vertical in exactly one view. There the tile passes three cells in reading order, and
-// changes places with those of its own pattern; see rank_gain.
-HOT void rerank(const struct fifteen_model *fifteen, uint32_t *nodes, lanes tile,
-                struct sliding slide)
-{
-    static const uint32_t weights[16] = {0, 1, 1, 2, 6,  24,  120, 720,
-                                         1, 1, 2, 6, 24, 120, 720, 5040};
-    static const uint8_t transposed[16] = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
-    const uint8_t *renamed = fifteen->tables.mirror.tile;
-    verdict sideways = is_less(slide.from ^ slide.to, lanes_of(4));
-    lanes first = mirrored_if(sideways, transposed, smaller(slide.from, slide.to));
-    lanes mover = mirrored_if(sideways, renamed, tile);
-    lanes own = -look_up_word(weights, mover), gain = lanes_of(0);
-    for (uint32_t passed = 1; passed <= 3; passed++) {
-        lanes other = tile_at(nodes, mirrored_if(sideways, transposed, first + passed));
-        other = mirrored_if(sideways, renamed, other);
-        lanes change = choose(is_less(other, mover), own, look_up_word(weights, other));
-        gain += only_if(is_less(other ^ mover, lanes_of(8)), change);
-    }
-    gain = choose(is_less(slide.from, slide.to), gain, -gain) << (mover & 8) * 2;
-    lanes mirrored = only_if(sideways, gain);
-    set(nodes, FIELD_RANKS, get(nodes, FIELD_RANKS) + gain - mirrored);
-    set(nodes, FIELD_RANKS + 1, get(nodes, FIELD_RANKS + 1) + mirrored);
-}
-
-/** Moves the tile on the board and in the ranks, and returns it. */
-HOT lanes slide_tile(const struct fifteen_model *fifteen, uint32_t *nodes, struct sliding slide)
-{
-    lanes tile = tile_at(nodes, slide.from);
-    rerank(fifteen, nodes, tile, slide);
-    toggle_tile(nodes, slide.from, tile);
-    toggle_tile(nodes, slide.to, tile);
-    return tile;
-}
-
-/** The pattern that moved, as one view has it after the move. */
-struct moved_pattern {
-    verdict is_second;
-    lanes cells, blank;
-    lanes row; // the first word of its rank's row
+/** Two rows of a board in each word. */
+struct rows {
+    lanes upper, lower;
 };
 
-/** Moves the tile in a view's cells. */
-HOT struct moved_pattern slide_in_view(const struct fifteen_model *fifteen, uint32_t *nodes,
-                                       int view, lanes tile, struct sliding slide)
+// Swaps the corners of each square of four cells, and then the two squares off the diagonal.
+HOT struct rows transposed_if(verdict condition, struct rows rows)
 {
-    const struct fifteen_tables *tables = &fifteen->tables;
-    verdict is_second = is_less(lanes_of(7), tile_in_view(fifteen, view, tile));
-    lanes blank = cell_in_view(fifteen, view, slide.from);
-    lanes swapped = lanes_bit(blank) | lanes_bit(cell_in_view(fifteen, view, slide.to));
+    lanes corners = only_if(condition, lanes_of(0x0000F0F0));
+    lanes upper = (rows.upper ^ rows.upper >> 12) & corners;
+    lanes lower = (rows.lower ^ rows.lower >> 12) & corners;
+    rows.upper ^= upper | upper << 12;
+    rows.lower ^= lower | lower << 12;
+    lanes squares = (rows.upper >> 8 ^ rows.lower) & only_if(condition, lanes_of(0x00FF00FF));
+    return (struct rows){rows.upper ^ squares << 8, rows.lower ^ squares};
+}
+
+/** The tiles from a cell to the one below it, in reading order, in the lowest five nibbles. */
+HOT lanes tiles_down_from(struct rows rows, lanes cell)
+{
+    lanes two_rows =
+        choose(is_less(cell, lanes_of(8)), rows.upper >> 16 | rows.lower << 16, rows.lower);
+    two_rows = choose(is_less(cell, lanes_of(4)), rows.upper, two_rows);
+    return shift_right(two_rows, cell % 4 * 4);
+}
+
+/** Of such five, one end is the blank and the other the tile that slides. */
+HOT lanes mover_of(lanes five)
+{
+    return (five | five >> 16) & 15;
+}
+
+/** What a view's ranks gain if the mover goes down, past the three tiles between; see rank_gain. */
+HOT lanes gain_downwards(const struct fifteen_model *fifteen, lanes five)
+{
+    lanes mover = mover_of(five), gain = lanes_of(0);
+    for (int passed = 1; passed <= 3; passed++) {
+        lanes other = five >> 4 * passed & 15;
+        lanes weight = only_if(is_less(other ^ mover, lanes_of(8)),
+                               look_up_word(fifteen->rank_weight, larger(mover, other)));
+        gain += negated_if(is_less(other, mover), weight);
+    }
+    return gain;
+}
+
+HOT struct rows toggled(struct rows rows, lanes cell, lanes tile)
+{
+    lanes nibble = shift_left(tile, cell % 8 * 4),
+          upper = only_if(is_less(cell, lanes_of(8)), nibble);
+    return (struct rows){rows.upper ^ upper, rows.lower ^ nibble ^ upper};
+}
+
+/** Moves the tile on the board and in the ranks. A move is vertical in exactly one
+ *  view, and only there does it change the order of a pattern's tiles. */
+HOT void model_slide(const struct model *model, uint32_t *nodes, uint32_t *notes,
+                     struct sliding slide)
+{
+    struct rows rows = {get(nodes, FIELD_BOARD), get(nodes, FIELD_BOARD + 1)};
+    verdict sideways = is_less(slide.from ^ slide.to, lanes_of(4));
+    lanes first = smaller(slide.from, slide.to);
+    lanes five =
+        tiles_down_from(transposed_if(sideways, rows), choose(sideways, mirrored(first), first));
+    lanes tile = mover_of(five);
+
+    lanes gain = gain_downwards(fifteen_of(model), choose(sideways, mirrored(five), five));
+    gain = negated_if(is_less(slide.to, slide.from), gain);
+    lanes in_mirror = only_if(sideways, gain);
+    set(nodes, FIELD_RANKS, get(nodes, FIELD_RANKS) + gain - in_mirror);
+    set(nodes, FIELD_RANKS + 1, get(nodes, FIELD_RANKS + 1) + in_mirror);
+
+    rows = toggled(toggled(rows, slide.from, tile), slide.to, tile);
+    set(nodes, FIELD_BOARD, rows.upper);
+    set(nodes, FIELD_BOARD + 1, rows.lower);
+    set(notes, NOTE_TILE, tile);
+}
+
+/** Whether the tile that slides is of the second pattern. */
+HOT verdict moves_second(const uint32_t *notes, int view)
+{
+    return is_less(lanes_of(7), in_view(view, get(notes, NOTE_TILE)));
+}
+
+/** Moves the tile in a view's cells, and notes its pattern's row. Returns that pattern's cells. */
+HOT lanes slide_pattern(const struct model *model, uint32_t *nodes, uint32_t *notes, int view,
+                        struct sliding slide)
+{
+    const struct fifteen_tables *tables = &fifteen_of(model)->tables;
+    verdict is_second = moves_second(notes, view);
+    lanes ranks = get(nodes, FIELD_RANKS + view),
+          rank = choose(is_second, ranks >> 16, ranks & 0xFFFF);
+    lanes row_words =
+        choose(is_second, lanes_of(tables->row_words[1]), lanes_of(tables->row_words[0]));
+    set(notes, NOTE_WORD + view,
+        only_if(is_second, lanes_of(tables->first_word[1])) + rank * row_words);
+
+    lanes blank = lanes_bit(in_view(view, slide.from)),
+          swapped = blank | lanes_bit(in_view(view, slide.to));
     lanes both_views = get(nodes, FIELD_CELLS) ^ only_if(is_second, swapped) << 16 * view;
     set(nodes, FIELD_CELLS, both_views);
-    lanes second = both_views >> 16 * view, ranks = get(nodes, FIELD_RANKS + view);
-    return (struct moved_pattern){
-        .is_second = is_second,
-        .cells = choose(is_second, second, ~(second | lanes_bit(blank))) & 0xFFFF,
-        .blank = blank,
-        .row = choose(is_second, tables->first_word[1] + (ranks >> 16) * tables->row_words[1],
-                      tables->first_word[0] + (ranks & 0xFFFF) * tables->row_words[0])};
+    lanes second = both_views >> 16 * view;
+    return choose(is_second, second, ~(second | blank)) & 0xFFFF;
+}
+
+HOT const void *model_index_address(const struct model *model, const uint32_t *notes, int view)
+{
+    return fifteen_of(model)->tables.column + notes[(NOTE_COLUMN + view) * BLOCK_NODES];
+}
+
+HOT lanes column_of(const struct model *model, const uint32_t *notes, int view)
+{
+    return gather_halves(fifteen_of(model)->tables.column, get(notes, NOTE_COLUMN + view));
 }
 
 HOT lanes distance_of(const uint32_t *nodes, int view, int pattern)
@@ -104,40 +145,11 @@ HOT lanes distance_of(const uint32_t *nodes, int view, int pattern)
     return get(nodes, FIELD_DISTANCES) >> (16 * view + 8 * pattern) & 0xFF;
 }
 
-/** Takes the moved pattern one step up or down, by bit 1 of its new distance; see distance_after.
- */
+/** Takes the moved pattern one step up or down, by the lowest bit of `bit`. */
 HOT void update_distance(uint32_t *nodes, int view, verdict is_second, lanes bit)
 {
-    lanes distances = get(nodes, FIELD_DISTANCES);
-    lanes shift = only_if(is_second, lanes_of(8)) + 16 * view;
-    lanes closer = (((distances >> shift) + 1) >> 1 ^ bit) & 1;
-    set(nodes, FIELD_DISTANCES, distances + ((1 - 2 * closer) << shift));
-}
-
-HOT verdict word_is_of_second(const struct fifteen_model *fifteen, lanes word)
-{
-    return is_less(lanes_of(fifteen->tables.first_word[1] - 1), word);
-}
-
-HOT verdict model_is_goal(const struct model *model, const uint32_t *nodes)
-{
-    (void)model;
-    return is_equal(get(nodes, FIELD_DISTANCES) & 0xFFFF, lanes_of(0));
-}
-
-// Of each view: the place in `column`, and the row's first word, which becomes the word to read.
-enum { NOTE_COLUMN, NOTE_WORD = FIFTEEN_VIEWS, FIFTEEN_NOTES = 2 * FIFTEEN_VIEWS };
-
-HOT void model_prefetch_index(const struct model *model, const uint32_t *notes)
-{
-    FOR_VIEWS (view, fifteen_of(model))
-        __builtin_prefetch(fifteen_of(model)->tables.column +
-                           notes[(NOTE_COLUMN + view) * BLOCK_NODES]);
-}
-
-HOT void model_prefetch_entries(const struct model *model, const uint32_t *notes)
-{
-    FOR_VIEWS (view, fifteen_of(model))
-        __builtin_prefetch(
-            fifteen_of(model)->tables.words + notes[(NOTE_WORD + view) * BLOCK_NODES], 0, 2);
+    lanes step = step_after(
+        choose(is_second, distance_of(nodes, view, 1), distance_of(nodes, view, 0)), bit);
+    set(nodes, FIELD_DISTANCES,
+        get(nodes, FIELD_DISTANCES) + (choose(is_second, step << 8, step) << 16 * view));
 }

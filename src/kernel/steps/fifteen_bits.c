@@ -1,48 +1,32 @@
-// The 4x4 model for tables of one bit an entry: the larger of the two views' sums.
+// The 4x4 model for tables of one bit an entry.
+#include "kernel/steps/bits.h"
 #include "kernel/steps/fifteen.h"
 
 #define MODEL_NAME fifteen_bits
-enum { NOTE_BIT = FIFTEEN_NOTES, MODEL_NOTES = NOTE_BIT + FIFTEEN_VIEWS };
-enum { MODEL_PATH_FIELD = FIFTEEN_BITS_FIELDS };
+enum { MODEL_NOTES = FIFTEEN_NOTES, MODEL_PATH_FIELD = FIFTEEN_BITS_FIELDS };
 
-HOT void model_slide(const struct model *model, uint32_t *nodes, uint32_t *notes,
-                     struct sliding slide)
+HOT void model_slide_in_view(const struct model *model, uint32_t *nodes, uint32_t *notes, int view,
+                             struct sliding slide)
 {
-    const struct fifteen_model *fifteen = fifteen_of(model);
-    lanes tile = slide_tile(fifteen, nodes, slide);
-    FOR_VIEWS (view, fifteen) {
-        struct moved_pattern moved = slide_in_view(fifteen, nodes, view, tile, slide);
-        set(notes, NOTE_COLUMN + view, moved.cells * FIFTEEN_CELLS + moved.blank);
-        set(notes, NOTE_WORD + view, moved.row);
-    }
+    lanes cells = slide_pattern(model, nodes, notes, view, slide);
+    set(notes, NOTE_COLUMN + view, cells * FIFTEEN_CELLS + in_view(view, slide.from));
 }
 
-HOT void model_locate(const struct model *model, uint32_t *notes)
+HOT void model_locate(const struct model *model, uint32_t *notes, int view)
 {
-    FOR_VIEWS (view, fifteen_of(model)) {
-        lanes column =
-            gather_halves(fifteen_of(model)->tables.column, get(notes, NOTE_COLUMN + view));
-        set(notes, NOTE_WORD + view, get(notes, NOTE_WORD + view) + column / 32);
-        set(notes, NOTE_BIT + view, column % 32);
-    }
+    locate_bit(notes, view, column_of(model, notes, view));
 }
 
-HOT void model_read(const struct model *model, uint32_t *nodes, const uint32_t *notes)
+HOT void model_complete(const struct model *model, uint32_t *nodes, const uint32_t *notes, int view)
 {
-    const struct fifteen_model *fifteen = fifteen_of(model);
-    FOR_VIEWS (view, fifteen) {
-        lanes word = get(notes, NOTE_WORD + view);
-        lanes bit = gather(fifteen->tables.words, word) >> get(notes, NOTE_BIT + view);
-        update_distance(nodes, view, word_is_of_second(fifteen, word), bit);
-    }
+    (void)model;
+    update_distance(nodes, view, moves_second(notes, view), get(notes, NOTE_BIT + view));
 }
 
-HOT lanes model_estimate(const struct model *model, const uint32_t *nodes)
+HOT lanes model_estimate(const struct model *model, const uint32_t *nodes, int view)
 {
-    lanes estimate = lanes_of(0);
-    FOR_VIEWS (view, fifteen_of(model))
-        estimate = larger(estimate, distance_of(nodes, view, 0) + distance_of(nodes, view, 1));
-    return estimate;
+    (void)model;
+    return distance_of(nodes, view, 0) + distance_of(nodes, view, 1);
 }
 
 #include "kernel/steps/stepper.h"

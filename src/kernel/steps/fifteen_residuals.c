@@ -4,24 +4,20 @@
 #define MODEL_NAME fifteen_residuals
 enum { MODEL_PATH_FIELD = FIFTEEN_RESIDUALS_FIELDS };
 
-HOT void model_read(const struct model *model, uint32_t *nodes, const uint32_t *notes)
+HOT void model_read(const struct model *model, uint32_t *nodes, const uint32_t *notes, int view)
 {
-    read_entries(fifteen_of(model), nodes, notes, 1);
+    keep_entry(model->entries, nodes, notes, FIELD_ENTRIES, view);
 }
 
 // One pair is needed if either pattern demands any, and two only if both demand more than one.
-HOT lanes model_estimate(const struct model *model, const uint32_t *nodes)
+HOT lanes model_estimate(const struct model *model, const uint32_t *nodes, int view)
 {
-    lanes estimate = lanes_of(0);
-    FOR_VIEWS (view, fifteen_of(model)) {
-        lanes demands[2];
-        find_demands(fifteen_of(model), nodes, view, FIELD_ENTRIES, demands);
-        lanes extra = pair_if_above(larger(demands[0], demands[1]), 0) +
-                      pair_if_above(smaller(demands[0], demands[1]), 1);
-        estimate =
-            larger(estimate, distance_of(nodes, view, 0) + distance_of(nodes, view, 1) + extra);
-    }
-    return estimate;
+    (void)model;
+    lanes demands[2];
+    find_demands(nodes, view, FIELD_ENTRIES, demands);
+    lanes extra = pair_if_above(larger(demands[0], demands[1]), 0) +
+                  pair_if_above(smaller(demands[0], demands[1]), 1);
+    return distance_of(nodes, view, 0) + distance_of(nodes, view, 1) + extra;
 }
 
 #include "kernel/steps/stepper.h"

@@ -1,16 +1,14 @@
-// The model for up to four patterns of one bit an entry: the larger of the two views' sums.
+// The model for up to four patterns of one bit an entry.
 #include "kernel/patterns_model.h"
-#include "kernel/steps/rows.h"
+#include "kernel/steps/bits.h"
 
 #define MODEL_NAME patterns
 // One of each for each view.
 enum {
-    NOTE_PATTERN,
-    NOTE_RECORD = MOST_VIEWS,
-    NOTE_BLANK = 2 * MOST_VIEWS,
-    NOTE_WORD = 3 * MOST_VIEWS, // the row's first, then the one to read
-    NOTE_BIT = 4 * MOST_VIEWS,
-    MODEL_NOTES = 5 * MOST_VIEWS
+    NOTE_PATTERN = FIRST_MODEL_NOTE,
+    NOTE_RECORD = NOTE_PATTERN + MOST_VIEWS,
+    NOTE_BLANK = NOTE_RECORD + MOST_VIEWS,
+    MODEL_NOTES = NOTE_BLANK + MOST_VIEWS
 };
 enum { MODEL_PATH_FIELD = PATTERNS_FIELDS };
 
@@ -65,13 +63,15 @@ HOT lanes rerank(const struct patterns_model *patterns, uint32_t *nodes, int vie
     lanes first = get(nodes, field_of(view, VIEW_RANKS)),
           second = get(nodes, field_of(view, VIEW_RANKS + 1));
     verdict is_in_first = is_less(mover.pattern, lanes_of(2));
-    lanes shift = (mover.pattern & 1) * 16,
-          rank = choose(is_in_first, first, second) >> shift & 0xFFFF;
+    verdict is_low = is_equal(mover.pattern & 1, lanes_of(0));
+    lanes pair = choose(is_in_first, first, second),
+          rank = choose(is_low, pair & 0xFFFF, pair >> 16);
     lanes new_rank = gather_halves(patterns->rerankings,
                                    look_up_near(patterns->first_reranking, mover.pattern) +
                                        rank * look_up_near(patterns->rank_stride, mover.pattern) +
                                        place * (2 * patterns->reach) + new_place);
-    lanes change = (rank ^ new_rank) << shift, first_change = only_if(is_in_first, change);
+    lanes change = choose(is_low, rank ^ new_rank, (rank ^ new_rank) << 16);
+    lanes first_change = only_if(is_in_first, change);
     set(nodes, field_of(view, VIEW_RANKS), first ^ first_change);
     set(nodes, field_of(view, VIEW_RANKS + 1), second ^ change ^ first_change);
     return new_rank;
@@ -85,86 +85,63 @@ HOT lanes find_record(const struct patterns_model *patterns, struct mover mover)
            gather(patterns->index, low + (1 << LOW_CELLS) + (mover.after >> LOW_CELLS));
 }
 
-HOT void model_slide(const struct model *model, uint32_t *nodes, uint32_t *notes,
+// The views share nothing.
+HOT void model_slide(const struct model *model, const uint32_t *nodes, const uint32_t *notes,
                      struct sliding slide)
 {
-    const struct patterns_model *patterns = patterns_of(model);
-    FOR_VIEWS (view, patterns) {
-        lanes from = view ? mirrored(patterns, slide.from) : slide.from;
-        lanes to = view ? mirrored(patterns, slide.to) : slide.to;
-        struct mover mover = move_cells(patterns, nodes, view, from, to);
-        set(notes, NOTE_RECORD + view, find_record(patterns, mover));
-        lanes row = look_up_near(patterns->first_word, mover.pattern) +
-                    rerank(patterns, nodes, view, mover, from, to) *
-                        look_up_near(patterns->row_words, mover.pattern);
-        set(notes, NOTE_WORD + view, row);
-        set(notes, NOTE_BLANK + view, from);
-        set(notes, NOTE_PATTERN + view, mover.pattern);
-    }
+    (void)model, (void)nodes, (void)notes, (void)slide;
 }
 
-HOT void model_prefetch_index(const struct model *model, const uint32_t *notes)
+HOT void model_slide_in_view(const struct model *model, uint32_t *nodes, uint32_t *notes, int view,
+                             struct sliding slide)
 {
-    FOR_VIEWS (view, patterns_of(model))
-        __builtin_prefetch(patterns_of(model)->index + notes[(NOTE_RECORD + view) * BLOCK_NODES]);
+    const struct patterns_model *patterns = patterns_of(model);
+    lanes from = view ? mirrored(patterns, slide.from) : slide.from;
+    lanes to = view ? mirrored(patterns, slide.to) : slide.to;
+    struct mover mover = move_cells(patterns, nodes, view, from, to);
+    set(notes, NOTE_RECORD + view, find_record(patterns, mover));
+    lanes row = look_up_near(patterns->first_word, mover.pattern) +
+                rerank(patterns, nodes, view, mover, from, to) *
+                    look_up_near(patterns->row_words, mover.pattern);
+    set(notes, NOTE_WORD + view, row);
+    set(notes, NOTE_BLANK + view, from);
+    set(notes, NOTE_PATTERN + view, mover.pattern);
+}
+
+HOT const void *model_index_address(const struct model *model, const uint32_t *notes, int view)
+{
+    return patterns_of(model)->index + notes[(NOTE_RECORD + view) * BLOCK_NODES];
 }
 
 // As slots_find.
-HOT void model_locate(const struct model *model, uint32_t *notes)
+HOT void model_locate(const struct model *model, uint32_t *notes, int view)
 {
     const uint32_t *index = patterns_of(model)->index;
-    FOR_VIEWS (view, patterns_of(model)) {
-        lanes record = get(notes, NOTE_RECORD + view), blank = get(notes, NOTE_BLANK + view);
-        lanes region = gather(index, record + blank / 8) >> blank % 8 * 4 & 15;
-        lanes slot = (gather(index, record + (RECORD_WORDS - 1)) >> FIRST_SLOT_SHIFT) + region;
-        set(notes, NOTE_WORD + view, get(notes, NOTE_WORD + view) + slot / SLOTS_PER_WORD);
-        set(notes, NOTE_BIT + view, slot % SLOTS_PER_WORD);
+    lanes record = get(notes, NOTE_RECORD + view), blank = get(notes, NOTE_BLANK + view);
+    lanes region = shift_right(gather(index, record + blank / 8), blank % 8 * 4) & 15;
+    lanes first_slot = gather(index, record + (RECORD_WORDS - 1)) >> FIRST_SLOT_SHIFT;
+    locate_bit(notes, view, first_slot + region);
+}
+
+HOT void model_complete(const struct model *model, uint32_t *nodes, const uint32_t *notes, int view)
+{
+    uint32_t distance_shift = patterns_of(model)->distance_shift;
+    FOR_PATTERNS (pattern) {
+        lanes word = get(nodes, field_of(view, VIEW_PATTERNS + pattern));
+        lanes step = step_after(word >> distance_shift, get(notes, NOTE_BIT + view));
+        verdict moved = is_equal(get(notes, NOTE_PATTERN + view), lanes_of(pattern));
+        set(nodes, field_of(view, VIEW_PATTERNS + pattern),
+            word + only_if(moved, step << distance_shift));
     }
 }
 
-HOT void model_prefetch_entries(const struct model *model, const uint32_t *notes)
-{
-    const uint32_t *words = patterns_of(model)->partition.file.data;
-    FOR_VIEWS (view, patterns_of(model))
-        __builtin_prefetch(words + notes[(NOTE_WORD + view) * BLOCK_NODES], 0, 2);
-}
-
-// As distance_after.
-HOT void model_read(const struct model *model, uint32_t *nodes, const uint32_t *notes)
-{
-    const struct patterns_model *patterns = patterns_of(model);
-    FOR_VIEWS (view, patterns) {
-        lanes bit = gather(patterns->partition.file.data, get(notes, NOTE_WORD + view)) >>
-                    get(notes, NOTE_BIT + view);
-        FOR_PATTERNS (pattern) {
-            lanes word = get(nodes, field_of(view, VIEW_PATTERNS + pattern));
-            lanes closer = (((word >> patterns->distance_shift) + 1) >> 1 ^ bit) & 1;
-            verdict moved = is_equal(get(notes, NOTE_PATTERN + view), lanes_of(pattern));
-            set(nodes, field_of(view, VIEW_PATTERNS + pattern),
-                word + only_if(moved, (1 - 2 * closer) << patterns->distance_shift));
-        }
-    }
-}
-
-HOT lanes sum_of_view(const struct patterns_model *patterns, const uint32_t *nodes, int view)
+HOT lanes model_estimate(const struct model *model, const uint32_t *nodes, int view)
 {
     lanes sum = lanes_of(0);
     FOR_PATTERNS (pattern)
-        sum += get(nodes, field_of(view, VIEW_PATTERNS + pattern)) >> patterns->distance_shift;
+        sum += get(nodes, field_of(view, VIEW_PATTERNS + pattern)) >>
+               patterns_of(model)->distance_shift;
     return sum;
-}
-
-HOT lanes model_estimate(const struct model *model, const uint32_t *nodes)
-{
-    lanes estimate = lanes_of(0);
-    FOR_VIEWS (view, patterns_of(model))
-        estimate = larger(estimate, sum_of_view(patterns_of(model), nodes, view));
-    return estimate;
-}
-
-HOT verdict model_is_goal(const struct model *model, const uint32_t *nodes)
-{
-    return is_equal(sum_of_view(patterns_of(model), nodes, 0), lanes_of(0));
 }
 
 #include "kernel/steps/stepper.h"

@@ -5,13 +5,6 @@
 #include "kernel/dive.h"
 #include "kernel/lanes/lanes.h"
 
-// Runs for each of a model's views that is in use, with `view` a constant.
-// NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument
-#define FOR_VIEWS(view, model)                           \
-    _Pragma("GCC unroll 2") for (int view = 0; view < 2; \
-                                 view++) if (view == 0 || (model)->views > 1)
-// NOLINTEND(bugprone-macro-parentheses)
-
 // `nodes` points at the first of LANES nodes in a block. A step's notes are laid out likewise.
 
 HOT lanes get(const uint32_t *nodes, int field)
@@ -29,7 +22,25 @@ HOT lanes blank_of(const uint32_t *nodes)
     return get(nodes, FIELD_STATE) >> STATE_BLANK_SHIFT & STATE_BLANK_MASK;
 }
 
+/** 1 or -1: what a move adds to a pattern's distance, by the lowest bit of `bit`. As
+ * distance_after. */
+HOT lanes step_after(lanes distance, lanes bit)
+{
+    return 1 - (((distance + 1) ^ bit << 1) & 2);
+}
+
 /** A tile slides from a cell, where the blank ends up, to the cell where the blank was. */
 struct sliding {
-    lanes move, from, to;
+    lanes from, to;
+};
+
+/** What one part of a step leaves for the next. */
+enum {
+    NOTE_MOVE,
+    NOTE_FROM,       // the slide's
+    NOTE_TRANSITION, // the automaton's
+    NOTE_ESTIMATE,
+    NOTE_WORD, // for each view: the first word of the entry's row, and once located its own
+    NOTE_BIT = NOTE_WORD + MOST_VIEWS, // likewise, with one bit an entry: its place, then itself
+    FIRST_MODEL_NOTE = NOTE_BIT + MOST_VIEWS
 };

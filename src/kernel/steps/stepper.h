@@ -2,33 +2,45 @@
 //
 //   MODEL_NAME        its steppers' name, as in DECLARE_STEPPERS
 //   MODEL_PATH_FIELD  the first field after its own
-//   model_slide(model, nodes, notes, slide)
-//       Turns copies of parents into their children, as far as can be without reading entries.
-//       Its notes are those below MODEL_NOTES. FIELD_STATE is still the parents'.
-//   model_locate(model, notes)
-//       Reads the index, and notes where the entries are.
-//   model_prefetch_index(model, notes), model_prefetch_entries(model, notes)
-//       Ask memory for what model_locate, and model_read, need of the one child that `notes`
-//       points at.
-//   model_read(model, nodes, notes)
-//       Reads the entries and completes the children.
-//   model_estimate(model, nodes)
+//   MODEL_NOTES       the first note after its own
+//   model_slide(model, nodes, notes, slide), model_slide_in_view(model, nodes, notes, view, slide)
+//       Turn copies of parents into their children, as far as can be without reading entries: first
+//       what the views share, then each view. FIELD_STATE is still the parents'.
+//   model_index_address(model, notes, view)
+//       What model_locate will read for the one child that `notes` points at.
+//   model_locate(model, notes, view)
+//       Reads the index, and completes NOTE_WORD.
+//   model_read(model, nodes, notes, view)
+//       Reads the entries, and does no more than keep them.
+//   model_complete(model, nodes, notes, view)
+//       Completes the children from those entries.
+//   model_estimate(model, nodes, view)
 //       Never more than the moves needed, of their parity, and 0 only for the goal.
-//   model_is_goal(model, nodes)
+//
+// Each part of a step is a few short loops over its children, not one long one, so that the
+// processor can overlap their turns.
 #pragma once
 
 #include "kernel/steps/rows.h"
 
-enum { NOTE_TRANSITION = STEP_NOTES - 1, USUAL_FIELDS = MODEL_PATH_FIELD + LEAST_PATH_WORDS };
-_Static_assert((int)MODEL_NOTES <= (int)NOTE_TRANSITION, "the model takes too many notes");
+enum { USUAL_FIELDS = MODEL_PATH_FIELD + LEAST_PATH_WORDS };
+_Static_assert((int)MODEL_NOTES <= (int)STEP_NOTES, "the model takes too many notes");
 
-// Runs a statement for each field in use. The usual ones are unrolled.
+// Runs for each view in use, with `view` a constant.
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument
-#define FOR_FIELDS(field, fields, statement)                                                   \
-    do {                                                                                       \
-        _Pragma("GCC unroll 48") for (int field = 0; field < USUAL_FIELDS; field++) statement; \
-        for (int field = USUAL_FIELDS; field < (fields); field++)                              \
-            statement;                                                                         \
+#define FOR_VIEWS(view, model)                                    \
+    _Pragma("GCC unroll 2") for (int view = 0; view < MOST_VIEWS; \
+                                 view++) if (view == 0 || (model)->views > 1)
+// NOLINTEND(bugprone-macro-parentheses)
+
+// Runs a statement for each field in use from `first` on. The usual ones are unrolled.
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument
+#define FOR_FIELDS(field, first, fields, statement)                                       \
+    do {                                                                                  \
+        _Pragma("GCC unroll 48") for (int field = (first); field < USUAL_FIELDS; field++) \
+            statement;                                                                    \
+        for (int field = USUAL_FIELDS; field < (fields); field++)                         \
+            statement;                                                                    \
     } while (0)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -66,122 +78,214 @@ HOT struct brood pop_parents(struct dive *dive)
     return brood;
 }
 
-HOT void extend_path(uint32_t *nodes, int fields, lanes depth, lanes move)
+HOT void copy_parents(const uint32_t *top, size_t stride, int fields, struct brood brood,
+                      uint32_t *block)
 {
-    lanes shift = (MOVES_PER_WORD - 1 - depth % MOVES_PER_WORD) * MOVE_BITS;
-    lanes place = lanes_of((1 << MOVE_BITS) - 1) << shift, target = depth / MOVES_PER_WORD;
-    for (int field = MODEL_PATH_FIELD; field < fields; field++) {
-        lanes word = get(nodes, field);
-        verdict here = is_equal(target, lanes_of((uint32_t)(field - MODEL_PATH_FIELD)));
-        set(nodes, field, word ^ only_if(here, (word ^ move << shift) & place));
+    for (size_t lane = 0; lane < brood.count; lane += LANES) {
+        // Every parent has a child, so LANES children come from LANES parents in a row at most.
+        uint32_t lowest = brood.parents >> 4 * lane & 15;
+        lanes parent = lowest - lanes_from_nibbles(brood.parents >> 4 * lane);
+        const uint32_t *row = top - lowest;
+        FOR_FIELDS(field, 0, fields,
+                   set(block + lane, field, look_up_near(row + field * stride, parent)));
     }
 }
 
-HOT void begin_move(const struct model *model, int fields, uint32_t *nodes, uint32_t *notes,
-                    lanes move)
+// Replaces the bits of `place` in those lanes whose move belongs in this word of the path.
+HOT void put_in_path(uint32_t *nodes, int field, lanes target, lanes place, lanes move)
 {
-    lanes blank = blank_of(nodes), progress = get(nodes, FIELD_PROGRESS);
-    struct sliding slide = {move, blank + look_up_word(model->blank_step, move), blank};
-    model_slide(model, nodes, notes, slide);
-    set(notes, NOTE_TRANSITION,
-        (get(nodes, FIELD_STATE) >> STATE_NUMBER_SHIFT) * MOVE_COUNT + move);
-    set(nodes, FIELD_PROGRESS, progress + 1);
-    extend_path(nodes, fields, progress & DEPTH_MASK, look_up_byte(model->original_move, move));
+    lanes word = get(nodes, field);
+    verdict here = is_equal(target, lanes_of((uint32_t)(field - MODEL_PATH_FIELD)));
+    set(nodes, field, word ^ only_if(here, (word ^ move) & place));
 }
 
-HOT void finish_move(const struct model *model, uint32_t *nodes, const uint32_t *notes)
+HOT void extend_path(uint32_t *nodes, int fields, lanes move)
 {
-    set(nodes, FIELD_STATE, gather(model->automaton.next, get(notes, NOTE_TRANSITION)));
-    model_read(model, nodes, notes);
+    lanes progress = get(nodes, FIELD_PROGRESS), depth = progress & DEPTH_MASK;
+    lanes shift = (MOVES_PER_WORD - 1 - depth % MOVES_PER_WORD) * MOVE_BITS;
+    lanes place = lanes_bit(shift) * ((1 << MOVE_BITS) - 1), placed = shift_left(move, shift);
+    FOR_FIELDS(field, MODEL_PATH_FIELD, fields,
+               put_in_path(nodes, field, depth / MOVES_PER_WORD, place, placed));
+    set(nodes, FIELD_PROGRESS, progress + 1);
+}
+
+HOT struct sliding slide_of(const uint32_t *nodes, const uint32_t *notes)
+{
+    return (struct sliding){get(notes, NOTE_FROM), blank_of(nodes)};
+}
+
+// Makes the moves of NOTE_MOVE, as far as can be without reading tables.
+HOT void begin_moves(const struct model *model, int fields, uint32_t *block, uint32_t *notes,
+                     unsigned count)
+{
+    for (size_t lane = 0; lane < count; lane += LANES) {
+        lanes move = get(notes + lane, NOTE_MOVE), state = get(block + lane, FIELD_STATE);
+        set(notes + lane, NOTE_FROM,
+            blank_of(block + lane) + look_up_near(model->blank_step, move));
+        set(notes + lane, NOTE_TRANSITION, (state >> STATE_NUMBER_SHIFT) * MOVE_COUNT + move);
+        extend_path(block + lane, fields, look_up_near(model->original_move, move));
+    }
+    for (size_t lane = 0; lane < count; lane += LANES)
+        model_slide(model, block + lane, notes + lane, slide_of(block + lane, notes + lane));
+    FOR_VIEWS (view, model)
+        for (size_t lane = 0; lane < count; lane += LANES)
+            model_slide_in_view(model, block + lane, notes + lane, view,
+                                slide_of(block + lane, notes + lane));
+}
+
+HOT void find_entries(const struct model *model, uint32_t *notes, unsigned count)
+{
+    for (size_t lane = 0; lane < count; lane += LANES)
+        FOR_VIEWS (view, model)
+            model_locate(model, notes + lane, view);
+}
+
+// Completes the children, and notes the larger of their views' estimates.
+HOT void finish_moves(const struct model *model, uint32_t *block, uint32_t *notes, unsigned count)
+{
+    for (size_t lane = 0; lane < count; lane += LANES) {
+        set(block + lane, FIELD_STATE,
+            gather(model->automaton.next, get(notes + lane, NOTE_TRANSITION)));
+        FOR_VIEWS (view, model)
+            model_read(model, block + lane, notes + lane, view);
+    }
+    FOR_VIEWS (view, model)
+        for (size_t lane = 0; lane < count; lane += LANES) {
+            model_complete(model, block + lane, notes + lane, view);
+            lanes estimate = model_estimate(model, block + lane, view);
+            set(notes + lane, NOTE_ESTIMATE,
+                view ? larger(get(notes + lane, NOTE_ESTIMATE), estimate) : estimate);
+        }
+}
+
+HOT void number_children(struct step *step)
+{
+    for (size_t lane = 0; lane < step->count; lane += LANES) {
+        lanes label = (uint32_t)(step->first_label + lane) + lanes_counting();
+        lanes depth = get(step->children + lane, FIELD_PROGRESS) & DEPTH_MASK;
+        set(step->children + lane, FIELD_PROGRESS, label << LABEL_SHIFT | depth);
+    }
+}
+
+HOT void ask_for_index(const struct model *model, const uint32_t *notes, int view)
+{
+    for (int lane = 0; lane < LANES; lane++)
+        __builtin_prefetch(model_index_address(model, notes + lane, view));
 }
 
 static void propose(struct dive *dive, struct step *step)
 {
     const struct model *model = dive->model;
     const uint32_t *top = dive->stack + dive->height - 1;
-    size_t stride = dive->stride;
-    int fields = dive->fields;
     struct brood brood = pop_parents(dive);
     step->count = brood.count;
-    for (unsigned lane = 0; lane < brood.count; lane += LANES) {
-        uint32_t *nodes = step->children + lane;
-        // Every parent has a child, so LANES children come from LANES parents in a row at most.
-        uint32_t lowest = brood.parents >> 4 * lane & 15;
-        lanes parent = lowest - lanes_from_nibbles(brood.parents >> 4 * lane);
-        FOR_FIELDS(field, fields,
-                   set(nodes, field, look_up_near(top - lowest + field * stride, parent)));
-        begin_move(model, fields, nodes, step->notes + lane,
-                   lanes_from_nibbles(brood.moves >> 4 * lane));
-        if (step->first_label != INHERIT_LABELS) {
-            lanes label = (uint32_t)step->first_label + lane + lanes_counting();
-            set(nodes, FIELD_PROGRESS,
-                (get(nodes, FIELD_PROGRESS) & DEPTH_MASK) | label << LABEL_SHIFT);
-        }
-    }
-    for (unsigned lane = 0; lane < brood.count; lane++)
-        model_prefetch_index(model, step->notes + lane);
     step->is_located = false;
+    copy_parents(top, dive->stride, dive->fields, brood, step->children);
+    for (size_t lane = 0; lane < brood.count; lane += LANES)
+        set(step->notes + lane, NOTE_MOVE, lanes_from_nibbles(brood.moves >> 4 * lane));
+    begin_moves(model, dive->fields, step->children, step->notes, brood.count);
+    if (step->first_label != INHERIT_LABELS)
+        number_children(step);
+    for (size_t lane = 0; lane < brood.count; lane += LANES)
+        FOR_VIEWS (view, model)
+            ask_for_index(model, step->notes + lane, view);
+}
+
+HOT void ask_for_entries(const struct model *model, const uint32_t *notes, int view)
+{
+    for (int lane = 0; lane < LANES; lane++)
+        __builtin_prefetch(model->entries + notes[(NOTE_WORD + view) * BLOCK_NODES + lane], 0, 2);
 }
 
 static void locate(const struct dive *dive, struct step *step)
 {
-    unsigned count = step->is_located ? 0 : step->count;
-    for (unsigned lane = 0; lane < count; lane += LANES)
-        model_locate(dive->model, step->notes + lane);
-    for (unsigned lane = 0; lane < count; lane++)
-        model_prefetch_entries(dive->model, step->notes + lane);
+    if (step->is_located || step->count == 0)
+        return;
+    const struct model *model = dive->model;
+    find_entries(model, step->notes, step->count);
+    for (size_t lane = 0; lane < step->count; lane += LANES)
+        FOR_VIEWS (view, model)
+            ask_for_entries(model, step->notes + lane, view);
     step->is_located = true;
 }
 
-// Pushes the nodes that have moves within the bound, and writes tickets for the moves beyond it.
-HOT void file(struct dive *dive, const uint32_t *nodes, unsigned live)
+HOT packing packing_from(unsigned chosen, size_t lane)
 {
-    lanes state = get(nodes, FIELD_STATE), progress = get(nodes, FIELD_PROGRESS);
-    lanes depth = progress & DEPTH_MASK, moves = state & STATE_MOVES_MASK;
-    lanes f = depth + model_estimate(dive->model, nodes);
-    lanes later = only_if(is_less(lanes_of(dive->bound), f), moves);
-    if (dive->tickets) {
-        packing put_off = packing_of(live & verdict_bits(is_nonzero(later)));
-        lanes place = progress >> LABEL_SHIFT << TICKET_PLACE_SHIFT;
-        lanes_store(dive->tickets, pack(put_off, depth << TICKET_DEPTH_SHIFT | place | later));
-        dive->tickets += packing_count(put_off);
-    }
-    packing pushed = packing_of(live & verdict_bits(is_nonzero(moves ^ later)));
+    return packing_of(chosen >> lane & ((1U << LANES) - 1));
+}
+
+// Pushes the nodes that have a bit in `chosen`, in order. Half are cut off, so with few lanes it is
+// quicker to copy the others one by one.
+HOT void push(struct dive *dive, const uint32_t *block, unsigned chosen)
+{
     uint32_t *top = dive->stack + dive->height;
     size_t stride = dive->stride;
     int fields = dive->fields;
-    FOR_FIELDS(field, fields,
-               lanes_store(top + field * stride,
-                           pack(pushed, field == FIELD_STATE ? state ^ later : get(nodes, field))));
-    dive->height += packing_count(pushed);
+    if (LANES < 8) {
+        for (; chosen; chosen &= chosen - 1, top++) {
+            const uint32_t *node = block + __builtin_ctz(chosen);
+            FOR_FIELDS(field, 0, fields, top[field * stride] = node[field * BLOCK_NODES]);
+        }
+    } else {
+        for (size_t lane = 0; lane < BLOCK_NODES; lane += LANES) {
+            packing how = packing_from(chosen, lane);
+            FOR_FIELDS(field, 0, fields,
+                       lanes_store(top + field * stride, pack(how, get(block + lane, field))));
+            top += packing_count(how);
+        }
+    }
+    dive->height = (size_t)(top - dive->stack);
 }
 
-/** A bit for each of the lanes from `first` on that lie below `count`. */
-HOT unsigned lanes_below(unsigned count, unsigned first)
+// Writes tickets for the moves of the nodes that have a bit in `chosen`, in order.
+HOT void put_off(struct dive *dive, const uint32_t *block, unsigned count, unsigned chosen)
 {
-    return ((1U << count) - 1) >> first & ((1U << LANES) - 1);
+    for (size_t lane = 0; lane < count; lane += LANES) {
+        packing how = packing_from(chosen, lane);
+        lanes progress = get(block + lane, FIELD_PROGRESS);
+        lanes ticket = (progress & DEPTH_MASK) << TICKET_DEPTH_SHIFT |
+                       progress >> LABEL_SHIFT << TICKET_PLACE_SHIFT |
+                       (get(block + lane, FIELD_STATE) & STATE_MOVES_MASK);
+        lanes_store(dive->tickets, pack(how, ticket));
+        dive->tickets += packing_count(how);
+    }
+}
+
+// Pushes the nodes within the bound and puts off those beyond it, unless they have no moves.
+// Returns a bit for each goal, which gets neither.
+HOT unsigned file(struct dive *dive, const uint32_t *block, const uint32_t *estimates,
+                  unsigned count)
+{
+    unsigned goals = 0, stuck = 0, beyond = 0, live = (1U << count) - 1;
+    for (size_t lane = 0; lane < count; lane += LANES) {
+        lanes estimate = lanes_load(estimates + lane), none = lanes_of(0);
+        lanes f = (get(block + lane, FIELD_PROGRESS) & DEPTH_MASK) + estimate;
+        goals |= verdict_bits(is_equal(estimate, none)) << lane;
+        stuck |= verdict_bits(is_equal(get(block + lane, FIELD_STATE) & STATE_MOVES_MASK, none))
+                 << lane;
+        beyond |= verdict_bits(is_less(lanes_of(dive->bound), f)) << lane;
+    }
+    unsigned open = live & ~goals & ~stuck;
+    if (dive->tickets)
+        put_off(dive, block, count, open & beyond);
+    push(dive, block, open & ~beyond);
+    return live & goals;
 }
 
 static unsigned settle(struct dive *dive, struct step *step)
 {
+    if (step->count == 0)
+        return 0;
     locate(dive, step);
-    unsigned goals = 0;
-    for (unsigned lane = 0; lane < step->count; lane += LANES) {
-        uint32_t *nodes = step->children + lane;
-        finish_move(dive->model, nodes, step->notes + lane);
-        unsigned live = lanes_below(step->count, lane);
-        unsigned home = live & verdict_bits(model_is_goal(dive->model, nodes));
-        file(dive, nodes, live & ~home);
-        goals |= home << lane;
-    }
-    return goals;
+    finish_moves(dive->model, step->children, step->notes, step->count);
+    return file(dive, step->children, step->notes + NOTE_ESTIMATE * BLOCK_NODES, step->count);
 }
 
 static void fetch(const struct dive *dive, const uint32_t *kept, const uint32_t *tickets,
                   uint32_t *block)
 {
     uint32_t block_words = (uint32_t)model_fields(dive->model) * BLOCK_NODES;
-    for (unsigned lane = 0; lane < BLOCK_NODES; lane += LANES) {
+    for (size_t lane = 0; lane < BLOCK_NODES; lane += LANES) {
         uint32_t *nodes = block + lane;
         lanes ticket = lanes_load(tickets + lane);
         lanes place = ticket >> TICKET_PLACE_SHIFT & TICKET_PLACE_MASK;
@@ -194,34 +298,34 @@ static void fetch(const struct dive *dive, const uint32_t *kept, const uint32_t 
 
 static void follow(const struct dive *dive, struct step *step, const uint32_t *moves)
 {
-    uint32_t *block = step->own.words;
-    for (unsigned lane = 0; lane < BLOCK_NODES; lane += LANES)
-        begin_move(dive->model, dive->fields, block + lane, step->notes + lane,
-                   lanes_load(moves + lane));
-    for (unsigned lane = 0; lane < BLOCK_NODES; lane += LANES)
-        model_locate(dive->model, step->notes + lane);
-    for (unsigned lane = 0; lane < BLOCK_NODES; lane += LANES)
-        finish_move(dive->model, block + lane, step->notes + lane);
-}
-
-static void admit(struct dive *dive, const uint32_t *block, unsigned count)
-{
-    uint32_t lifted[MAX_FIELDS][BLOCK_NODES];
-    size_t height = dive->height;
-    for (int field = 0; field < dive->fields; field++)
-        memcpy(lifted[field], node_field(dive_node(dive, 0), field), sizeof *lifted);
-    dive->height = 0;
-    for (unsigned lane = 0; lane < count; lane += LANES)
-        file(dive, block + lane, lanes_below(count, lane));
-    for (int field = 0; field < dive->fields; field++)
-        memcpy(node_field(dive_node(dive, dive->height), field), lifted[field], sizeof *lifted);
-    dive->height += height;
+    memcpy(step->notes + NOTE_MOVE * BLOCK_NODES, moves, BLOCK_NODES * sizeof *moves);
+    begin_moves(dive->model, dive->fields, step->own.words, step->notes, BLOCK_NODES);
+    find_entries(dive->model, step->notes, BLOCK_NODES);
+    finish_moves(dive->model, step->own.words, step->notes, BLOCK_NODES);
 }
 
 static void estimate(const struct model *model, const uint32_t *block, uint32_t *estimates)
 {
-    for (unsigned lane = 0; lane < BLOCK_NODES; lane += LANES)
-        lanes_store(estimates + lane, model_estimate(model, block + lane));
+    for (size_t lane = 0; lane < BLOCK_NODES; lane += LANES) {
+        lanes largest = lanes_of(0);
+        FOR_VIEWS (view, model)
+            largest = larger(largest, model_estimate(model, block + lane, view));
+        lanes_store(estimates + lane, largest);
+    }
+}
+
+static void admit(struct dive *dive, const uint32_t *block, unsigned count)
+{
+    uint32_t lifted[MAX_FIELDS][BLOCK_NODES], estimates[BLOCK_NODES];
+    size_t height = dive->height;
+    for (int field = 0; field < dive->fields; field++)
+        memcpy(lifted[field], node_field(dive_node(dive, 0), field), sizeof *lifted);
+    dive->height = 0;
+    estimate(dive->model, block, estimates);
+    file(dive, block, estimates, count);
+    for (int field = 0; field < dive->fields; field++)
+        memcpy(node_field(dive_node(dive, dive->height), field), lifted[field], sizeof *lifted);
+    dive->height += height;
 }
 
 #define STEPPER_NAME(model, kernel) STEPPER_NAME_JOINED(model, kernel)
