@@ -45,8 +45,7 @@ uint64_t frontier_hash(const struct frontier *frontier, const struct model *mode
     hash = hash_bytes(hash, model->automaton.file.name, strlen(model->automaton.file.name));
     for (uint32_t root = 0; root < frontier->count; root++) {
         uint32_t ticket = frontier_root(frontier, root), place = ticket_place(ticket);
-        uint32_t *block = frontier->kept + place / BLOCK_NODES * frontier->block_words;
-        struct node node = node_in_block(block, place % BLOCK_NODES);
+        struct node node = node_in_block(frontier_block(frontier, place), place % BLOCK_NODES);
         uint64_t name = ticket;
         for (int left = (int)ticket_depth(ticket), field = model->path_field; left > 0;
              left -= MOVES_PER_WORD, field++) {

@@ -22,6 +22,12 @@ struct frontier frontier_over(uint32_t *memory, const struct model *model, uint3
 void frontier_sort(struct frontier *frontier, const uint32_t *tickets, uint32_t count,
                    uint32_t deepest);
 
+/** The block that holds the kept node in `place`. */
+static inline uint32_t *frontier_block(const struct frontier *frontier, uint32_t place)
+{
+    return frontier->kept + place / BLOCK_NODES * frontier->block_words;
+}
+
 /** The ticket of a root. Root 0 is the deepest. */
 static inline uint32_t frontier_root(const struct frontier *frontier, uint32_t root)
 {

@@ -73,19 +73,29 @@ static void take_up_tickets(struct strand *strand)
     strand->stepper->admit(&strand->dive, block, count);
 }
 
+static bool has_room(const struct strand *strand)
+{
+    return strand->kept + BLOCK_NODES <= strand->limit;
+}
+
 static void make_room_for_children(struct strand *strand)
 {
     struct step *step = &strand->step;
-    if (strand->kept + BLOCK_NODES > strand->limit) {
+    if (!has_room(strand)) {
         strand->dive.tickets = NULL;
         step->children = step->own.words;
         step->first_label = INHERIT_LABELS;
         return;
     }
-    step->children =
-        strand->frontier.kept + strand->kept / BLOCK_NODES * strand->frontier.block_words;
+    step->children = frontier_block(&strand->frontier, strand->kept);
     step->first_label = (int32_t)strand->kept;
     strand->kept += BLOCK_NODES;
+    if (!has_room(strand))
+        return;
+    // Table entries have long since pushed the next block out of the cache.
+    uint32_t *next = frontier_block(&strand->frontier, strand->kept);
+    for (int field = 0; field < strand->dive.fields; field++)
+        __builtin_prefetch(next + field * BLOCK_NODES, 1);
 }
 
 enum strand_event strand_advance(struct strand *strand)
