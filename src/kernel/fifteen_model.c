@@ -10,19 +10,14 @@ DECLARE_STEPPERS(fifteen_two_residuals);
 // two moves of such a one. The rest is room that the path's last word has anyway.
 enum { LONGEST = 96 };
 
-bool fifteen_model_serves(const struct method *method)
-{
-    struct shape shape = method->puzzle.shape;
-    return shape.rows == 4 && shape.columns == 4 &&
-           fifteen_form_within(method->memory) != FIFTEEN_NONE;
-}
-
 static bool place_one(const struct fifteen_model *fifteen, const struct board *board,
                       struct node node)
 {
     const struct fifteen_tables *tables = &fifteen->tables;
-    struct sounding soundings[FIFTEEN_VIEWS * FIFTEEN_PATTERNS];
-    fifteen_sound(tables, board, soundings);
+    struct sounding soundings[MOST_VIEWS * FIFTEEN_PATTERNS];
+    if (!sound_views(tables->patterns, FIFTEEN_PATTERNS, &tables->mirror, fifteen->model.views,
+                     board, soundings))
+        return false;
     for (int cell = 0; cell < FIFTEEN_CELLS; cell++) {
         int tile = board->tiles[cell];
         uint32_t home = tile == BLANK ? 0 : tile - (tile <= fifteen->model.frame.blank);
@@ -31,8 +26,6 @@ static bool place_one(const struct fifteen_model *fifteen, const struct board *b
     for (int i = 0; i < fifteen->model.views * FIFTEEN_PATTERNS; i++) {
         int view = i / FIFTEEN_PATTERNS, pattern = i % FIFTEEN_PATTERNS;
         const struct placement *at = &soundings[i].placement;
-        if (soundings[i].distance == NO_DISTANCE)
-            return false;
         *node_field(node, FIELD_RANKS + view) |= at->rank << 16 * pattern;
         *node_field(node, FIELD_CELLS) |= pattern ? at->cells << 16 * view : 0;
         *node_field(node, FIELD_DISTANCES) |= (uint32_t)soundings[i].distance << 8 * i;
@@ -70,7 +63,7 @@ static void close_model(struct model *model)
     free(model);
 }
 
-struct model *fifteen_model_open(const struct method *method, int blank, bool one_view,
+struct model *fifteen_model_open(const struct table_identity *identity,
                                  const struct table_store *store, struct error *error)
 {
     static const struct model models[] = {
@@ -80,24 +73,23 @@ struct model *fifteen_model_open(const struct method *method, int blank, bool on
         [FIFTEEN_TWO_RESIDUALS] = {.path_field = FIFTEEN_TWO_RESIDUALS_FIELDS,
                                    .steppers = STEPPERS(fifteen_two_residuals)},
     };
-    enum fifteen_form form = fifteen_form_within(method->memory);
     struct fifteen_model *fifteen = calloc(1, sizeof *fifteen);
     if (!fifteen) {
         (void)error_no_memory(error);
         return NULL;
     }
     struct model *model = &fifteen->model;
-    if (!fifteen_tables_open(&fifteen->tables, form, blank, store, error)) {
+    if (!fifteen_tables_open(&fifteen->tables, identity, store, error)) {
         close_model(model);
         return NULL;
     }
-    *model = models[form];
+    *model = models[fifteen->tables.form];
     model->tables = fifteen->tables.file.name;
     model->longest = LONGEST;
     model->place = place;
     model->close = close_model;
     model->entries = fifteen->tables.words;
-    model->views = fifteen->tables.has_mirror && !one_view ? FIFTEEN_VIEWS : 1;
+    model->views = fifteen->tables.views;
     weigh_tiles(fifteen);
     return model;
 }

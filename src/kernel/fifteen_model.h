@@ -6,16 +6,16 @@
 #include "tables/fifteen.h"
 
 enum {
-    FIELD_BOARD = FIRST_MODEL_FIELD,           // two words, a nibble a cell: its tile's home
-    FIELD_RANKS = FIELD_BOARD + 2,             // for each view: a half for each pattern
-    FIELD_CELLS = FIELD_RANKS + FIFTEEN_VIEWS, // a half for each view: those of pattern 1
-    FIELD_DISTANCES,                           // a byte for each [view][pattern]
-    FIELD_ENTRIES,                             // with residuals, a word for each [view][pattern]
+    FIELD_BOARD = FIRST_MODEL_FIELD,        // two words, a nibble a cell: its tile's home
+    FIELD_RANKS = FIELD_BOARD + 2,          // for each view: a half for each pattern
+    FIELD_CELLS = FIELD_RANKS + MOST_VIEWS, // a half for each view: those of pattern 1
+    FIELD_DISTANCES,                        // a byte for each [view][pattern]
+    FIELD_ENTRIES,                          // with residuals, a word for each [view][pattern]
     FIELD_SECOND_ENTRIES =
-        FIELD_ENTRIES + FIFTEEN_VIEWS * FIFTEEN_PATTERNS, // with two, their second words
+        FIELD_ENTRIES + MOST_VIEWS * FIFTEEN_PATTERNS, // with two, their second words
     FIFTEEN_BITS_FIELDS = FIELD_ENTRIES,
     FIFTEEN_RESIDUALS_FIELDS = FIELD_SECOND_ENTRIES,
-    FIFTEEN_TWO_RESIDUALS_FIELDS = FIELD_SECOND_ENTRIES + FIFTEEN_VIEWS * FIFTEEN_PATTERNS
+    FIFTEEN_TWO_RESIDUALS_FIELDS = FIELD_SECOND_ENTRIES + MOST_VIEWS * FIFTEEN_PATTERNS
 };
 
 struct fifteen_model {
@@ -24,6 +24,6 @@ struct fifteen_model {
     uint32_t rank_weight[FIFTEEN_CELLS]; // of the tile with each home, in its pattern's half
 };
 
-bool fifteen_model_serves(const struct method *method);
-struct model *fifteen_model_open(const struct method *method, int blank, bool one_view,
+/** Takes what fifteen_choose gave. */
+struct model *fifteen_model_open(const struct table_identity *identity,
                                  const struct table_store *store, struct error *error);

@@ -1,23 +1,18 @@
 #include "kernel/patterns_model.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+#include "tables/sweep.h"
 
 DECLARE_STEPPERS(patterns);
 
 enum { LOW_WORDS = 1 << LOW_CELLS, HIGH_WORDS = 1 << HIGH_CELLS, CELLS_PER_WORD = 8 };
 
-static bool choose_tables(const struct method *method, struct table_identity *identity)
+bool patterns_model_choose(struct shape shape, int blank, uint64_t memory,
+                           struct table_identity *identity)
 {
-    struct frame frame = frame_canonical(method->puzzle.shape, &method->puzzle.goal);
-    return partition_choose(frame.shape, frame.blank, method->memory, identity) &&
-           identity->pattern_count > 1 && identity->pattern_count <= WIDE_PATTERNS;
-}
-
-bool patterns_model_serves(const struct method *method)
-{
-    struct table_identity identity;
-    return choose_tables(method, &identity);
+    return partition_choose(shape, blank, memory, identity) && identity->pattern_count > 1 &&
+           identity->pattern_count <= WIDE_PATTERNS;
 }
 
 static bool place(const struct model *model, const struct board *boards, int count, uint32_t *block)
@@ -61,13 +56,10 @@ static void write_index(const struct slots *slots, uint32_t *index, uint32_t sta
 static void write_rerankings(int members, int reach, uint16_t *rerankings)
 {
     for (uint32_t rank = 0; rank < rank_count(members); rank++) {
-        struct placement order = placement_at(cell_bit(members) - 1, rank, members);
-        for (int from = 0; from < members; from++)
-            for (int to = from - reach; to <= from + reach; to++)
-                *rerankings++ =
-                    to < 0 || to >= members
-                        ? 0
-                        : placement_rank_after(&order, from, to > from ? to + 1 : to - 1);
+        uint32_t after[MOST_RERANKINGS];
+        int count = list_rerankings(members, reach, rank, after);
+        for (int way = 0; way < count; way++)
+            *rerankings++ = (uint16_t)after[way];
     }
 }
 
@@ -119,22 +111,19 @@ static void close_model(struct model *model)
     free(patterns);
 }
 
-struct model *patterns_model_open(const struct method *method, int blank, bool one_view,
+struct model *patterns_model_open(const struct table_identity *identity,
                                   const struct table_store *store, struct error *error)
 {
-    (void)blank;
-    struct table_identity identity;
     struct patterns_model *patterns = calloc(1, sizeof *patterns);
-    if (!patterns || !choose_tables(method, &identity)) {
-        free(patterns);
+    if (!patterns) {
         (void)error_no_memory(error);
         return NULL;
     }
-    int cells = shape_cells(table_shape(&identity));
-    patterns->reach = identity.columns - 1;
+    int cells = shape_cells(table_shape(identity));
+    patterns->reach = identity->columns - 1;
     // Distances stay below 64 on 5x5, and below 256 on the narrowest boards.
     patterns->distance_shift = cells > 24 ? 25 : 24;
-    if (!partition_open(&patterns->partition, &identity, store, error) ||
+    if (!partition_open(&patterns->partition, identity, store, error) ||
         !index_tables(patterns, error)) {
         close_model(&patterns->model);
         return NULL;
@@ -143,7 +132,7 @@ struct model *patterns_model_open(const struct method *method, int blank, bool o
         patterns->mirror_cell[cell / 16][cell % 16] = patterns->partition.mirror.cell[cell];
     patterns->model = (struct model){.tables = patterns->partition.file.name,
                                      .entries = patterns->partition.file.data,
-                                     .views = one_view ? 1 : patterns->partition.views,
+                                     .views = patterns->partition.views,
                                      .path_field = PATTERNS_FIELDS,
                                      .longest = MAX_PATH,
                                      .steppers = STEPPERS(patterns),

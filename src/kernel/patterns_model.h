@@ -30,14 +30,16 @@ struct patterns_model {
     uint32_t first_low[16]; // in `index`: what a set's two parts add to its record's place
     uint32_t first_reranking[16];
 
-    const uint32_t *index; // those parts, and the records
-    const uint16_t
-        *rerankings; // [rank][place before the move][places gained + reach]: the new rank
-    uint32_t reach;  // the most members that a move passes
-    uint32_t rank_stride[16];
+    uint32_t rank_stride[16]; // in `rerankings`
+
+    const uint32_t *index;      // those parts, and the records
+    const uint16_t *rerankings; // for each rank, as list_rerankings gives them
+    uint32_t reach;             // the most members that a move passes
     struct pages index_pages, reranking_pages;
 };
 
-bool patterns_model_serves(const struct method *method);
-struct model *patterns_model_open(const struct method *method, int blank, bool one_view,
+/** As partition_choose, but false too if the model cannot hold that partition. */
+bool patterns_model_choose(struct shape shape, int blank, uint64_t memory,
+                           struct table_identity *identity);
+struct model *patterns_model_open(const struct table_identity *identity,
                                   const struct table_store *store, struct error *error);

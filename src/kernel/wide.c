@@ -10,14 +10,14 @@ enum { FRONTIER_LIMIT = 1 << 17 };
 
 /** A family of models, such as those of one shape. */
 struct model_maker {
-    bool (*serves)(const struct method *method);
-    /** For the canonical goal with its blank in cell `blank`. */
-    struct model *(*open)(const struct method *method, int blank, bool one_view,
-                          const struct table_store *store, struct error *error);
+    /** For the canonical goal with its blank in cell `blank`. False if it has no such tables. */
+    bool (*choose)(struct shape shape, int blank, uint64_t memory, struct table_identity *tables);
+    struct model *(*open)(const struct table_identity *tables, const struct table_store *store,
+                          struct error *error);
 };
 
-static const struct model_maker makers[] = {{fifteen_model_serves, fifteen_model_open},
-                                            {patterns_model_serves, patterns_model_open}};
+static const struct model_maker makers[] = {{fifteen_choose, fifteen_model_open},
+                                            {patterns_model_choose, patterns_model_open}};
 
 struct wide_engine {
     struct engine engine;
@@ -26,17 +26,20 @@ struct wide_engine {
     uint32_t frontier_limit;
 };
 
-static const struct model_maker *maker_for(const struct method *method)
+static const struct model_maker *choose_tables(const struct frame *frame, uint64_t memory,
+                                               struct table_identity *tables)
 {
     for (size_t i = 0; i < sizeof makers / sizeof *makers; i++)
-        if (makers[i].serves(method))
+        if (makers[i].choose(frame->shape, frame->blank, memory, tables))
             return &makers[i];
     return NULL;
 }
 
 bool wide_engine_serves(const struct method *method)
 {
-    return puzzle_has_unit_costs(&method->puzzle) && maker_for(method);
+    struct frame frame = frame_canonical(method->puzzle.shape, &method->puzzle.goal);
+    struct table_identity tables;
+    return puzzle_has_unit_costs(&method->puzzle) && choose_tables(&frame, method->memory, &tables);
 }
 
 // These are the instruction sets that cmake/core.cmake compiles each kernel for.
@@ -102,10 +105,13 @@ static struct model *open_model(const struct method *method, struct wide_tuning 
                                 const struct table_store *store, struct error *error)
 {
     struct frame frame = frame_canonical(method->puzzle.shape, &method->puzzle.goal);
+    struct table_identity tables;
     struct model *model =
-        maker_for(method)->open(method, frame.blank, tuning.one_view, store, error);
+        choose_tables(&frame, method->memory, &tables)->open(&tables, store, error);
     if (!model)
         return NULL;
+    if (tuning.one_view)
+        model->views = 1;
     model->frame = frame;
     const int steps[MOVE_COUNT] = {-frame.shape.columns, -1, 1, frame.shape.columns};
     for (int move = 0; move < MOVE_COUNT; move++) {

@@ -23,15 +23,23 @@ static uint64_t cost_of(enum fifteen_form form, const struct table_identity *ide
     return (form == FIFTEEN_TWO_RESIDUALS ? kind->bytes_to_build : kind->bytes)(identity);
 }
 
-enum fifteen_form fifteen_form_within(uint64_t memory)
+bool fifteen_choose(struct shape shape, int blank, uint64_t memory, struct table_identity *identity)
 {
-    enum fifteen_form form = FIFTEEN_TWO_RESIDUALS;
-    for (; form != FIFTEEN_NONE; form--) {
-        struct table_identity identity = identity_of(form, 0);
-        if (cost_of(form, &identity) <= memory)
-            break;
+    if (shape.rows != SHAPE.rows || shape.columns != SHAPE.columns)
+        return false;
+    for (int form = FIFTEEN_TWO_RESIDUALS; form >= FIFTEEN_BITS; form--) {
+        *identity = identity_of(form, blank);
+        if (cost_of(form, identity) <= memory)
+            return true;
     }
-    return form;
+    return false;
+}
+
+static enum fifteen_form form_of(const struct table_identity *identity)
+{
+    if (table_form_of(identity) == &bits_form)
+        return FIFTEEN_BITS;
+    return residual_entry_words(identity) == 1 ? FIFTEEN_RESIDUALS : FIFTEEN_TWO_RESIDUALS;
 }
 
 static bool index_bits(struct fifteen_tables *tables, struct error *error)
@@ -63,13 +71,12 @@ static bool index_residuals(struct fifteen_tables *tables, struct error *error)
     return true;
 }
 
-bool fifteen_tables_open(struct fifteen_tables *tables, enum fifteen_form form, int blank,
+bool fifteen_tables_open(struct fifteen_tables *tables, const struct table_identity *identity,
                          const struct table_store *store, struct error *error)
 {
-    struct table_identity identity = identity_of(form, blank);
-    *tables = (struct fifteen_tables){.form = form};
-    if (!table_file_open(&tables->file, &identity, store, error) ||
-        !(form == FIFTEEN_BITS ? index_bits : index_residuals)(tables, error))
+    *tables = (struct fifteen_tables){.form = form_of(identity)};
+    if (!table_file_open(&tables->file, identity, store, error) ||
+        !(tables->form == FIFTEEN_BITS ? index_bits : index_residuals)(tables, error))
         return false;
     tables->words = tables->file.data;
     tables->column = tables->column_pages.data;
@@ -77,7 +84,7 @@ bool fifteen_tables_open(struct fifteen_tables *tables, enum fifteen_form form, 
         tables->first_word[pattern] = (uint32_t)(tables->patterns[pattern].words - tables->words);
         tables->row_words[pattern] = tables->patterns[pattern].row_words;
     }
-    tables->has_mirror = frame_mirror(SHAPE, blank, &tables->mirror);
+    tables->views = frame_mirror(SHAPE, (int)identity->blank, &tables->mirror) ? MOST_VIEWS : 1;
     return true;
 }
 
@@ -86,16 +93,4 @@ void fifteen_tables_close(struct fifteen_tables *tables)
     bit_tables_free(&tables->bits);
     pages_free(&tables->column_pages);
     table_file_close(&tables->file);
-}
-
-void fifteen_sound(const struct fifteen_tables *tables, const struct board *board,
-                   struct sounding soundings[FIFTEEN_VIEWS * FIFTEEN_PATTERNS])
-{
-    const struct board views[FIFTEEN_VIEWS] = {*board, frame_board(&tables->mirror, board)};
-    for (int i = 0; i < FIFTEEN_VIEWS * FIFTEEN_PATTERNS; i++) {
-        const struct pattern_table *table = &tables->patterns[i % FIFTEEN_PATTERNS];
-        soundings[i].table = table;
-        soundings[i].placement = pattern_place(&table->pattern, &views[i / FIFTEEN_PATTERNS]);
-    }
-    walk_downhill(soundings, FIFTEEN_VIEWS * FIFTEEN_PATTERNS);
 }

@@ -3,22 +3,19 @@
 // or member t - 7 of the second.
 #pragma once
 
-#include "tables/bits.h"
-#include "tables/cache.h"
-#include "tables/frame.h"
-#include "tables/walk.h"
+#include "tables/partition.h"
 
-enum { FIFTEEN_CELLS = 16, FIFTEEN_PATTERNS = 2, FIFTEEN_VIEWS = 2 };
+enum { FIFTEEN_CELLS = 16, FIFTEEN_PATTERNS = 2 };
 
 enum fifteen_form {
-    FIFTEEN_NONE,          // the budget is too small
     FIFTEEN_BITS,          // see bits.h; 196 MB
     FIFTEEN_RESIDUALS,     // see residuals.h; 2.3 GB
     FIFTEEN_TWO_RESIDUALS, // 4.6 GB
 };
 
-/** The best form that fits in `memory` bytes. */
-enum fifteen_form fifteen_form_within(uint64_t memory);
+/** The best tables that fit in `memory` bytes. False if none do, or the shape is not 4x4. */
+bool fifteen_choose(struct shape shape, int blank, uint64_t memory,
+                    struct table_identity *identity);
 
 /** A placement's row begins at words[first_word[pattern] + rank * row_words[pattern]].
  *  FIFTEEN_BITS:      its bit is number `column[cells * 16 + blank]` of the row, lowest first.
@@ -29,7 +26,7 @@ struct fifteen_tables {
     uint32_t first_word[FIFTEEN_PATTERNS], row_words[FIFTEEN_PATTERNS];
     const uint16_t *column; // of both patterns; any of its entries may be read as 32 bits
 
-    bool has_mirror;     // not with the goal's blank on an edge; `mirror` then changes nothing
+    int views;           // 1 with the goal's blank on an edge; `mirror` then changes nothing
     struct frame mirror; // view 1 of a board
 
     struct pattern_table patterns[FIFTEEN_PATTERNS];
@@ -38,13 +35,8 @@ struct fifteen_tables {
     struct bit_tables bits; // of FIFTEEN_BITS
 };
 
-/** For the canonical goal with its blank in cell `blank`. */
-bool fifteen_tables_open(struct fifteen_tables *tables, enum fifteen_form form, int blank,
+/** Takes what fifteen_choose gave. */
+bool fifteen_tables_open(struct fifteen_tables *tables, const struct table_identity *identity,
                          const struct table_store *store, struct error *error);
 /** Takes tables that are all zeros, or that failed to open. */
 void fifteen_tables_close(struct fifteen_tables *tables);
-
-/** The cells, rank and distance of each pattern in each view of a solvable canonical board, at
- *  [view * FIFTEEN_PATTERNS + pattern]. */
-void fifteen_sound(const struct fifteen_tables *tables, const struct board *board,
-                   struct sounding soundings[FIFTEEN_VIEWS * FIFTEEN_PATTERNS]);

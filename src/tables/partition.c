@@ -57,7 +57,7 @@ bool partition_choose(struct shape shape, int blank, uint64_t memory,
         if (fits(identity, memory))
             return true;
     }
-    // Past 20 cells, patterns of eight take hours and tens of gigabytes to build.
+    // Past 20 cells, patterns of eight have over eight billion placements each.
     int most = cells <= MOST_CELLS_FOR_ONE_TABLE ? MAX_MEMBERS : MOST_BAND_MEMBERS - (cells > 20);
     for (int count = (tiles + most - 1) / most; tiles / count >= FEWEST_BAND_MEMBERS; count++) {
         *identity = banded(shape, blank, count);
@@ -88,19 +88,26 @@ void partition_close(struct partition *partition)
     table_file_close(&partition->file);
 }
 
-bool partition_sound(const struct partition *partition, int views, const struct board *board,
-                     struct sounding *soundings)
+bool sound_views(const struct pattern_table *tables, int per_view, const struct frame *mirror,
+                 int views, const struct board *board, struct sounding *soundings)
 {
-    const struct board images[MOST_VIEWS] = {*board, frame_board(&partition->mirror, board)};
-    int count = views * partition->count;
+    const struct board images[MOST_VIEWS] = {*board, frame_board(mirror, board)};
+    int count = views * per_view;
     for (int at = 0; at < count; at++) {
-        const struct pattern_table *table = &partition->bits.patterns[at % partition->count];
+        const struct pattern_table *table = &tables[at % per_view];
         soundings[at].table = table;
-        soundings[at].placement = pattern_place(&table->pattern, &images[at / partition->count]);
+        soundings[at].placement = pattern_place(&table->pattern, &images[at / per_view]);
     }
     walk_downhill(soundings, count);
     for (int at = 0; at < count; at++)
         if (soundings[at].distance == NO_DISTANCE)
             return false;
     return true;
+}
+
+bool partition_sound(const struct partition *partition, int views, const struct board *board,
+                     struct sounding *soundings)
+{
+    return sound_views(partition->bits.patterns, partition->count, &partition->mirror, views, board,
+                       soundings);
 }

@@ -28,6 +28,9 @@ bool partition_open(struct partition *partition, const struct table_identity *id
 void partition_close(struct partition *partition);
 
 /** Places and sounds each pattern in each view of a solvable canonical board, at
- *  [view * count + pattern]. False if the tables prove wrong. */
+ *  [view * per_view + pattern]. False if the tables prove wrong. */
+bool sound_views(const struct pattern_table *tables, int per_view, const struct frame *mirror,
+                 int views, const struct board *board, struct sounding *soundings);
+/** The same, for a partition's tables. */
 bool partition_sound(const struct partition *partition, int views, const struct board *board,
                      struct sounding *soundings);

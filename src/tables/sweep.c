@@ -36,15 +36,26 @@ static uint32_t *reranking(const struct sweep *sweep, int from, int to)
     return sweep->rerankings + number * rank_count(sweep->pattern->members);
 }
 
+int list_rerankings(int members, int reach, uint32_t rank, uint32_t after[MOST_RERANKINGS])
+{
+    struct placement order = placement_at(cell_bit(members) - 1, rank, members);
+    int count = 0;
+    for (int from = 0; from < members; from++)
+        for (int to = from - reach; to <= from + reach; to++)
+            after[count++] = to < 0 || to >= members
+                                 ? 0
+                                 : placement_rank_after(&order, from, to > from ? to + 1 : to - 1);
+    return count;
+}
+
 static void tabulate_rerankings(const struct sweep *sweep)
 {
-    int members = sweep->pattern->members, reach = most_passed(sweep->pattern);
+    int members = sweep->pattern->members;
     for (uint32_t rank = 0; rank < rank_count(members); rank++) {
-        struct placement order = placement_at(cell_bit(members) - 1, rank, members);
-        for (int from = 0; from < members; from++)
-            for (int to = from < reach ? 0 : from - reach; to < members && to <= from + reach; to++)
-                reranking(sweep, from, to)[rank] =
-                    placement_rank_after(&order, from, to > from ? to + 1 : to - 1);
+        uint32_t after[MOST_RERANKINGS];
+        int count = list_rerankings(members, most_passed(sweep->pattern), rank, after);
+        for (int way = 0; way < count; way++)
+            sweep->rerankings[(size_t)way * rank_count(members) + rank] = after[way];
     }
 }
 

@@ -13,6 +13,13 @@ static inline size_t words_per_slot(int members)
     return (rank_count(members) + RANKS_PER_WORD - 1) / RANKS_PER_WORD;
 }
 
+enum { MOST_RERANKINGS = MAX_MEMBERS * (2 * MAX_MEMBERS + 1) };
+
+/** What becomes of a rank when the member that is `from`-th in reading order gains up to `reach`
+ *  places, or loses them: after[from * (2 * reach + 1) + reach + gain], or 0 if it cannot. `reach`
+ *  is at most MAX_MEMBERS. Returns how many words that is. */
+int list_rerankings(int members, int reach, uint32_t rank, uint32_t after[MOST_RERANKINGS]);
+
 /** A slide to another slot. */
 struct edge {
     struct slide slide;
