@@ -5,6 +5,7 @@
 #include "kernel/fifteen_model.h"
 #include "kernel/patterns_model.h"
 #include "kernel/workspace.h"
+#include "tables/residuals.h"
 
 enum { FRONTIER_LIMIT = 1 << 17 };
 
@@ -92,13 +93,15 @@ static void close_engine(struct engine *engine)
     free(engine);
 }
 
-// Two more moves save a twelfth of the 24-puzzle's nodes, but take ten seconds and half a gigabyte
-// to learn. On 4x4 they save less than the larger automaton costs.
-static int longest_duplicate(const struct method *method)
+// Longer duplicates save nodes on deep searches, but take longer to learn, so they go with the
+// tables that are slow to build anyway. Against 12 moves, 14 save a twelfth of the 24-puzzle's
+// nodes, and 16 a seventh of a hard 15-puzzle's; each takes about ten seconds.
+static int longest_duplicate(const struct table_identity *tables, uint64_t memory)
 {
-    bool pays =
-        shape_cells(method->puzzle.shape) == MAX_TABLE_CELLS && method->memory >= (uint64_t)1 << 30;
-    return pays ? 14 : 12;
+    if (table_form_of(tables) == &residuals_form)
+        return 16;
+    return shape_cells(table_shape(tables)) == MAX_TABLE_CELLS && memory >= (uint64_t)1 << 30 ? 14
+                                                                                              : 12;
 }
 
 static struct model *open_model(const struct method *method, struct wide_tuning tuning,
@@ -118,7 +121,8 @@ static struct model *open_model(const struct method *method, struct wide_tuning 
         model->blank_step[move] = (uint32_t)steps[move];
         model->original_move[move] = frame.original[move];
     }
-    int longest = tuning.longest_duplicate ? tuning.longest_duplicate : longest_duplicate(method);
+    int longest = tuning.longest_duplicate ? tuning.longest_duplicate
+                                           : longest_duplicate(&tables, method->memory);
     if (automaton_open(&model->automaton, frame.shape, longest, store, error))
         return model;
     close_model(model);

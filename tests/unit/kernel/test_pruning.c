@@ -21,7 +21,7 @@ struct setting {
 static const struct setting settings[] = {
     {{4, 4}, MEGABYTES(500), 200, 99940},       {{4, 4}, MEGABYTES(10), 50, 111523},
     {{5, 5}, MEGABYTES(100), 48, 179867},       {{3, 4}, MEGABYTES(10), 200, 10244},
-    {{4, 4}, DEFAULT_TABLE_MEMORY, 200, 35062},
+    {{4, 4}, DEFAULT_TABLE_MEMORY, 200, 34806},
 };
 
 static struct method method_of(const struct setting *setting)
