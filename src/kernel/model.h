@@ -28,7 +28,9 @@ struct model {
     void (*close)(struct model *model);
 
     // The driver fills in the rest.
-    struct frame frame; // from the puzzle to the canonical one
+    struct frame frame;  // from the puzzle to the canonical one
+    struct frame mirror; // of the canonical puzzle
+    uint32_t twin_moves; // a bit for each move whose mirror image is an earlier move
     struct automaton automaton;
     uint32_t blank_step[16];    // what each canonical move adds to the blank's cell
     uint32_t original_move[16]; // of each canonical move

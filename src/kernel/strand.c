@@ -17,6 +17,15 @@ void strand_init(struct strand *strand, uint32_t *memory, const struct model *mo
     strand->frontier = frontier_over(strand->put_off + frontier_ticket_words(limit), model, limit);
 }
 
+// If a board is its own mirror image, the image of a solution is a solution too. So the first of
+// its shortest solutions, which the automaton keeps, cannot begin with the later of two twins.
+static uint32_t start_state(const struct model *model, const struct board *board)
+{
+    uint32_t state = model->automaton.start[board_blank(board)];
+    struct board image = frame_board(&model->mirror, board);
+    return board_equals(&image, board) ? state & ~model->twin_moves : state;
+}
+
 bool strand_place(const struct strand *strand, const struct board *const *boards, int count,
                   struct block *starts, uint32_t *estimates, struct error *error)
 {
@@ -26,7 +35,7 @@ bool strand_place(const struct strand *strand, const struct board *const *boards
     for (int lane = 0; lane < count; lane++) {
         canonical[lane] = frame_board(&model->frame, boards[lane]);
         *node_field(node_in_block(starts->words, lane), FIELD_STATE) =
-            model->automaton.start[board_blank(&canonical[lane])];
+            start_state(model, &canonical[lane]);
     }
     if (!model->place(model, canonical, count, starts->words))
         return error_fail(error,

@@ -116,10 +116,13 @@ static struct model *open_model(const struct method *method, struct wide_tuning 
     if (tuning.one_view)
         model->views = 1;
     model->frame = frame;
+    frame_mirror(frame.shape, frame.blank, &model->mirror);
     const int steps[MOVE_COUNT] = {-frame.shape.columns, -1, 1, frame.shape.columns};
     for (int move = 0; move < MOVE_COUNT; move++) {
         model->blank_step[move] = (uint32_t)steps[move];
         model->original_move[move] = frame.original[move];
+        if (model->mirror.move[move] < move && !tuning.all_first_moves)
+            model->twin_moves |= 1U << move;
     }
     int longest = tuning.longest_duplicate ? tuning.longest_duplicate
                                            : longest_duplicate(&tables, method->memory);

@@ -9,6 +9,7 @@ struct wide_tuning {
     uint32_t frontier_limit; // the most nodes that an opening keeps; 1 freezes after one iteration
     int longest_duplicate;   // that the automaton forbids; 2 forbids only undoing a move
     bool one_view;           // leave out the mirror image
+    bool all_first_moves;    // also from a board that is its own mirror image
 };
 
 /** Whether it has tables for the method's shape and costs within the method's memory. */

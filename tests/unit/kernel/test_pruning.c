@@ -6,6 +6,7 @@
 #include "puzzle/scramble.h"
 #include "solver/driver.h"
 #include "support.h"
+#include "tables/frame.h"
 
 enum { BOARDS = 40 };
 #define MEGABYTES(count) ((uint64_t)(count) << 20)
@@ -31,14 +32,20 @@ static struct method method_of(const struct setting *setting)
                            .memory = setting->memory};
 }
 
-static struct engine *open_wide(const struct method *method, struct wide_tuning tuning)
+static struct engine *open_kernel(const struct method *method, enum kernel_choice kernel,
+                                  struct wide_tuning tuning)
 {
     struct table_store store = {.folder = test_tables_folder(), .threads = 2};
     struct error error;
-    struct engine *engine = wide_engine_open(method, KERNEL_AUTO, tuning, &store, &error);
+    struct engine *engine = wide_engine_open(method, kernel, tuning, &store, &error);
     if (!engine)
         fail_msg("%s", error.message);
     return engine;
+}
+
+static struct engine *open_wide(const struct method *method, struct wide_tuning tuning)
+{
+    return open_kernel(method, KERNEL_AUTO, tuning);
 }
 
 static struct query query_of(const struct setting *setting, const struct method *method, int number)
@@ -109,6 +116,87 @@ static void a_tiny_frontier_cut_at_random_gives_one_answer(void **state)
     engine->close(engine);
 }
 
+static void every_kernel_searches_the_same_nodes(void **state)
+{
+    const struct setting *setting = *state;
+    struct method method = method_of(setting);
+    struct wide_tuning tuning = {.frontier_limit = 2000};
+    struct engine *portable = open_kernel(&method, KERNEL_PORTABLE, tuning);
+    for (int kernel = KERNEL_AVX512; kernel < KERNEL_PORTABLE; kernel++) {
+        if (!wide_kernel_runs_here(kernel))
+            continue;
+        struct engine *engine = open_kernel(&method, kernel, tuning);
+        for (int number = 0; number < BOARDS; number++) {
+            struct query query = query_of(setting, &method, number);
+            struct driven expected = drive_engine(portable, query, NULL);
+            struct driven found = drive_engine(engine, query, NULL);
+            assert_int_equal(found.length, expected.length);
+            assert_memory_equal(found.moves, expected.moves, expected.length);
+            assert_int_equal(found.effort.generated, expected.effort.generated);
+        }
+        engine->close(engine);
+    }
+    portable->close(portable);
+}
+
+static void swap_cells(struct board *board, int a, int b)
+{
+    uint8_t tile = board->tiles[a];
+    board->tiles[a] = board->tiles[b];
+    board->tiles[b] = tile;
+}
+
+/** A solvable board that is its own mirror image: the goal after some swaps and their images. */
+static struct board symmetric_board(const struct board *goal, const struct frame *mirror,
+                                    struct random *random)
+{
+    uint64_t cells = (uint64_t)shape_cells(mirror->shape);
+    struct board board = *goal;
+    for (int tries = 0; tries < 20 || !board_reaches(mirror->shape, &board, goal); tries++) {
+        int a = (int)random_below(random, cells), b = (int)random_below(random, cells);
+        struct board swapped = board;
+        swap_cells(&swapped, a, b);
+        if (a != mirror->cell[a] && b != mirror->cell[a])
+            swap_cells(&swapped, mirror->cell[a], mirror->cell[b]);
+        struct board image = frame_board(mirror, &swapped);
+        if (board_equals(&image, &swapped))
+            board = swapped;
+    }
+    return board;
+}
+
+static void a_symmetric_board_needs_one_of_each_two_first_moves(void **state)
+{
+    (void)state;
+    static const struct {
+        struct shape shape;
+        int blank;
+    } goals[] = {{{4, 4}, 0}, {{4, 4}, 5}, {{4, 3}, 1}, {{5, 3}, 7}};
+    for (size_t at = 0; at < sizeof goals / sizeof *goals; at++) {
+        struct shape shape = goals[at].shape;
+        struct board goal = canonical_goal(shape, goals[at].blank);
+        struct method method = {puzzle_with_unit_costs(shape, &goal), .memory = MEGABYTES(500)};
+        struct frame mirror;
+        assert_true(frame_mirror(shape, goals[at].blank, &mirror));
+        struct engine *usual = open_wide(&method, (struct wide_tuning){0});
+        struct engine *plain = open_wide(&method, (struct wide_tuning){.all_first_moves = true});
+        struct random random = random_stream(9, at);
+        uint64_t with = 0, without = 0;
+        for (int number = 0; number < BOARDS; number++) {
+            struct query query = {symmetric_board(&goal, &mirror, &random), COST_NONE};
+            struct driven found = drive_engine(usual, query, &random);
+            struct driven expected = drive_engine(plain, query, NULL);
+            assert_int_equal(puzzle_replay(&method.puzzle, &query.board, found.moves, found.length),
+                             expected.length);
+            with += found.complete.generated;
+            without += expected.complete.generated;
+        }
+        assert_true(with < without * 0.9);
+        usual->close(usual);
+        plain->close(plain);
+    }
+}
+
 int main(void)
 {
     size_t count = sizeof settings / sizeof *settings - (getenv("TILESTAR_SANITIZERS") != NULL);
@@ -118,8 +206,11 @@ int main(void)
             cmocka_unit_test_prestate(no_rule_loses_an_optimal_path, (void *)&settings[at]),
             cmocka_unit_test_prestate(a_tiny_frontier_cut_at_random_gives_one_answer,
                                       (void *)&settings[at]),
+            cmocka_unit_test_prestate(every_kernel_searches_the_same_nodes, (void *)&settings[at]),
         };
         failures += cmocka_run_group_tests(tests, NULL, NULL);
     }
-    return failures;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_symmetric_board_needs_one_of_each_two_first_moves)};
+    return failures + cmocka_run_group_tests(tests, NULL, NULL);
 }
