@@ -10,26 +10,22 @@ DECLARE_STEPPERS(fifteen_two_residuals);
 // two moves of such a one. The rest is room that the path's last word has anyway.
 enum { LONGEST = 96 };
 
-bool fifteen_model_serves(const struct method *method)
-{
-    struct shape shape = method->puzzle.shape;
-    return shape.rows == 4 && shape.columns == 4 &&
-           fifteen_form_within(method->memory) != FIFTEEN_NONE;
-}
-
 static bool place_one(const struct fifteen_model *fifteen, const struct board *board,
                       struct node node)
 {
     const struct fifteen_tables *tables = &fifteen->tables;
-    struct sounding soundings[FIFTEEN_VIEWS * FIFTEEN_PATTERNS];
-    fifteen_sound(tables, board, soundings);
-    for (int cell = 0; cell < FIFTEEN_CELLS; cell++)
-        *node_field(node, FIELD_BOARD + cell / 8) |= (uint32_t)board->tiles[cell] << cell % 8 * 4;
-    for (int i = 0; i < fifteen->views * FIFTEEN_PATTERNS; i++) {
+    struct sounding soundings[MOST_VIEWS * FIFTEEN_PATTERNS];
+    if (!sound_views(tables->patterns, FIFTEEN_PATTERNS, &tables->mirror, fifteen->model.views,
+                     board, soundings))
+        return false;
+    for (int cell = 0; cell < FIFTEEN_CELLS; cell++) {
+        int tile = board->tiles[cell];
+        uint32_t home = tile == BLANK ? 0 : tile - (tile <= fifteen->model.frame.blank);
+        *node_field(node, FIELD_BOARD + cell / 8) |= home << cell % 8 * 4;
+    }
+    for (int i = 0; i < fifteen->model.views * FIFTEEN_PATTERNS; i++) {
         int view = i / FIFTEEN_PATTERNS, pattern = i % FIFTEEN_PATTERNS;
         const struct placement *at = &soundings[i].placement;
-        if (soundings[i].distance == NO_DISTANCE)
-            return false;
         *node_field(node, FIELD_RANKS + view) |= at->rank << 16 * pattern;
         *node_field(node, FIELD_CELLS) |= pattern ? at->cells << 16 * view : 0;
         *node_field(node, FIELD_DISTANCES) |= (uint32_t)soundings[i].distance << 8 * i;
@@ -52,13 +48,22 @@ static bool place(const struct model *model, const struct board *boards, int cou
     return true;
 }
 
+static void weigh_tiles(struct fifteen_model *fifteen)
+{
+    for (int number = 0; number < FIFTEEN_PATTERNS; number++) {
+        const struct pattern *pattern = &fifteen->tables.patterns[number].pattern;
+        for (int member = 1; member <= pattern->members; member++)
+            fifteen->rank_weight[pattern->home_of[member]] = RANK_WEIGHT[member] << 16 * number;
+    }
+}
+
 static void close_model(struct model *model)
 {
     fifteen_tables_close(&((struct fifteen_model *)model)->tables);
     free(model);
 }
 
-struct model *fifteen_model_open(const struct method *method, int blank, bool one_view,
+struct model *fifteen_model_open(const struct table_identity *identity,
                                  const struct table_store *store, struct error *error)
 {
     static const struct model models[] = {
@@ -68,22 +73,23 @@ struct model *fifteen_model_open(const struct method *method, int blank, bool on
         [FIFTEEN_TWO_RESIDUALS] = {.path_field = FIFTEEN_TWO_RESIDUALS_FIELDS,
                                    .steppers = STEPPERS(fifteen_two_residuals)},
     };
-    enum fifteen_form form = fifteen_form_within(method->memory);
     struct fifteen_model *fifteen = calloc(1, sizeof *fifteen);
     if (!fifteen) {
         (void)error_no_memory(error);
         return NULL;
     }
     struct model *model = &fifteen->model;
-    if (!fifteen_tables_open(&fifteen->tables, form, blank, store, error)) {
+    if (!fifteen_tables_open(&fifteen->tables, identity, store, error)) {
         close_model(model);
         return NULL;
     }
-    *model = models[form];
+    *model = models[fifteen->tables.form];
     model->tables = fifteen->tables.file.name;
     model->longest = LONGEST;
     model->place = place;
     model->close = close_model;
-    fifteen->views = fifteen->tables.has_mirror && !one_view ? FIFTEEN_VIEWS : 1;
+    model->entries = fifteen->tables.words;
+    model->views = fifteen->tables.views;
+    weigh_tiles(fifteen);
     return model;
 }

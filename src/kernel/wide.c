@@ -5,19 +5,20 @@
 #include "kernel/fifteen_model.h"
 #include "kernel/patterns_model.h"
 #include "kernel/workspace.h"
+#include "tables/residuals.h"
 
 enum { FRONTIER_LIMIT = 1 << 17 };
 
 /** A family of models, such as those of one shape. */
 struct model_maker {
-    bool (*serves)(const struct method *method);
-    /** For the canonical goal with its blank in cell `blank`. */
-    struct model *(*open)(const struct method *method, int blank, bool one_view,
-                          const struct table_store *store, struct error *error);
+    /** For the canonical goal with its blank in cell `blank`. False if it has no such tables. */
+    bool (*choose)(struct shape shape, int blank, uint64_t memory, struct table_identity *tables);
+    struct model *(*open)(const struct table_identity *tables, const struct table_store *store,
+                          struct error *error);
 };
 
-static const struct model_maker makers[] = {{fifteen_model_serves, fifteen_model_open},
-                                            {patterns_model_serves, patterns_model_open}};
+static const struct model_maker makers[] = {{fifteen_choose, fifteen_model_open},
+                                            {patterns_model_choose, patterns_model_open}};
 
 struct wide_engine {
     struct engine engine;
@@ -26,17 +27,20 @@ struct wide_engine {
     uint32_t frontier_limit;
 };
 
-static const struct model_maker *maker_for(const struct method *method)
+static const struct model_maker *choose_tables(const struct frame *frame, uint64_t memory,
+                                               struct table_identity *tables)
 {
     for (size_t i = 0; i < sizeof makers / sizeof *makers; i++)
-        if (makers[i].serves(method))
+        if (makers[i].choose(frame->shape, frame->blank, memory, tables))
             return &makers[i];
     return NULL;
 }
 
 bool wide_engine_serves(const struct method *method)
 {
-    return puzzle_has_unit_costs(&method->puzzle) && maker_for(method);
+    struct frame frame = frame_canonical(method->puzzle.shape, &method->puzzle.goal);
+    struct table_identity tables;
+    return puzzle_has_unit_costs(&method->puzzle) && choose_tables(&frame, method->memory, &tables);
 }
 
 // These are the instruction sets that cmake/core.cmake compiles each kernel for.
@@ -89,30 +93,39 @@ static void close_engine(struct engine *engine)
     free(engine);
 }
 
-// Two more moves save a twelfth of the 24-puzzle's nodes, but take ten seconds and half a gigabyte
-// to learn. On 4x4 they save less than the larger automaton costs.
-static int longest_duplicate(const struct method *method)
+// Longer duplicates save nodes on deep searches, but take longer to learn, so they go with the
+// tables that are slow to build anyway. Against 12 moves, 14 save a twelfth of the 24-puzzle's
+// nodes, and 16 a seventh of a hard 15-puzzle's; each takes about ten seconds.
+static int longest_duplicate(const struct table_identity *tables, uint64_t memory)
 {
-    bool pays =
-        shape_cells(method->puzzle.shape) == MAX_TABLE_CELLS && method->memory >= (uint64_t)1 << 30;
-    return pays ? 14 : 12;
+    if (table_form_of(tables) == &residuals_form)
+        return 16;
+    return shape_cells(table_shape(tables)) == MAX_TABLE_CELLS && memory >= (uint64_t)1 << 30 ? 14
+                                                                                              : 12;
 }
 
 static struct model *open_model(const struct method *method, struct wide_tuning tuning,
                                 const struct table_store *store, struct error *error)
 {
     struct frame frame = frame_canonical(method->puzzle.shape, &method->puzzle.goal);
+    struct table_identity tables;
     struct model *model =
-        maker_for(method)->open(method, frame.blank, tuning.one_view, store, error);
+        choose_tables(&frame, method->memory, &tables)->open(&tables, store, error);
     if (!model)
         return NULL;
+    if (tuning.one_view)
+        model->views = 1;
     model->frame = frame;
+    frame_mirror(frame.shape, frame.blank, &model->mirror);
     const int steps[MOVE_COUNT] = {-frame.shape.columns, -1, 1, frame.shape.columns};
     for (int move = 0; move < MOVE_COUNT; move++) {
         model->blank_step[move] = (uint32_t)steps[move];
         model->original_move[move] = frame.original[move];
+        if (model->mirror.move[move] < move && !tuning.all_first_moves)
+            model->twin_moves |= 1U << move;
     }
-    int longest = tuning.longest_duplicate ? tuning.longest_duplicate : longest_duplicate(method);
+    int longest = tuning.longest_duplicate ? tuning.longest_duplicate
+                                           : longest_duplicate(&tables, method->memory);
     if (automaton_open(&model->automaton, frame.shape, longest, store, error))
         return model;
     close_model(model);
