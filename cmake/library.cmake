@@ -4,12 +4,16 @@ set(core_libraries OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB m)
 
 add_library(tilestar_shared SHARED ${core_objects})
 target_link_libraries(tilestar_shared PRIVATE ${core_libraries})
-set_target_properties(tilestar_shared PROPERTIES
+# Hidden visibility is not enough: clang exports the locks of OpenMP's reductions.
+set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+target_link_options(tilestar_shared PRIVATE LINKER:--version-script=${exports})
+set_target_properties(tilestar_shared PROPERTIES LINK_DEPENDS ${exports}
                       EXPORT_NAME tilestar VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # An archive hides nothing by itself, so its objects are joined and their inner names made local.
+# Those locks are common symbols, which cannot be local until -d has given them room.
 add_custom_command(OUTPUT tilestar_whole.o
-  COMMAND ${CMAKE_LINKER} -r -o tilestar_whole.o ${core_objects}
+  COMMAND ${CMAKE_LINKER} -r -d -o tilestar_whole.o ${core_objects}
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=tilestar_* tilestar_whole.o
   DEPENDS tilestar_core ${core_objects} COMMAND_EXPAND_LISTS VERBATIM)
 add_library(tilestar_static STATIC ${PROJECT_BINARY_DIR}/tilestar_whole.o)
