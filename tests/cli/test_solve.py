@@ -146,6 +146,7 @@ def test_a_results_file_has_format_1(tilestar, tmp_path):
     subprocess.run(["h5dump", tmp_path / "out.h5"], check=True, capture_output=True)
 
 
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="only one core is available")
 def test_a_launcher_that_binds_threads_to_one_core_is_named(tilestar):
     bound = {
         "OMPI_MCA_hwloc_base_binding_policy": "hwthread",
