@@ -47,7 +47,8 @@ bool ranks_start(struct ranks *ranks, struct error *error)
     return ranks->count >= launcher_tasks() ||
            error_refuse(error,
                         "the launcher started %d processes, but MPI joins only %d; use the mpirun "
-                        "of the MPI that tilestar was built with, or srun --mpi=pmix",
+                        "of the MPI that tilestar was built with, or srun with --mpi=pmix for "
+                        "Open MPI and --mpi=pmi2 for MPICH",
                         launcher_tasks(), ranks->count);
 }
 
