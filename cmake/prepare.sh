@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installing and building, for jobs/quickstart, tests/run and .ci/run. Source it from the top folder.
+# Installing and building, for the scripts in jobs/, tests/ and .ci/. Source it from the top folder.
 
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libopenmpi-dev openmpi-bin libhdf5-dev
     zlib1g-dev libjansson-dev)
@@ -44,4 +44,9 @@ build() {
 # run_tests PRESET [CTEST_OPTION...]: two at a time, since most start threads or ranks themselves.
 run_tests() {
     ctest --preset "$@" --parallel 2
+}
+
+# show_skipped BUILD_FOLDER: CTest shows only the output of failures, and so not why a test was left out.
+show_skipped() {
+    grep -iE '^skipped' "$1/Testing/Temporary/LastTest.log" | sort -u || true
 }
