@@ -1,8 +1,8 @@
 # The program. All of it but main() is a library, so that tests can link any room.
-find_package(MPI REQUIRED COMPONENTS C)
-find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(MPI 3 REQUIRED COMPONENTS C)
+find_package(HDF5 1.10.3 REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.13)
 
 room_sources(program_sources text journal hdf5 mpi run cli)
 list(FILTER program_sources EXCLUDE REGEX "/cli/main\\.c$")

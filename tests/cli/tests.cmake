@@ -1,18 +1,11 @@
 # A CTest entry for each cli/test_*.py.
 
 # The first python3 on PATH is often a private one that lacks the system's packages.
-function(has_test_packages result python)
-  execute_process(COMMAND ${python} -c "import h5py, numpy, pytest"
-                  RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
-  if(NOT status EQUAL 0)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-find_program(TILESTAR_PYTHON python3 HINTS /usr/bin VALIDATOR has_test_packages
-             DOC "A Python with h5py, NumPy and pytest")
-if(NOT TILESTAR_PYTHON)
-  message(FATAL_ERROR "The tests need a python3 with h5py, NumPy and pytest. Install them, "
-                      "name one with -DTILESTAR_PYTHON=PATH, or pass -DBUILD_TESTING=OFF.")
+find_program(TILESTAR_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with h5py, NumPy and pytest")
+execute_process(COMMAND ${TILESTAR_PYTHON} -c "import h5py, numpy, pytest" RESULT_VARIABLE import_failed)
+if(import_failed)
+  message(FATAL_ERROR "The tests need h5py, NumPy and pytest for ${TILESTAR_PYTHON}. Install them, name "
+                      "another Python with -DTILESTAR_PYTHON=PATH, or pass -DBUILD_TESTING=OFF.")
 endif()
 
 if(TILESTAR_SANITIZERS)
