@@ -8,7 +8,7 @@ import pytest
 import hard
 import puzzle
 import results
-from program import wait_until
+from program import PATIENCE, wait_until
 
 ENDLESS = ("solve", "--board", hard.ENDLESS, *hard.TEXTBOOK)
 
@@ -29,10 +29,10 @@ def test_a_board_at_its_limit_keeps_its_bound_and_can_be_reopened(tilestar, tmp_
     after = results.arrays(path)
     assert_only_complete_iterations_are_trusted(after)
     kept = before["iterations/complete"].sum()
-    assert after["lower_bound"][0] >= before["lower_bound"][0] and after["ranks/attempt"].tolist(
-    ) == [0, 1, 1]
-    assert after["iterations/generated"][:kept].tolist(
-    ) == before["iterations/generated"][:kept].tolist()
+    assert after["lower_bound"][0] >= before["lower_bound"][0]
+    assert after["ranks/attempt"].tolist() == [0, 1, 1]
+    assert (after["iterations/generated"][:kept].tolist()
+            == before["iterations/generated"][:kept].tolist())
 
 
 @pytest.mark.parametrize("engine", ["wide", "textbook"])
@@ -64,9 +64,9 @@ def test_a_signal_stops_a_run_with_its_journal(tilestar, tmp_path, number, ranks
     assert os.listdir(tmp_path) == ["out.h5.journal"]
 
 
-def test_a_signal_ends_a_wait_for_input(tilestar, tmp_path):
+def test_the_time_limit_ends_a_wait_for_input(tilestar):
     process = tilestar.start("solve", "-", "--time", "200ms", stdin=subprocess.PIPE)
-    assert process.wait(60) == 75
+    process.wait(PATIENCE)  # with its input still open
     tilestar.finish(process, 75)
 
 
@@ -75,7 +75,7 @@ def test_a_log_tells_slow_from_stuck(tilestar):
     process = tilestar.start("solve", path, *hard.TEXTBOOK)
     line = process.stderr.readline().decode()
     process.terminate()
-    assert line.startswith(
-        "tilestar: 3/4 boards, ") and "/s; board 4: bound " in line and "% done" in line
+    assert line.startswith("tilestar: 3/4 boards, ")
+    assert "/s; board 4: bound " in line and "% done" in line
     assert process.stdout.read().count(b"\tsolved\t") == 3
     tilestar.finish(process, 75)

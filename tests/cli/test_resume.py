@@ -14,7 +14,7 @@ import pytest
 import hard
 import puzzle
 import results
-from program import SMALL_TABLES, wait_until
+from program import LAUNCHER, SMALL_TABLES, wait_until
 
 KILLS = int(os.environ.get("TILESTAR_KILLS", 8))
 COUNTED = ("generate", "--count", 20000, "--size", "3x3")
@@ -31,7 +31,7 @@ def family(process):
 
 
 def kill_all(tilestar, process):
-    for pid in family(process) if "mpi" in str(process.args[0]) else [process.pid]:
+    for pid in family(process) if process.args[0] == LAUNCHER else [process.pid]:
         try:
             os.kill(pid, signal.SIGKILL)
         except ProcessLookupError:
@@ -63,11 +63,8 @@ def test_kills_at_random_moments_lose_nothing(tilestar, tmp_path):
     path = tilestar.write_boards(hard.random_boards(50) + hard.scrambles(300, 30))
     command = ("solve", path, "--memory", "10M", "--threads", 2)
     tilestar(*command, "-o", "whole.h5")
-    expected, killed = results.one_answer(tmp_path / "whole.h5"), {
-        "tables": 0,
-        "search": 0,
-        "rename": 0
-    }
+    expected = results.one_answer(tmp_path / "whole.h5")
+    killed = {"tables": 0, "search": 0, "rename": 0}
     for trial in range(10 * KILLS):
         if sum(killed.values()) >= KILLS:
             break
@@ -85,12 +82,10 @@ def test_kills_at_random_moments_lose_nothing(tilestar, tmp_path):
     assert killed["tables"] and killed["search"]
 
 
-@pytest.mark.parametrize("options, board",
-                         [(("--memory", "10M", "--algorithm", "idastar"), hard.FREEZING),
-                          (("--memory", "10M"), hard.FREEZING)])
+@pytest.mark.parametrize("options", [("--algorithm", "idastar"), ()])
 @pytest.mark.slow
-def test_one_iteration_is_done_over_many_short_jobs(tilestar, tmp_path, options, board):
-    command = ("solve", "--board", board, *options)
+def test_one_iteration_is_done_over_many_short_jobs(tilestar, tmp_path, options):
+    command = ("solve", "--board", hard.FREEZING, "--memory", "10M", *options)
     tilestar(*command, "--threads", 1, "-o", "whole.h5")
     whole = results.arrays(tmp_path / "whole.h5")
     seconds, jobs = max(0.15, whole["iterations/seconds"].max() / 8), 1
