@@ -1,5 +1,6 @@
 """Runs the built program as a user would: alone, or under the MPI launcher."""
 import os
+import re
 import signal
 import subprocess
 import time
@@ -28,6 +29,11 @@ def table_rows(text):
     """A dict for each row of a tab-separated table with a header."""
     header, *rows = (line.split("\t") for line in text.rstrip("\n").split("\n"))
     return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def code_blocks(page, *languages):
+    """(language, code) for each block of a Markdown page that is marked with one of these."""
+    return re.findall(rf"^```({'|'.join(languages)})\n(.*?)^```", page.read_text(), re.M | re.S)
 
 
 def wait_until(condition):

@@ -1,7 +1,8 @@
 """The manual's commands run as printed, and its facts are the program's.
 
 Blocks marked `sh` or `python` are run, page by page, in a folder that has the checkout's data/,
-jobs/ and docs/. Those marked `console` need a cluster or a bare machine, or start the tests.
+jobs/ and docs/. Of those marked `console`, test_install.py runs the ones that install, and
+test_slurm.py smaller jobs than the cluster page's; the README's start the tests themselves.
 """
 import os
 import re
@@ -10,33 +11,26 @@ import sys
 
 import pytest
 
-from program import LAUNCHER, PROGRAM, ROOT
+from program import LAUNCHER, PROGRAM, ROOT, code_blocks
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-
-
-def blocks(page):
-    return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(), re.M | re.S)
+RUNNABLE = "sh", "python"
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)],
+@pytest.mark.parametrize("page", [page for page in PAGES if code_blocks(page, *RUNNABLE)],
                          ids=lambda page: page.name)
 def test_a_pages_commands_run(tilestar, tmp_path, page):
     for name in "data", "jobs", "docs":
         (tmp_path / name).symlink_to(ROOT / name)
     (tmp_path / "build").symlink_to(PROGRAM.parent)
-    path = os.pathsep.join(
-        [str(PROGRAM.parent),
-         os.path.dirname(sys.executable), os.environ["PATH"]])
-    for language, code in blocks(page):
-        command = [sys.executable, "-c", code] if language == "python" else [
-            "bash", "-euo", "pipefail", "-c",
-            code.replace("mpirun", LAUNCHER)
-        ]
-        done = subprocess.run(command, cwd=tmp_path, env={
-            **tilestar.environment(), "PATH": path
-        }, capture_output=True, text=True)
+    path = os.pathsep.join([str(PROGRAM.parent), os.path.dirname(sys.executable),
+                            os.environ["PATH"]])
+    shells = {"python": [sys.executable], "sh": ["bash", "-euo", "pipefail"]}
+    for language, code in code_blocks(page, *RUNNABLE):
+        done = subprocess.run([*shells[language], "-c", code.replace("mpirun", LAUNCHER)],
+                              cwd=tmp_path, env={**tilestar.environment(), "PATH": path},
+                              capture_output=True, text=True)
         assert done.returncode == 0, code + done.stderr
 
 
@@ -48,21 +42,18 @@ def test_links_lead_somewhere():
 
 def test_every_option_is_in_the_manual(tilestar):
     manual = (ROOT / "docs" / "commands.md").read_text()
-    for command in "solve generate verify report export merge tables".split():
-        for option in re.findall(r"^  (?:-\w,|   ) (--[a-z-]+)",
-                                 tilestar(command, "--help").out, re.M):
-            assert option in manual
+    commands = "solve generate verify report export merge tables".split()
+    helps = "".join(tilestar(command, "--help").out for command in commands)
+    options = set(re.findall(r"^  (?:-\w,|   ) (--[a-z-]+)", helps, re.M))
+    assert {"--board", "--count"} <= options <= set(re.findall(r"--[a-z-]+", manual))
 
 
 @pytest.mark.slow
 def test_the_page_of_algorithms_has_the_experiments_figures():
     printed = subprocess.run([PROGRAM.parent / "tests" / "experiments"], check=True,
                              capture_output=True, text=True).stdout
-    rows = [
-        line for line in (ROOT / "docs" /
-                          "algorithms.md").read_text().split("## Experiments")[1].splitlines()
-        if line.startswith("|")
-    ]
+    _, section = (ROOT / "docs" / "algorithms.md").read_text().split("## Experiments")
+    rows = [line for line in section.splitlines() if line.startswith("|")]
     assert len(rows) > 30 and set(rows) <= set(printed.splitlines())
 
 

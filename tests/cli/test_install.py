@@ -4,21 +4,21 @@ import re
 import shutil
 import subprocess
 import sys
+import tarfile
 
 import pytest
 
 import hard
 import puzzle
-from program import PROGRAM, ROOT, TABLES
+import results
+from program import PROGRAM, ROOT, TABLES, code_blocks
 
 BUILD, EXAMPLES = PROGRAM.parent, ROOT / "docs" / "examples"
 
 
-def run(*command, **settings):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env={
-        **os.environ, "TILESTAR_TABLES": str(TABLES),
-        **settings
-    })
+def run(*command, cwd=None, **settings):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True,
+                          env={**os.environ, "TILESTAR_TABLES": str(TABLES), **settings})
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout + done.stderr
 
@@ -33,8 +33,8 @@ def prefix(tmp_path_factory):
 
 def check_solved_boards(text):
     short, long, unsolvable = (line.split() for line in text.splitlines())
-    assert short == ["2", "RR"] and unsolvable == ["unsolvable"
-                                                   ] and long[0] == "62" == str(len(long[1]))
+    assert short == ["2", "RR"] and unsolvable == ["unsolvable"]
+    assert long[0] == "62" == str(len(long[1]))
     assert puzzle.replay(puzzle.parse(hard.FREEZING), hard.FIFTEEN, long[1]) == hard.GOAL
 
 
@@ -107,5 +107,39 @@ def test_the_manual_page_and_the_completion_know_every_option(prefix, tilestar):
 
     assert complete("ge") == ["generate"] and complete("solve", "--kernel", "p") == ["portable"]
     assert set(complete("solve", "--")) >= options and complete("solve", "boa") == []
-    assert (prefix / "share/tilestar/jobs/solve.sbatch").exists()
+
+
+def test_the_program_and_its_job_scripts_are_installed(prefix):
     assert run(prefix / "bin/tilestar", "--version").startswith("tilestar 1.")
+    assert (prefix / "share/tilestar/jobs/solve.sbatch").exists()
+    assert os.access(prefix / "share/tilestar/jobs/submit-array", os.X_OK)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(BUILD != ROOT / "build" or not shutil.which("dpkg-shlibdeps"),
+                    reason="the manual's commands make only the usual build, on Debian")
+def test_the_manuals_commands_install_and_package(tilestar, tmp_path):
+    """From the source archive, so that a file which it lacks is missed."""
+    run("cpack", "--config", BUILD / "CPackSourceConfig.cmake", "-B", tmp_path)
+    (archive, ) = tmp_path.glob("tilestar-*.tar.gz")
+    run("tar", "-xf", archive, cwd=tmp_path)
+    source = tmp_path / archive.name.removesuffix(".tar.gz")
+    for _, code in code_blocks(ROOT / "docs" / "installing.md", "console"):
+        run("bash", "-ec", code, cwd=source, HOME=str(tmp_path))
+    assert not re.search("cmocka|python", (source / "build/CMakeCache.txt").read_text(), re.I)
+
+    with tarfile.open(source / "build" / archive.name) as packed:
+        assert not [name for name in packed.getnames() if re.search(r"/(build|\.git)(/|$)", name)]
+    (package, ) = source.glob("build/*.deb")
+    needs = run("dpkg-deb", "--field", package, "Depends")
+    assert all(library in needs for library in ("libhdf5", "mpi", "libjansson"))
+    run("dpkg-deb", "--extract", package, tmp_path / "deb")
+    shutil.rmtree(source)
+
+    for prefix in tmp_path / ".local", tmp_path / "deb" / "usr":
+        boards, output = prefix / "share/tilestar/data/graded-3x3.tsv", prefix / "out.h5"
+        run("mpirun", "-np", 2, prefix / "bin/tilestar", "solve", boards, "-o", output,
+            **tilestar.environment())
+        found = results.arrays(output)
+        assert found["ranks/rank"].tolist() == [0, 1]
+        assert found["length"].tolist() == sorted(2 * list(range(1, 32)))
