@@ -4,10 +4,11 @@
 #include "run/stored.h"
 #include "text/npy.h"
 
-#include <iconv.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <wchar.h>
 
 enum { FLUSH_EVERY = 1024, CHARACTER_BYTES = 4 };
 
@@ -26,7 +27,7 @@ struct exporter {
     struct history history;
     struct array_rows rows;
     struct array_file files[ARRAYS];
-    iconv_t to_characters;
+    locale_t utf8;
 };
 
 static bool survey_run(void *context, const struct stored *stored, struct error *error)
@@ -101,11 +102,12 @@ static bool open_files(struct exporter *exporter, struct error *error)
     return true;
 }
 
-static void write_text(const struct exporter *exporter, char *text, size_t size, FILE *out)
+static void write_text(const struct exporter *exporter, const char *text, size_t size, FILE *out)
 {
-    char characters[CHARACTER_BYTES * MAX_ID_BYTES] = {0}, *end = characters;
-    size_t left = size, room = sizeof characters;
-    iconv(exporter->to_characters, &text, &left, &end, &room);
+    wchar_t characters[MAX_ID_BYTES] = {0};
+    locale_t usual = uselocale(exporter->utf8);
+    mbsnrtowcs(characters, &text, size, MAX_ID_BYTES, &(mbstate_t){0});
+    uselocale(usual);
     fwrite(characters, CHARACTER_BYTES, size, out);
 }
 
@@ -173,8 +175,8 @@ static bool close_files(struct exporter *exporter, bool complete, struct error *
 static bool write_arrays(struct exporter *exporter, const struct console *console,
                          struct error *error)
 {
-    exporter->to_characters = iconv_open("WCHAR_T", "UTF-8");
-    if ((intptr_t)exporter->to_characters == -1)
+    exporter->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    if (!exporter->utf8)
         return error_errno(error, "cannot convert ids for NumPy");
     rows_init(&exporter->rows, &exporter->description);
     bool written =
@@ -184,7 +186,7 @@ static bool write_arrays(struct exporter *exporter, const struct console *consol
     rows_add_run(&exporter->rows, &exporter->history);
     written = close_files(exporter, written && flush_rows(exporter, error), error);
     rows_free(&exporter->rows);
-    iconv_close(exporter->to_characters);
+    freelocale(exporter->utf8);
     return written;
 }
 
