@@ -44,7 +44,7 @@ def test_every_option_is_in_the_manual(tilestar):
     manual = (ROOT / "docs" / "commands.md").read_text()
     commands = "solve generate verify report export merge tables".split()
     helps = "".join(tilestar(command, "--help").out for command in commands)
-    options = set(re.findall(r"^  (?:-\w,|   ) (--[a-z-]+)", helps, re.M))
+    options = set(re.findall(r"^  (?:-\w, )?(--[a-z-]+)", helps, re.M))
     assert {"--board", "--count"} <= options <= set(re.findall(r"--[a-z-]+", manual))
 
 
