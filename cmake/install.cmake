@@ -20,7 +20,7 @@ install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 if(TILESTAR_PROGRAM)
-  # Libraries from environment modules are found again without the modules.
+  # Libraries outside the compiler's own search path are found again without LD_LIBRARY_PATH.
   set_target_properties(tilestar PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS tilestar)
   install(DIRECTORY jobs data DESTINATION ${CMAKE_INSTALL_DATADIR}/tilestar USE_SOURCE_PERMISSIONS
