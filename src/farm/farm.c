@@ -6,8 +6,9 @@
 #include "base/clock.h"
 #include "farm/team.h"
 
-// A rank that works only for itself learns nothing from the post in mid-search but cancellations.
-#define LONE_POLL_SECONDS 4e-3
+// In mid-search, a rank of one thread learns nothing from the post but cancellations. A solution
+// may cancel subtrees at any time; whole boards are cancelled only when the job stops.
+static const double lone_poll_seconds[] = {[TASK_BOARDS] = 0.1, [TASK_SUBTREES] = 0.004};
 
 // From so many threads on, the first of rank 0 only deals and writes: all would wait for its share.
 enum { THREADS_TO_SPARE_ONE = 64 };
@@ -25,17 +26,20 @@ struct farm {
 
     // Other ranks.
     bool released, asked_to_stop, is_sending;
+    enum task_kind last_task;
     double last_poll;
 };
 
 static void obey(struct farm *farm, const struct letter *letter)
 {
-    if (letter->kind == LETTER_TASK)
+    if (letter->kind == LETTER_TASK) {
+        farm->last_task = task_kind_of(letter->body);
         team_assign(farm->team, letter->thread, letter->body);
-    else if (letter->kind == LETTER_CANCEL)
+    } else if (letter->kind == LETTER_CANCEL) {
         team_cancel(farm->team, letter->thread, letter->serial);
-    else
+    } else {
         farm->released = true;
+    }
 }
 
 static void order(struct farm *farm, int worker, struct letter letter)
@@ -173,7 +177,7 @@ static enum errands_outcome serving_errands(void *context, bool searching)
     // The receiver of a long message may be waiting for this rank to call MPI.
     farm->is_sending = farm->is_sending && farm->plan.post.is_sending(farm->plan.post.context);
     if (searching && farm->plan.threads[rank] == 1 && !courier_relays(farm->courier) &&
-        now < farm->last_poll + LONE_POLL_SECONDS)
+        now < farm->last_poll + lone_poll_seconds[farm->last_task])
         return ERRANDS_QUIET;
     farm->last_poll = now;
     if (!farm->asked_to_stop && stop_is_set(farm)) {

@@ -28,6 +28,11 @@ void task_encode(const struct task *task, struct shape shape, struct bytes *byte
     put_cursor(bytes, task->assignment.subtrees);
 }
 
+enum task_kind task_kind_of(struct cursor message)
+{
+    return (enum task_kind)cursor_count_up_to(&message, TASK_SUBTREES);
+}
+
 bool task_decode(struct cursor message, struct shape shape, struct task *task)
 {
     *task = (struct task){.kind = (enum task_kind)cursor_count_up_to(&message, TASK_SUBTREES)};

@@ -31,6 +31,7 @@ struct report {
 };
 
 void task_encode(const struct task *task, struct shape shape, struct bytes *bytes);
+enum task_kind task_kind_of(struct cursor message);
 bool task_decode(struct cursor message, struct shape shape, struct task *task);
 
 void report_encode(const struct report *report, struct bytes *bytes);

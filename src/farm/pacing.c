@@ -9,33 +9,21 @@ enum { LARGEST_BLOCK = 1024, LAST_ROUNDS = 3 };
 #define LONGEST_ALLOWANCE 0.1 // so that idle workers soon get a part of any hard board
 #define BLOCK_MEMORY 0.9
 
-#include <stdlib.h>
-static double knob(const char *name, double usual)
-{
-    const char *t = getenv(name);
-    return t ? atof(t) : usual;
-}
-#define KNOB(n, v)            \
-    ({                        \
-        static double k = -1; \
-        if (k < 0)            \
-            k = knob(n, v);   \
-        k;                    \
-    })
-#define SHORTEST_SLICE KNOB("SHORTEST", 0.0003)           // several round trips of a message
-#define LEAST_SECONDS_PER_REPORT KNOB("PER_REPORT", 9e-6) // of the schedule's own time
-#define AMPLE_SECONDS_PER_REPORT 50e-6
-#define SLICE_OF_BATCH (1.0 / 128)
-#define OVERFILL KNOB("OVERFILL", 1.5)
+#define SHORTEST_SLICE 0.0003  // several round trips of a message
 #define ROOT_MEMORY (1.0 / 32) // the part of a frontier whose roots count as recent
+#define MOST_PARTS 8           // times finer than the rest, for what a slice left over
 // A slice is cut short at this multiple of its aim: most end by themselves, and leave no branches.
 #define OVERRUN 1.5
-#define MOST_PARTS KNOB("PARTS", 4) // of what a slice left over
 
 // A slice's part in the time that its board has taken. The larger bounds what is searched in vain
-// beyond a solution; the smaller, how long workers wait at the end of an iteration.
-#define LARGEST_SLICE (1.0 / KNOB("LARGEST", 64))
+// beyond a solution; the smaller, how long workers wait at the end of the last iteration.
+#define LARGEST_SLICE (1.0 / 64)
 #define SMALLEST_SLICE (1.0 / 256)
+
+// The time that the schedule gets for each report, which grows with the age of the batch.
+#define LEAST_SECONDS_PER_REPORT 10e-6
+#define AMPLE_SECONDS_PER_REPORT 50e-6
+#define SLICE_OF_BATCH (1.0 / 128)
 
 static double clamp(double value, double least, double most)
 {
@@ -76,7 +64,7 @@ void note_root_seconds(double *root_seconds, const struct ledger *ledger, const 
                     (recent + (double)piece_roots_begun(piece, findings));
 }
 
-// Shorter slices would swamp the schedule with reports. An old batch can afford to spare it more.
+// Shorter slices would swamp the schedule with reports.
 static double shortest_aim(struct workforce workforce, bool has_work_for_all)
 {
     double reporting = has_work_for_all ? workforce.all : fmax(workforce.busy, workforce.all / 4.0);
@@ -93,15 +81,11 @@ struct slice_plan plan_slice(const struct slice_outlook *outlook)
     double elapsed = outlook->board_seconds / crew, aim = elapsed * LARGEST_SLICE;
     if (!outlook->has_later_work)
         aim = clamp(waiting_each / 2, elapsed * SMALLEST_SLICE, aim);
-    aim = clamp(aim, SHORTEST_SLICE, LONGEST_ALLOWANCE / OVERRUN);
-
-    // Where reports are the limit, a slice gets more than it can finish, so that few end early.
     double shortest =
         shortest_aim(outlook->workforce, outlook->has_later_work || waiting_each > SHORTEST_SLICE);
-    bool is_held_up = shortest > aim;
-    double allowance = is_held_up ? fmin(shortest, LONGEST_ALLOWANCE) : OVERRUN * aim;
-    if (is_held_up)
-        aim = OVERFILL * allowance;
+    // A second slice would double the wait of what the first leaves over, which is long already.
+    bool is_held_up = shortest > fmax(aim, SHORTEST_SLICE);
+    aim = clamp(fmax(aim, shortest), SHORTEST_SLICE, LONGEST_ALLOWANCE / OVERRUN);
 
     // What a slice left over is dearer than the rest.
     double left_over = outlook->ledger->first_waiting->root_seconds;
@@ -109,7 +93,7 @@ struct slice_plan plan_slice(const struct slice_outlook *outlook)
         clamp(left_over, outlook->root_seconds, MOST_PARTS * outlook->root_seconds);
     bool runs_short = waiting_each < 4 * aim;
     return (struct slice_plan){.roots = (uint64_t)clamp(aim / root_seconds, 1, UINT32_MAX),
-                               .allowance = allowance,
-                               .shares_branches = runs_short && left_over > aim / 4,
+                               .allowance = OVERRUN * aim,
+                               .shares_branches = runs_short && left_over > aim / 2,
                                .plenty = !is_held_up && (outlook->has_later_work || !runs_short)};
 }

@@ -1,6 +1,5 @@
 // Takes in reports and the passing of time.
 #include <math.h>
-#include <stdio.h> /*TRACE*/
 #include <stdlib.h>
 
 #include "farm/schedule_state.h"
@@ -237,33 +236,6 @@ static bool keep_time(struct schedule *schedule, double now, struct error *error
     if (passed < TICK_SECONDS && !schedule_is_stopping(schedule))
         return true;
     schedule->last_tick = now;
-    { /*TRACE*/
-        static FILE *t;
-        static double t0;
-        static double lastb;
-        static uint64_t lastn;
-        if (!t && getenv("TRACE")) {
-            t = fopen(getenv("TRACE"), "w");
-            t0 = now - passed;
-        }
-        if (t) {
-            double b = 0;
-            uint64_t n = 0;
-            for (int w = 0; w < schedule->worker_count; w++)
-                b += schedule->workers[w].tally.busy_seconds, n += schedule->workers[w].reported;
-            struct split_board *s = schedule->split_boards;
-            fprintf(t,
-                    "%.1f idle %d reports %lu busy %.0f boards %d bound %ld rounds %d lent %zu own "
-                    "%zu cost %d\n",
-                    1e3 * (now - t0), schedule->idle_count, n - lastn, (b - lastb) / passed,
-                    schedule->split_count, s ? s->pursuit.ledger.bound : 0, s ? s->round_count : 0,
-                    s ? s->lent : 0, s ? s->pursuit.ledger.lent : 0,
-                    s ? (int)s->pursuit.ledger.cost : 0);
-            fflush(t);
-            lastb = b;
-            lastn = n;
-        }
-    } /*END*/
     for (struct split_board *board = schedule->split_boards, *next; board; board = next) {
         next = board->next;
         struct pursuit *pursuit = &board->pursuit;

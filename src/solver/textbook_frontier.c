@@ -1,8 +1,14 @@
 #include "solver/textbook_frontier.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-enum { ROOTS_PER_LEAF = 1024 };
+enum { USUAL_ROOTS = 1024, MOST_ROOTS = 32768, MOST_FINE_NODES = 1024 }; // of a leaf
+
+// Leaves have about the same f, so a deeper one has fewer moves left, and less below it. This was
+// measured with Manhattan distance on 4x4, and only affects how even the roots are.
+#define SHRINKAGE_PER_MOVE 0.75
+enum { DEPTHS_TOLD_APART = 64 };
 
 /** In nodes generated. */
 struct crown_size {
@@ -71,6 +77,28 @@ static bool grow_crown(struct crown *crown, struct walker *walker, struct crown_
     }
 }
 
+static uint32_t depth_class(const struct crown *crown, uint32_t node)
+{
+    uint32_t depth = crown->nodes[node].depth;
+    return depth < DEPTHS_TOLD_APART ? depth : DEPTHS_TOLD_APART - 1;
+}
+
+static void share_out_roots(const struct crown *top, uint32_t roots[DEPTHS_TOLD_APART])
+{
+    uint32_t leaves[DEPTHS_TOLD_APART] = {0}, all_leaves = 0;
+    for (uint32_t node = 0; node < top->size; node++)
+        leaves[depth_class(top, node)] += crown_has_leaf(top, node);
+    double weights[DEPTHS_TOLD_APART], total = 0;
+    for (int depth = 0; depth < DEPTHS_TOLD_APART; depth++) {
+        weights[depth] = depth ? SHRINKAGE_PER_MOVE * weights[depth - 1] : 1;
+        total += weights[depth] * leaves[depth];
+        all_leaves += leaves[depth];
+    }
+    for (int depth = 0; depth < DEPTHS_TOLD_APART; depth++)
+        roots[depth] =
+            1 + (uint32_t)fmin(weights[depth] / total * all_leaves * USUAL_ROOTS, MOST_ROOTS);
+}
+
 static bool number_roots(struct tile_frontier *frontier)
 {
     const struct crown *top = &frontier->top;
@@ -78,9 +106,12 @@ static bool number_roots(struct tile_frontier *frontier)
     if (!first_root)
         return false;
     frontier->first_root = first_root;
+    uint32_t roots[DEPTHS_TOLD_APART];
+    share_out_roots(top, roots);
     first_root[0] = 0;
     for (uint32_t node = 0; node < top->size; node++)
-        first_root[node + 1] = first_root[node] + (crown_has_leaf(top, node) ? ROOTS_PER_LEAF : 1);
+        first_root[node + 1] =
+            first_root[node] + (crown_has_leaf(top, node) ? roots[depth_class(top, node)] : 1);
     return true;
 }
 
@@ -99,14 +130,16 @@ bool tile_frontier_grow(struct tile_frontier *frontier, struct walker *walker)
 
 bool tile_frontier_refine(struct tile_frontier *frontier, struct walker *walker, uint32_t leaf)
 {
-    static const struct crown_size size = {ROOTS_PER_LEAF / 16, ROOTS_PER_LEAF / 4, 16};
+    uint32_t roots = frontier->first_root[leaf + 1] - frontier->first_root[leaf];
+    uint32_t plenty = roots / 4 < MOST_FINE_NODES ? roots / 4 : MOST_FINE_NODES;
+    struct crown_size size = {plenty / 4, plenty, 16};
     struct crown *fine = &frontier->fine;
     if (fine->size && frontier->refined == leaf)
         return true;
     frontier->refined = leaf;
     // One that would need more roots than it has stays whole.
     return grow_crown(fine, walker, size) &&
-           (fine->size <= ROOTS_PER_LEAF || link_nodes(fine, fine->nodes[0], 1));
+           (fine->size <= roots || link_nodes(fine, fine->nodes[0], 1));
 }
 
 uint32_t tile_frontier_node(const struct tile_frontier *frontier, uint32_t root)
