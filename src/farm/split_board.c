@@ -5,9 +5,14 @@
 
 enum { NO_ROUND = -1 };
 
-static struct ledger *ledger_of(const struct split_board *board, int round)
+static const struct ledger *ledger_of(const struct split_board *board, int round)
 {
-    return (struct ledger *)(round ? &board->rounds[round].early : &board->pursuit.ledger);
+    return round ? &board->rounds[round].early : &board->pursuit.ledger;
+}
+
+static struct ledger *ledger_to_change(struct split_board *board, int round)
+{
+    return (struct ledger *)ledger_of(board, round);
 }
 
 static int round_of(const struct split_board *board, struct slice slice)
@@ -105,7 +110,7 @@ static bool begin_round(struct split_board *board, int64_t bound)
 {
     const struct ledger *last = ledger_of(board, board->round_count - 1);
     add_round(board, USUAL_GROWTH * board->rounds[board->round_count - 1].root_seconds);
-    return ledger_begin(ledger_of(board, board->round_count - 1), last->frontier_size, bound,
+    return ledger_begin(ledger_to_change(board, board->round_count - 1), last->frontier_size, bound,
                         last->floor, last->branch_and_bound);
 }
 
@@ -118,7 +123,7 @@ bool split_board_lend(struct split_board *board, const struct terms *terms,
         if (!begin_round(board, guess_next_bound(board, terms)))
             return false;
     }
-    struct ledger *ledger = ledger_of(board, round);
+    struct ledger *ledger = ledger_to_change(board, round);
     struct slice_plan plan = plan_for(board, terms, round, workforce);
     struct piece *piece = ledger_lend(ledger, plan.roots, plan.shares_branches);
     if (!piece)
@@ -161,7 +166,7 @@ bool split_board_take_back(struct split_board *board, const struct terms *terms,
     *outdates = round != NO_ROUND && findings->cost != COST_NONE;
     if (round == NO_ROUND)
         return true;
-    struct ledger *ledger = ledger_of(board, round);
+    struct ledger *ledger = ledger_to_change(board, round);
     note_root_seconds(&board->rounds[round].root_seconds, ledger, slice.piece, findings);
     if (!ledger_settle(ledger, slice.piece, findings))
         return error_no_memory(error);

@@ -1,5 +1,5 @@
 // The threads of one rank. Each does its own tasks in order. The first thread also runs the rank's
-// errands, between tasks and from inside its searches, so no thread only supervises.
+// errands, between tasks and from inside its searches, so it can search as well.
 #pragma once
 
 #include "farm/worker.h"

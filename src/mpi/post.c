@@ -87,6 +87,23 @@ static bool is_sending(void *context)
     return sends_under_way(context) > 0;
 }
 
+// Rank 0 keeps in touch with every other rank, and they with it alone.
+static int first_partner(const struct office *office)
+{
+    return office->rank ? 0 : 1;
+}
+
+static int partner_count(const struct office *office)
+{
+    return office->rank ? 1 : office->ranks - 1;
+}
+
+static void tell_partners(struct office *office, enum tag tag)
+{
+    for (int at = 0; at < partner_count(office); at++)
+        send_tagged(office, first_partner(office) + at, tag, &(struct bytes){0});
+}
+
 // Counting its own pulses, a rank never blames another for time that it spent away itself.
 static void keep_pulse(struct office *office)
 {
@@ -94,27 +111,33 @@ static void keep_pulse(struct office *office)
     if (now < office->next_pulse)
         return;
     office->next_pulse = now + office->patience / PULSES_PER_PATIENCE;
-    for (int rank = office->rank ? 0 : 1; rank < (office->rank ? 1 : office->ranks); rank++) {
+    for (int at = 0, rank = first_partner(office); at < partner_count(office); at++, rank++)
         if (++office->missed_pulses[rank] > PULSES_PER_PATIENCE)
             give_up(office,
                     "rank %d has been silent for %g s, so the job ends; run it again to go on",
                     rank, office->patience);
-        send_tagged(office, rank, TAG_PULSE, &(struct bytes){0});
-    }
+    tell_partners(office, TAG_PULSE);
 }
 
 // A first probe may only make MPI look at the network.
-static bool has_arrival(MPI_Status *status)
+static bool has_arrival(int source, MPI_Status *status)
 {
     int arrived = false;
     for (int probe = 0; probe < 2 && !arrived; probe++)
-        MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &arrived, status);
+        MPI_Iprobe(source, MPI_ANY_TAG, MPI_COMM_WORLD, &arrived, status);
     return arrived;
 }
 
-static bool receive_any(struct office *office, int *rank, struct bytes *message)
+static bool all_said_farewell(const struct office *office)
 {
-    for (MPI_Status status; has_arrival(&status);) {
+    return office->farewells == partner_count(office);
+}
+
+// What follows rank 0's farewell belongs to the next post.
+static bool receive_from(struct office *office, int source, int *rank, struct bytes *message)
+{
+    for (MPI_Status status;
+         !(source == 0 && all_said_farewell(office)) && has_arrival(source, &status);) {
         int size;
         MPI_Get_count(&status, MPI_BYTE, &size);
         message->size = 0;
@@ -133,10 +156,8 @@ static bool receive_any(struct office *office, int *rank, struct bytes *message)
 
 static bool receive_letter(void *context, int *rank, struct bytes *message)
 {
-    if (receive_any(context, rank, message))
-        return true;
     keep_pulse(context);
-    return false;
+    return receive_from(context, MPI_ANY_SOURCE, rank, message);
 }
 
 static double patience(void)
@@ -166,19 +187,17 @@ bool post_open(struct post *post, const struct ranks *ranks, struct last_word la
     return true;
 }
 
-// Rank 0's last message is the farm's release, so only the others need say which was theirs.
 void post_close(struct post *post)
 {
     struct office *office = post->context;
     if (!office)
         return;
-    if (office->rank)
-        send_tagged(office, 0, TAG_FAREWELL, &(struct bytes){0});
+    tell_partners(office, TAG_FAREWELL);
     struct bytes dropped = {0};
     for (double began = clock_seconds();; clock_sleep(CLOSING_NAP)) {
-        for (int rank; office->rank == 0 && receive_any(office, &rank, &dropped);)
+        for (int rank; receive_from(office, office->rank ? 0 : MPI_ANY_SOURCE, &rank, &dropped);)
             continue;
-        if (!is_sending(office) && (office->rank || office->farewells == office->ranks - 1))
+        if (!is_sending(office) && all_said_farewell(office))
             break;
         if (clock_seconds() - began > office->patience)
             give_up(office, "a rank has been silent for %g s, so the job ends", office->patience);

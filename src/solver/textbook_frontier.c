@@ -5,6 +5,9 @@
 
 enum { USUAL_ROOTS = 1024, MOST_ROOTS = 32768, MOST_FINE_NODES = 1024 }; // of a leaf
 
+// Checkpoints name roots, so raise this with any change to how a leaf is refined or numbered.
+enum { REFINEMENT_VERSION = 1 };
+
 // Leaves have about the same f, so a deeper one has fewer moves left, and less below it. This was
 // measured with Manhattan distance on 4x4, and only affects how even the roots are.
 #define SHRINKAGE_PER_MOVE 0.75
@@ -130,7 +133,7 @@ bool tile_frontier_grow(struct tile_frontier *frontier, struct walker *walker)
 
 bool tile_frontier_refine(struct tile_frontier *frontier, struct walker *walker, uint32_t leaf)
 {
-    uint32_t roots = frontier->first_root[leaf + 1] - frontier->first_root[leaf];
+    uint32_t roots = tile_frontier_roots_of(frontier, leaf);
     uint32_t plenty = roots / 4 < MOST_FINE_NODES ? roots / 4 : MOST_FINE_NODES;
     struct crown_size size = {plenty / 4, plenty, 16};
     struct crown *fine = &frontier->fine;
@@ -154,7 +157,7 @@ uint32_t tile_frontier_node(const struct tile_frontier *frontier, uint32_t root)
 
 uint64_t tile_frontier_hash(const struct tile_frontier *frontier)
 {
-    uint64_t hash = tile_frontier_roots(frontier);
+    uint64_t hash = hash_mix(REFINEMENT_VERSION) + tile_frontier_roots(frontier);
     for (uint32_t node = 0; node < frontier->top.size; node++) {
         struct footprint footprint = frontier->top.nodes[node];
         hash = hash_mix(hash + (uint64_t)footprint.depth * MOVE_COUNT + footprint.move);

@@ -45,6 +45,26 @@ static inline uint32_t tile_frontier_roots(const struct tile_frontier *frontier)
     return frontier->first_root[frontier->top.size];
 }
 
+static inline uint32_t tile_frontier_roots_of(const struct tile_frontier *frontier, uint32_t node)
+{
+    return frontier->first_root[node + 1] - frontier->first_root[node];
+}
+
+/** The root that names a node of `fine`; for one past its last, the first root after the leaf. */
+static inline uint32_t tile_frontier_fine_root(const struct tile_frontier *frontier, uint32_t node)
+{
+    uint32_t roots = tile_frontier_roots_of(frontier, frontier->refined);
+    return frontier->first_root[frontier->refined] + node * roots / frontier->fine.size;
+}
+
+/** The first node of `fine` that `root` or a later one names. */
+static inline uint32_t tile_frontier_fine_node(const struct tile_frontier *frontier, uint32_t root)
+{
+    uint32_t roots = tile_frontier_roots_of(frontier, frontier->refined);
+    return ((root - frontier->first_root[frontier->refined]) * frontier->fine.size + roots - 1) /
+           roots;
+}
+
 /** The node of the top that the root belongs to. */
 uint32_t tile_frontier_node(const struct tile_frontier *frontier, uint32_t root);
 uint64_t tile_frontier_hash(const struct tile_frontier *frontier);

@@ -140,12 +140,9 @@ static uint32_t search_in_leaf(struct errand *errand, uint32_t leaf, uint32_t fi
     if (!refine(errand, leaf))
         return first;
     const struct crown *fine = &errand->frontier->fine;
-    const uint32_t *first_root = errand->frontier->first_root + leaf;
-    uint32_t roots = first_root[1] - first_root[0];
-    uint32_t node =
-        approach_node(errand, fine, ((first - *first_root) * fine->size + roots - 1) / roots);
+    uint32_t node = approach_node(errand, fine, tile_frontier_fine_node(errand->frontier, first));
     for (;;) {
-        uint32_t root = *first_root + node * roots / fine->size;
+        uint32_t root = tile_frontier_fine_root(errand->frontier, node);
         if (node == fine->size || root >= end || errand->left)
             return root;
         node = search_node(errand, fine, node, root);

@@ -1,12 +1,13 @@
 #include "tables/automaton.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/key_set.h"
 #include "tables/frame.h"
 
-enum { FORBIDDEN = 0, START_WORDS = 32 };
+enum { FORBIDDEN = 0, START_WORDS = 32, SEQUENCES_PER_LOOK = 4096 };
 
 /** What a sequence does: it starts with the blank in `origin`, and leaves in each cell the tile
  *  that was in `source`. */
@@ -23,6 +24,7 @@ struct sequence {
 
 struct lexicon {
     struct shape shape;
+    int longest;
     struct key_set effects;
     struct bytes sequences;
     uint32_t count; // of those that are kept, the null one included
@@ -54,7 +56,7 @@ static void list_empty_sequences(struct lexicon *lexicon)
 
 // Sequences are met shortest first, then in move order, so the first with an effect is the one to
 // allow. Those of full length are not kept: what may follow them depends on their ending alone.
-static void extend(struct lexicon *lexicon, uint32_t number, int move, int longest)
+static void extend(struct lexicon *lexicon, uint32_t number, int move)
 {
     struct sequence from = *sequence_at(lexicon, number);
     int blank = shape_neighbour(lexicon->shape, from.blank, move);
@@ -67,21 +69,25 @@ static void extend(struct lexicon *lexicon, uint32_t number, int move, int longe
     effect.source[blank] = effect.origin;
     if (ending == FORBIDDEN || !key_set_add(&lexicon->effects, &effect))
         return;
-    bool is_kept = from.length + 1 < longest;
+    bool is_kept = from.length + 1 < lexicon->longest;
     sequence_at(lexicon, number)->longer[move] = is_kept ? lexicon->count : ending;
     if (is_kept)
         keep(lexicon, (struct sequence){{0}, ending, blank, from.length + 1});
 }
 
 // Moore's method: sequences share a state until some move leads them to different states.
-// Returns the number of states, or 0 if memory ran out.
-static uint32_t merge_into_states(const struct lexicon *lexicon, uint32_t *state, uint32_t *refined)
+// Returns the number of states, or 0 if memory ran out or the work was stopped.
+static uint32_t merge_into_states(const struct lexicon *lexicon, uint32_t *state, uint32_t *refined,
+                                  struct labour *labour)
 {
     for (uint32_t i = 1; i < lexicon->count; i++)
         state[i] = 1 + sequence_at(lexicon, i)->blank;
-    for (size_t states = 0;;) {
+    for (size_t states = 0, round = 0;; round++) {
         struct key_set futures = {.key_size = (1 + MOVE_COUNT) * sizeof(uint32_t)};
-        for (uint32_t i = 0; i < lexicon->count; i++) {
+        bool goes_on = true;
+        for (uint32_t i = 0; goes_on && i < lexicon->count; i++) {
+            goes_on = i % SEQUENCES_PER_LOOK ||
+                      labour_carry_on(labour, fmin((double)round / lexicon->longest, 1));
             uint32_t future[1 + MOVE_COUNT] = {state[i]};
             for (int move = 0; move < MOVE_COUNT; move++)
                 future[1 + move] = state[sequence_at(lexicon, i)->longer[move]];
@@ -89,7 +95,7 @@ static uint32_t merge_into_states(const struct lexicon *lexicon, uint32_t *state
         }
         memcpy(state, refined, lexicon->count * sizeof *state);
         size_t before = states;
-        states = key_set_failed(&futures) ? 0 : futures.count;
+        states = key_set_failed(&futures) || !goes_on ? 0 : futures.count;
         key_set_free(&futures);
         if (states == before || states == 0)
             return (uint32_t)states;
@@ -105,11 +111,13 @@ static uint32_t state_word(const struct lexicon *lexicon, const uint32_t *state,
     return word;
 }
 
-static bool write_words(const struct lexicon *lexicon, struct pages *table, struct error *error)
+static bool write_words(const struct lexicon *lexicon, struct pages *table, struct labour *labour,
+                        struct error *error)
 {
+    labour_stage(labour, 0.5);
     uint32_t *state = calloc(lexicon->count + 1, 2 * sizeof *state);
-    uint32_t states = state ? merge_into_states(lexicon, state, state + lexicon->count) : 0;
-    bool ok = (states > 0 || error_no_memory(error)) &&
+    uint32_t states = state ? merge_into_states(lexicon, state, state + lexicon->count, labour) : 0;
+    bool ok = labour_went_on(labour, error) && (states > 0 || error_no_memory(error)) &&
               pages_allocate(table, (START_WORDS + states * MOVE_COUNT) * sizeof *state, error);
     uint32_t *words = table->data;
     for (int cell = 0; ok && cell < shape_cells(lexicon->shape); cell++)
@@ -125,18 +133,23 @@ static bool write_words(const struct lexicon *lexicon, struct pages *table, stru
 static bool build(const struct table_identity *identity, struct pages *table, struct labour *labour,
                   struct error *error)
 {
-    struct lexicon lexicon = {table_shape(identity), {.key_size = sizeof(struct effect)}, {0}, 0};
+    struct lexicon lexicon = {
+        table_shape(identity), (int)identity->setting, {.key_size = sizeof(struct effect)}, {0}, 0};
     list_empty_sequences(&lexicon);
+    labour_stage(labour, 0.4);
     bool ok = true;
     for (uint32_t number = 1; ok && number < lexicon.count; number++) {
-        ok = !key_set_failed(&lexicon.effects) && (number % 4096 || labour_carry_on(labour, 0));
+        ok = !key_set_failed(&lexicon.effects) &&
+             (number % SEQUENCES_PER_LOOK ||
+              labour_carry_on(labour,
+                              (double)sequence_at(&lexicon, number)->length / lexicon.longest));
         for (int move = 0; ok && move < MOVE_COUNT; move++)
-            extend(&lexicon, number, move, (int)identity->setting);
+            extend(&lexicon, number, move);
     }
     ok = labour_went_on(labour, error) &&
          (!(key_set_failed(&lexicon.effects) || lexicon.sequences.failed) ||
           error_no_memory(error)) &&
-         write_words(&lexicon, table, error);
+         write_words(&lexicon, table, labour, error);
     key_set_free(&lexicon.effects);
     bytes_free(&lexicon.sequences);
     return ok;
