@@ -8,12 +8,6 @@
 
 #include "base/clock.h"
 
-// An idle first thread naps for a part of the time that it has been idle: prompt when work is
-// near, and nearly free when it is not.
-#define SHORTEST_NAP 20e-6
-#define LONGEST_NAP 2e-3
-#define NAP_PER_SECOND_IDLE 0.125
-
 /** Tasks and reports sit at their serial number modulo TASKS_PER_WORKER. */
 struct member {
     struct team *team;
@@ -168,12 +162,10 @@ static void lead(struct team *team, int threads)
         bool has_task = self->finished < self->assigned;
         if (has_task)
             do_next_task(self);
-        if (stand_in(team, threads) || has_task || outcome == ERRANDS_ACTIVE) {
+        if (stand_in(team, threads) || has_task || outcome == ERRANDS_ACTIVE)
             last_active = clock_seconds();
-        } else {
-            double nap = NAP_PER_SECOND_IDLE * (clock_seconds() - last_active);
-            clock_sleep(fmin(SHORTEST_NAP + nap, LONGEST_NAP));
-        }
+        else
+            clock_nap(last_active);
     }
     pthread_mutex_lock(&team->lock);
     team->over = true;

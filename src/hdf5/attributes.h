@@ -3,6 +3,7 @@
 #pragma once
 
 #include "hdf5/library.h"
+#include "journal/history.h"
 
 /** False when memory runs out. Other failures show in `library_ok`. */
 bool attributes_write(hid_t file, const struct description *description,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "journal/description.h"
+#include "journal/history.h"
 #include "solver/answer.h"
 
 struct results_writer;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hdf5/layout.h"
+#include "journal/history.h"
 #include "puzzle/split.h"
 #include "solver/answer.h"
 

@@ -4,7 +4,6 @@
 #include <jansson.h>
 
 #include "base/error.h"
-#include "journal/history.h"
 #include "puzzle/notation.h"
 #include "puzzle/puzzle.h"
 

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "journal/description.h"
+#include "journal/history.h"
 #include "solver/answer.h"
 
 #define JOURNAL_SUFFIX ".journal"

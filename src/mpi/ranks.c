@@ -3,14 +3,9 @@
 #include "base/clock.h"
 #include "mpi/launcher.h"
 
-#include <math.h>
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define SHORTEST_NAP 20e-6
-#define LONGEST_NAP 5e-3
-#define NAP_PER_SECOND_WAITED 0.125
 
 static MPI_Comm node;
 
@@ -71,8 +66,7 @@ static void await(MPI_Request *request)
 {
     double began = clock_seconds();
     for (int done; MPI_Test(request, &done, MPI_STATUS_IGNORE), !done;)
-        clock_sleep(
-            fmin(SHORTEST_NAP + NAP_PER_SECOND_WAITED * (clock_seconds() - began), LONGEST_NAP));
+        clock_nap(began);
 }
 
 static void broadcast_from(int root, void *data, size_t size)
