@@ -150,12 +150,12 @@ def test_a_launcher_that_binds_threads_to_one_core_is_named(tilestar):
     bound = {
         "OMPI_MCA_hwloc_base_binding_policy": "hwthread",
         "HYDRA_BINDING": "hwthread",
-        "PRTE_MCA_hwloc_default_binding_policy": "core"
+        "PRTE_MCA_hwloc_default_binding_policy": "core",
+        "PRTE_MCA_rmaps_default_mapping_policy": "core"  # Open MPI 5 does not bind without it
     }
     command = ("solve", "--board", "1 2 3 0", "--threads", 2)
     assert "bind-to none" in tilestar(*command, ranks=1, env=bound).err
-    has_one_core = len(os.sched_getaffinity(0)) == 1
-    assert ("bind-to none" in tilestar(*command, ranks=1).err) == has_one_core
+    assert "bind-to none" not in tilestar(*command, ranks=1).err
 
 
 def test_results_that_cannot_be_written_are_a_failure(tilestar):
