@@ -1,10 +1,7 @@
 #include "farm/courier.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_RANKS_WITHOUT_RELAYS = 128 };
 
 struct envelope {
     uint32_t kind, rank, thread, size;
@@ -18,7 +15,7 @@ struct outbox {
 
 struct courier {
     struct post post;
-    int group_size; // from rank 1 on, the first of each group relays for the rest
+    int group_size;
 
     struct bytes arrived;
     struct cursor unread;
@@ -30,16 +27,15 @@ struct courier {
     bool awaits_answer;
 };
 
-struct courier *courier_create(struct post post)
+struct courier *courier_create(struct post post, int group_size)
 {
     struct courier *courier = malloc(sizeof *courier);
     if (!courier)
         return NULL;
-    *courier = (struct courier){
-        .post = post,
-        .group_size = post.ranks > MOST_RANKS_WITHOUT_RELAYS ? (int)ceil(sqrt(post.ranks)) : 1,
-        .outboxes = calloc((size_t)post.ranks, sizeof *courier->outboxes),
-        .due = calloc((size_t)post.ranks, sizeof *courier->due)};
+    *courier = (struct courier){.post = post,
+                                .group_size = group_size,
+                                .outboxes = calloc((size_t)post.ranks, sizeof *courier->outboxes),
+                                .due = calloc((size_t)post.ranks, sizeof *courier->due)};
     if (courier->outboxes && courier->due)
         return courier;
     courier_destroy(courier);
@@ -68,19 +64,15 @@ static int rank_above(const struct courier *courier)
     return relay == courier->post.rank ? 0 : relay;
 }
 
-bool courier_relays(const struct courier *courier)
-{
-    return courier->group_size > 1 && rank_above(courier) == 0;
-}
-
-static struct bytes *bundle_towards(struct courier *courier, int rank)
+/** The one below this rank that leads to `rank`. It will go with the next flush, even if empty. */
+static struct outbox *make_due(struct courier *courier, int rank)
 {
     int next = courier->post.rank == 0 ? relay_of(courier, rank) : rank;
     struct outbox *outbox = &courier->outboxes[next];
     if (!outbox->is_due)
         courier->due[courier->due_count++] = next;
     outbox->is_due = true;
-    return &outbox->bundle;
+    return outbox;
 }
 
 static struct bytes *upward_bundle(struct courier *courier)
@@ -112,10 +104,10 @@ void courier_send(struct courier *courier, const struct letter *letter)
         struct bytes alone = {0};
         put_letter(&alone, letter);
         courier->post.send(courier->post.context, 0, &alone);
-    } else if (letter->kind == LETTER_REPORT) {
+    } else if (letter_is_report(letter)) {
         put_letter(upward_bundle(courier), letter);
     } else {
-        put_letter(bundle_towards(courier, letter->rank), letter);
+        put_letter(&make_due(courier, letter->rank)->bundle, letter);
     }
 }
 
@@ -147,26 +139,18 @@ static bool open_next_bundle(struct courier *courier)
     int sender;
     if (post->ranks == 1 || !post->receive(post->context, &sender, &courier->arrived))
         return false;
-    if (post->rank > 0 && sender != rank_above(courier)) {
-        bytes_put(upward_bundle(courier), courier->arrived.data, courier->arrived.size);
-    } else {
-        courier->unread = cursor_over(&courier->arrived);
-        courier->awaits_answer = false;
-    }
+    courier->unread = cursor_over(&courier->arrived);
+    courier->awaits_answer &= sender != 0;
     return true;
 }
 
 bool courier_receive(struct courier *courier, struct letter *letter)
 {
-    for (;;) {
-        while (!cursor_has_more(&courier->unread))
-            if (!open_next_bundle(courier))
-                return false;
-        *letter = take_letter(&courier->unread);
-        if (letter->kind == LETTER_REPORT)
-            bundle_towards(courier, letter->rank); // an answer is due, even an empty one
-        if (courier->post.rank == 0 || letter->rank == courier->post.rank)
-            return true;
-        courier_send(courier, letter);
-    }
+    while (!cursor_has_more(&courier->unread))
+        if (!open_next_bundle(courier))
+            return false;
+    *letter = take_letter(&courier->unread);
+    if (courier->post.rank == 0 && letter_is_report(letter))
+        make_due(courier, letter->rank);
+    return true;
 }

@@ -19,8 +19,11 @@ struct post {
 enum letter_kind {
     LETTER_TASK,
     LETTER_CANCEL,
+    LETTER_LOT,
+    LETTER_CANCEL_LOT,
     LETTER_RELEASE, // the last that a rank takes; a relay's must follow those of its group
     LETTER_REPORT,
+    LETTER_LOT_REPORT,
     LETTER_STOP, // may overtake reports, and may never be read
 };
 
@@ -31,20 +34,23 @@ struct letter {
     struct cursor body;
 };
 
+static inline bool letter_is_report(const struct letter *letter)
+{
+    return letter->kind == LETTER_REPORT || letter->kind == LETTER_LOT_REPORT;
+}
+
 struct courier;
 
-/** NULL when memory runs out. */
-struct courier *courier_create(struct post post);
+/** From rank 1 on, the first of each `group_size` ranks relays for the rest. NULL when memory runs
+ *  out. */
+struct courier *courier_create(struct post post, int group_size);
 /** Takes NULL. */
 void courier_destroy(struct courier *courier);
 
-/** Whether other ranks wait for this one to pass their letters on. */
-bool courier_relays(const struct courier *courier);
-
 /** Copies the letter, which leaves with a later flush. */
 void courier_send(struct courier *courier, const struct letter *letter);
-/** The next letter for this rank, whose body holds until the next call. Those for others are
- *  passed on with a later flush. */
+/** The next letter that has arrived, whose body holds until the next call. A relay also gets those
+ *  to and from its group, and passes one on by sending it. */
 bool courier_receive(struct courier *courier, struct letter *letter);
 /** Call often. Returns whether anything left. */
 bool courier_flush(struct courier *courier);

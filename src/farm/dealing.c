@@ -12,7 +12,7 @@ static bool assign(struct schedule *schedule, int worker, const struct task *tas
         return error_no_memory(error);
     struct worker_state *state = &schedule->workers[worker];
     state->loans[state->assigned++ % TASKS_PER_WORKER] = loan;
-    schedule->dispatch.assign(schedule->dispatch.context, worker, cursor_over(&schedule->task));
+    schedule->to_workers.assign(schedule->to_workers.context, worker, cursor_over(&schedule->task));
     return true;
 }
 
@@ -22,7 +22,7 @@ static struct block_plan next_block(const struct schedule *schedule)
     uint64_t left = schedule->supply == SUPPLY_ENDED ? 0 : clerk->boards_left(clerk->context);
     if (left < UINT64_MAX - schedule->returned_count)
         left += schedule->returned_count;
-    return plan_block(&schedule->pace, left, schedule->worker_count);
+    return plan_block(&schedule->pace, left, schedule->roster->workers);
 }
 
 static void take_returned_board(struct schedule *schedule)
@@ -37,20 +37,23 @@ static void take_returned_board(struct schedule *schedule)
         schedule->returned.size = schedule->returned_start = 0;
 }
 
+/** Returns whether a board was added to `list`. */
+static bool ask_clerk(struct schedule *schedule, struct bytes *list, struct error *error)
+{
+    schedule->supply =
+        schedule->clerk->supply(schedule->clerk->context, &schedule->supplied, error);
+    if (schedule->supply == SUPPLY_READY)
+        pursuit_list_put(list, &schedule->supplied, schedule->terms, &schedule->scratch);
+    return schedule->supply == SUPPLY_READY;
+}
+
 static bool add_board_to_block(struct schedule *schedule, struct error *error)
 {
     if (schedule->returned_count) {
         take_returned_board(schedule);
         return true;
     }
-    if (schedule->supply == SUPPLY_ENDED)
-        return false;
-    schedule->supply =
-        schedule->clerk->supply(schedule->clerk->context, &schedule->supplied, error);
-    if (schedule->supply == SUPPLY_READY)
-        pursuit_list_put(&schedule->block, &schedule->supplied, schedule->terms,
-                         &schedule->scratch);
-    return schedule->supply == SUPPLY_READY;
+    return schedule->supply != SUPPLY_ENDED && ask_clerk(schedule, &schedule->block, error);
 }
 
 // Deals nothing, and succeeds, if no board is to be had.
@@ -67,13 +70,27 @@ static bool deal_block(struct schedule *schedule, int worker, struct block_plan 
            assign(schedule, worker, &task, (struct loan){0}, error);
 }
 
-// While there are whole boards to deal, a split board keeps to one worker, which wastes nothing.
-static struct workforce workforce_of(const struct schedule *schedule)
+static bool has_whole_boards(const struct schedule *schedule)
 {
-    int all = schedule->worker_count, boards = schedule->split_count;
-    bool has_whole_boards = schedule->returned_count || schedule->supply == SUPPLY_READY;
-    return (struct workforce){has_whole_boards ? 1 : (all + boards - 1) / boards,
+    return schedule->returned_count || schedule->supply == SUPPLY_READY;
+}
+
+bool has_board_to_open(struct schedule *schedule, struct error *error)
+{
+    if (!schedule->returned_count && schedule->supply != SUPPLY_ENDED &&
+        ask_clerk(schedule, &schedule->returned, error))
+        schedule->returned_count++;
+    return has_whole_boards(schedule);
+}
+
+// While there are whole boards to deal, a split board keeps to one worker, which wastes nothing.
+struct workforce workforce_of(const struct schedule *schedule)
+{
+    const struct roster *roster = schedule->roster;
+    int all = roster->workers, boards = schedule->split_count;
+    return (struct workforce){has_whole_boards(schedule) ? 1 : (all + boards - 1) / boards,
                               all - schedule->idle_count, all,
+                              schedule->works_in_gangs ? schedule->gangs[0].members.count : 0,
                               schedule->last_tick - schedule->began};
 }
 
@@ -95,9 +112,9 @@ static bool is_unattended(const struct split_board *board)
 }
 
 // A split board that nobody is on: the worker's own if that is one, else the oldest.
-static struct split_board *unattended_board(const struct schedule *schedule, int worker)
+static struct split_board *unattended_board(const struct schedule *schedule,
+                                            struct split_board *own)
 {
-    struct split_board *own = schedule->workers[worker].familiar;
     if (own && is_unattended(own))
         return own;
     struct split_board *board =
@@ -108,9 +125,9 @@ static struct split_board *unattended_board(const struct schedule *schedule, int
 }
 
 // The board with the most work for each helper; but a worker stays where it knows the frontier.
-static struct split_board *board_to_help(const struct schedule *schedule, int worker)
+static struct split_board *board_to_help(const struct schedule *schedule, struct split_board *own)
 {
-    struct split_board *found = NULL, *own = schedule->workers[worker].familiar;
+    struct split_board *found = NULL;
     if (own && split_board_can_lend(own, schedule->terms))
         return own;
     double greatest_need = -INFINITY;
@@ -126,6 +143,12 @@ static struct split_board *board_to_help(const struct schedule *schedule, int wo
     return found;
 }
 
+struct split_board *board_to_join(const struct schedule *schedule, struct split_board *familiar)
+{
+    struct split_board *board = unattended_board(schedule, familiar);
+    return board ? board : board_to_help(schedule, familiar);
+}
+
 static uint64_t tasks_held(const struct schedule *schedule, int worker)
 {
     return schedule->workers[worker].assigned - schedule->workers[worker].reported;
@@ -133,18 +156,20 @@ static uint64_t tasks_held(const struct schedule *schedule, int worker)
 
 static bool deal(struct schedule *schedule, int worker, struct error *error)
 {
-    struct split_board *board = unattended_board(schedule, worker);
+    struct split_board *familiar = schedule->workers[worker].familiar;
+    struct split_board *board = unattended_board(schedule, familiar);
     if (board)
         return deal_slice(schedule, worker, board, error);
     if (!deal_block(schedule, worker, next_block(schedule), error))
         return false;
-    board = tasks_held(schedule, worker) ? NULL : board_to_help(schedule, worker);
+    board = tasks_held(schedule, worker) ? NULL : board_to_help(schedule, familiar);
     return !board || deal_slice(schedule, worker, board, error);
 }
 
 bool deal_ahead(struct schedule *schedule, int worker, struct error *error)
 {
-    if (!schedule->engine_splits || schedule->idle_count || tasks_held(schedule, worker) != 1)
+    if (!schedule->engine_splits || schedule->idle_count || tasks_held(schedule, worker) != 1 ||
+        engaged_gang_of(schedule, worker))
         return true;
     const struct worker_state *state = &schedule->workers[worker];
     struct split_board *board = state->loans[state->reported % TASKS_PER_WORKER].board;
@@ -154,7 +179,7 @@ bool deal_ahead(struct schedule *schedule, int worker, struct error *error)
     struct block_plan plan = next_block(schedule);
     if (board || plan.boards == 1)
         return true;
-    board = unattended_board(schedule, worker);
+    board = unattended_board(schedule, state->familiar);
     return board ? deal_slice(schedule, worker, board, error)
                  : deal_block(schedule, worker, plan, error);
 }
@@ -164,10 +189,16 @@ bool deal_to_idle_workers(struct schedule *schedule, struct error *error)
     int were_idle = schedule->idle_count;
     while (schedule->idle_count) {
         int worker = schedule->idle[schedule->idle_count - 1];
-        if (!deal(schedule, worker, error))
+        struct gang_state *gang = engaged_gang_of(schedule, worker);
+        if (gang) {
+            schedule->workers[worker].is_benched = true;
+            gang->benched++;
+            schedule->benched_count++;
+        } else if (!deal(schedule, worker, error)) {
             return false;
-        if (!tasks_held(schedule, worker))
+        } else if (!tasks_held(schedule, worker)) {
             return true;
+        }
         schedule->idle_count--;
     }
     for (int place = 0; place < were_idle; place++)

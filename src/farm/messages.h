@@ -2,10 +2,19 @@
 // these bytes are no lasting format.
 #pragma once
 
-#include "solver/pursuit.h"
+#include "farm/pacing.h"
 
 /** A worker holds at most this many tasks: the one it is on, and one asked for ahead. */
 enum { TASKS_PER_WORKER = 2 };
+
+/** How orders reach workers, or gangs. A worker does its tasks in order, and reports on every one.
+ */
+struct dispatch {
+    void (*assign)(void *context, int receiver, struct cursor order);
+    /** Asks for an early report. A worker's tasks are counted from 0; a lot bears its serial. */
+    void (*cancel)(void *context, int receiver, uint64_t serial);
+    void *context;
+};
 
 enum task_kind { TASK_BOARDS, TASK_SUBTREES };
 
@@ -15,6 +24,12 @@ struct task {
     double allowance;             // seconds, after which the worker hands back what is left
     struct cursor pursuits;       // TASK_BOARDS: each one sized
     struct assignment assignment; // TASK_SUBTREES
+};
+
+/** What came of subtrees that were lent. */
+struct haul {
+    struct cursor findings; // a run of them, in search order; a worker gives one
+    struct progress_made made;
 };
 
 struct report {
@@ -27,18 +42,57 @@ struct report {
     struct cursor answers;
     struct cursor to_open, split; // unfinished pursuits, each one sized
 
-    struct cursor findings; // TASK_SUBTREES
+    struct haul haul; // TASK_SUBTREES
+};
+
+/** Subtrees for a foreman to cut into slices. */
+struct lot {
+    uint64_t serial; // no two that a gang holds have the same
+    struct assignment assignment;
+    int64_t floor; // these two as in the ledger that lent it
+    bool branch_and_bound;
+    struct slice_pace pace;
+    double budget; // seconds of search, after which the gang hands back what is left
+};
+
+enum lot_stage {
+    LOT_DEALT_OUT, // at most once: nothing of it waits at present
+    LOT_SOLVED,    // the haul is a solution alone, which the last report will hold too
+    LOT_OVER,      // the last
+};
+
+struct lot_report {
+    uint64_t serial;
+    enum lot_stage stage;
+    struct cursor failure; // a message, if a slice failed
+    struct haul haul;
+    struct cursor shares; // a run of them
+};
+
+/** What a slice of a lot cost its worker. */
+struct share {
+    int worker;
+    uint64_t generated;
+    double busy_seconds;
 };
 
 void task_encode(const struct task *task, struct shape shape, struct bytes *bytes);
-enum task_kind task_kind_of(struct cursor message);
 bool task_decode(struct cursor message, struct shape shape, struct task *task);
 
 void report_encode(const struct report *report, struct bytes *bytes);
 bool report_decode(struct cursor message, struct report *report);
 
 void findings_encode(const struct findings *findings, struct bytes *bytes);
-bool findings_decode(struct cursor encoded, struct findings *findings);
+bool findings_next(struct cursor *run, struct findings *findings);
+
+void lot_encode(const struct lot *lot, struct shape shape, struct bytes *bytes);
+struct lot lot_decode(struct cursor message, struct shape shape);
+
+void lot_report_encode(const struct lot_report *report, struct bytes *bytes);
+bool lot_report_decode(struct cursor message, struct lot_report *report);
+
+void share_put(struct bytes *run, struct share share);
+struct share share_next(struct cursor *run);
 
 /** Adds a pursuit to a list of sized ones, by way of `scratch`. */
 void pursuit_list_put(struct bytes *list, const struct pursuit *pursuit, const struct terms *terms,

@@ -11,7 +11,7 @@ enum { LARGEST_BLOCK = 1024, LAST_ROUNDS = 3 };
 
 #define SHORTEST_SLICE 0.0003  // several round trips of a message
 #define ROOT_MEMORY (1.0 / 32) // the part of a frontier whose roots count as recent
-#define MOST_PARTS 8           // times finer than the rest, for what a slice left over
+#define MOST_PARTS 4.0         // times finer than the rest, for what a slice left over
 // A slice is cut short at this multiple of its aim: most end by themselves, and leave no branches.
 #define OVERRUN 1.5
 
@@ -24,6 +24,10 @@ enum { LARGEST_BLOCK = 1024, LAST_ROUNDS = 3 };
 #define LEAST_SECONDS_PER_REPORT 10e-6
 #define AMPLE_SECONDS_PER_REPORT 50e-6
 #define SLICE_OF_BATCH (1.0 / 128)
+#define FOREMANS_SECONDS_PER_REPORT 25e-6
+
+// A gang hands back the rest of a lot that has taken so many times its aim, for all to share.
+#define LOT_OVERRUN 32.0
 
 static double clamp(double value, double least, double most)
 {
@@ -56,27 +60,35 @@ double expected_root_seconds(const struct pursuit *pursuit)
     return USUAL_GROWTH * last / pursuit->ledger.frontier_size;
 }
 
-void note_root_seconds(double *root_seconds, const struct ledger *ledger, const struct piece *piece,
-                       const struct findings *findings)
+void note_root_seconds(double *root_seconds, const struct ledger *ledger, struct progress_made made)
 {
     double recent = ROOT_MEMORY * ledger->frontier_size;
-    *root_seconds = (recent * *root_seconds + findings->effort.seconds) /
-                    (recent + (double)piece_roots_begun(piece, findings));
+    *root_seconds = (recent * *root_seconds + made.seconds) / (recent + (double)made.roots_begun);
+}
+
+// One dear root says little of the many after it.
+struct strain strain_after(struct progress_made made)
+{
+    double roots = fmax((double)made.roots_begun, (double)made.roots_left / MOST_PARTS);
+    return (struct strain){made.seconds / fmax(roots, 1),
+                           made.seconds > 0 && made.roots_begun <= 2};
 }
 
 // Shorter slices would swamp the schedule with reports.
 static double shortest_aim(struct workforce workforce, bool has_work_for_all)
 {
+    if (workforce.gang_size)
+        return has_work_for_all ? workforce.gang_size * FOREMANS_SECONDS_PER_REPORT : 0;
     double reporting = has_work_for_all ? workforce.all : fmax(workforce.busy, workforce.all / 4.0);
     return clamp(workforce.batch_seconds * SLICE_OF_BATCH, reporting * LEAST_SECONDS_PER_REPORT,
                  reporting * AMPLE_SECONDS_PER_REPORT);
 }
 
-struct slice_plan plan_slice(const struct slice_outlook *outlook)
+struct slice_pace pace_slices(const struct slice_outlook *outlook)
 {
     int crew = outlook->workforce.crew;
     if (crew == 1)
-        return (struct slice_plan){UINT64_MAX, LONGEST_ALLOWANCE, false, false};
+        return (struct slice_pace){.aim = LONGEST_ALLOWANCE / OVERRUN};
     double waiting_each = outlook->root_seconds * (double)outlook->ledger->waiting.roots / crew;
     double elapsed = outlook->board_seconds / crew, aim = elapsed * LARGEST_SLICE;
     if (!outlook->has_later_work)
@@ -84,16 +96,35 @@ struct slice_plan plan_slice(const struct slice_outlook *outlook)
     double shortest =
         shortest_aim(outlook->workforce, outlook->has_later_work || waiting_each > SHORTEST_SLICE);
     // A second slice would double the wait of what the first leaves over, which is long already.
-    bool is_held_up = shortest > fmax(aim, SHORTEST_SLICE);
+    bool is_held_up = !outlook->workforce.gang_size && shortest > fmax(aim, SHORTEST_SLICE);
     aim = clamp(fmax(aim, shortest), SHORTEST_SLICE, LONGEST_ALLOWANCE / OVERRUN);
-
-    // What a slice left over is dearer than the rest.
-    double left_over = outlook->ledger->first_waiting->root_seconds;
-    double root_seconds =
-        clamp(left_over, outlook->root_seconds, MOST_PARTS * outlook->root_seconds);
     bool runs_short = waiting_each < 4 * aim;
-    return (struct slice_plan){.roots = (uint64_t)clamp(aim / root_seconds, 1, UINT32_MAX),
-                               .allowance = OVERRUN * aim,
-                               .shares_branches = runs_short && left_over > aim / 2,
-                               .plenty = !is_held_up && (outlook->has_later_work || !runs_short)};
+    return (struct slice_pace){aim, outlook->root_seconds, runs_short,
+                               !is_held_up && (outlook->has_later_work || !runs_short)};
+}
+
+// What a slice left over is dearer than the rest.
+static double root_seconds_in(const struct piece *piece, struct slice_pace pace)
+{
+    return fmax(piece->strain.root_seconds, pace.root_seconds);
+}
+
+struct slice_plan plan_slice(struct slice_pace pace, const struct piece *piece)
+{
+    if (!pace.root_seconds)
+        return (struct slice_plan){UINT32_MAX, OVERRUN * pace.aim, false};
+    return (struct slice_plan){
+        .roots = (uint64_t)clamp(pace.aim / root_seconds_in(piece, pace), 1, UINT32_MAX),
+        .allowance = OVERRUN * pace.aim,
+        .shares_branches = pace.runs_short && piece->strain.is_stuck};
+}
+
+struct lot_plan plan_lot(struct slice_pace pace, const struct piece *piece, int members)
+{
+    uint64_t roots_each = plan_slice(pace, piece).roots;
+    double slices = fmin(members, 1 + floor((double)piece->portion.roots / (double)roots_each));
+    pace.root_seconds = root_seconds_in(piece, pace);
+    pace.runs_short = true; // within the lot, which is but one round of slices
+    return (struct lot_plan){roots_each * (uint64_t)slices, (int)slices, pace,
+                             LOT_OVERRUN * members * pace.aim};
 }

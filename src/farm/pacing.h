@@ -18,18 +18,27 @@ struct block_plan {
 void board_pace_note(struct board_pace *pace, double seconds, uint64_t answered);
 struct block_plan plan_block(const struct board_pace *pace, uint64_t boards_left, int workers);
 
-#define USUAL_GROWTH 6.0 // of the work from one iteration to the next
+#define USUAL_GROWTH 8.0 // of the work from one iteration to the next
 
 /** What a root should take in the iteration that the pursuit has begun. */
 double expected_root_seconds(const struct pursuit *pursuit);
-/** Revises that by a piece that has come back. */
-void note_root_seconds(double *root_seconds, const struct ledger *ledger, const struct piece *piece,
-                       const struct findings *findings);
+
+/** How far a search has come. */
+struct progress_made {
+    uint64_t roots_begun, roots_left;
+    double seconds;
+};
+
+/** Revises what a root takes by a search that has ended. */
+void note_root_seconds(double *root_seconds, const struct ledger *ledger,
+                       struct progress_made made);
+struct strain strain_after(struct progress_made made);
 
 /** Who is at work. */
 struct workforce {
     int crew;             // on one board
     int busy, all;        // of the job's workers
+    int gang_size;        // 0 unless they work in gangs
     double batch_seconds; // since the batch began
 };
 
@@ -41,11 +50,28 @@ struct slice_outlook {
     struct workforce workforce;
 };
 
+struct slice_pace {
+    double aim, root_seconds;
+    bool runs_short;
+    bool has_plenty; // enough waits that a worker may hold a second slice
+};
+
+struct slice_pace pace_slices(const struct slice_outlook *outlook);
+
 struct slice_plan {
     uint64_t roots;
     double allowance;
     bool shares_branches;
-    bool plenty; // enough waits that a worker may hold a second slice
 };
 
-struct slice_plan plan_slice(const struct slice_outlook *outlook);
+/** For the front of a waiting piece. */
+struct slice_plan plan_slice(struct slice_pace pace, const struct piece *piece);
+
+struct lot_plan {
+    uint64_t roots;
+    int slices; // that it is likely to make
+    struct slice_pace pace;
+    double budget; // seconds of search, after which the gang hands back what is left
+};
+
+struct lot_plan plan_lot(struct slice_pace pace, const struct piece *piece, int members);

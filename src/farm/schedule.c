@@ -13,24 +13,30 @@
 #define CHECKPOINT_GAP_PER_SECOND_SPENT 0.01
 #define CHECKPOINT_BYTES_PER_SECOND 50e3
 
-struct schedule *schedule_create(const struct terms *terms, bool engine_splits, int workers,
-                                 struct dispatch dispatch)
+struct schedule *schedule_create(const struct terms *terms, bool engine_splits,
+                                 const struct roster *roster, struct dispatch to_workers,
+                                 struct dispatch to_gangs)
 {
     struct schedule *schedule = malloc(sizeof *schedule);
     if (!schedule)
         return NULL;
-    *schedule = (struct schedule){.terms = terms,
-                                  .engine_splits = engine_splits,
-                                  .dispatch = dispatch,
-                                  .worker_count = workers,
-                                  .workers = calloc((size_t)workers, sizeof *schedule->workers),
-                                  .idle = calloc((size_t)workers, sizeof *schedule->idle)};
-    if (!schedule->workers || !schedule->idle) {
+    *schedule =
+        (struct schedule){terms,
+                          engine_splits,
+                          roster,
+                          to_workers,
+                          to_gangs,
+                          .workers = calloc((size_t)roster->workers, sizeof *schedule->workers),
+                          .idle = calloc((size_t)roster->workers, sizeof *schedule->idle),
+                          .gangs = calloc((size_t)roster->gang_count + 1, sizeof *schedule->gangs)};
+    if (!schedule->workers || !schedule->idle || !schedule->gangs) {
         schedule_destroy(schedule);
         return NULL;
     }
-    for (int worker = workers; worker--;)
+    for (int worker = roster->workers; worker--;)
         schedule->idle[schedule->idle_count++] = worker;
+    for (int gang = 0; gang < roster->gang_count; gang++)
+        schedule->gangs[gang].members = roster_gang(roster, gang);
     return schedule;
 }
 
@@ -41,9 +47,12 @@ static void remove_board(struct schedule *schedule, struct split_board *board)
         link = &(*link)->next;
     *link = board->next;
     schedule->split_count--;
-    for (int worker = 0; worker < schedule->worker_count; worker++)
+    for (int worker = 0; worker < schedule->roster->workers; worker++)
         if (schedule->workers[worker].familiar == board)
             schedule->workers[worker].familiar = NULL;
+    for (int gang = 0; gang < schedule->roster->gang_count; gang++)
+        if (schedule->gangs[gang].familiar == board)
+            schedule->gangs[gang].familiar = NULL;
     split_board_destroy(board);
 }
 
@@ -68,6 +77,7 @@ void schedule_destroy(struct schedule *schedule)
     bytes_free(&schedule->scratch);
     free(schedule->workers);
     free(schedule->idle);
+    free(schedule->gangs);
     free(schedule);
 }
 
@@ -87,16 +97,32 @@ static bool is_unwanted(const struct schedule *schedule, const struct loan *loan
            (loan->board && !split_board_needs(loan->board, loan->slice));
 }
 
+static void cancel(struct loan *loan, struct dispatch dispatch, int receiver, uint64_t serial)
+{
+    if (!loan->cancelled)
+        dispatch.cancel(dispatch.context, receiver, serial);
+    loan->cancelled = true;
+}
+
+static void cancel_unwanted_lots(struct schedule *schedule)
+{
+    for (int gang = 0; gang < schedule->roster->gang_count; gang++)
+        for (uint64_t serial = 0; serial < MOST_LOTS; serial++) {
+            struct loan *loan = &schedule->gangs[gang].lots[serial].loan;
+            if (loan->board && (!schedule->works_in_gangs || is_unwanted(schedule, loan)))
+                cancel(loan, schedule->to_gangs, gang, serial);
+        }
+}
+
 static void cancel_unwanted_tasks(struct schedule *schedule)
 {
-    for (int worker = 0; worker < schedule->worker_count; worker++) {
+    cancel_unwanted_lots(schedule);
+    for (int worker = 0; worker < schedule->roster->workers; worker++) {
         struct worker_state *state = &schedule->workers[worker];
         for (uint64_t serial = state->reported; serial < state->assigned; serial++) {
             struct loan *loan = &state->loans[serial % TASKS_PER_WORKER];
-            if (!loan->cancelled && is_unwanted(schedule, loan)) {
-                loan->cancelled = true;
-                schedule->dispatch.cancel(schedule->dispatch.context, worker, serial);
-            }
+            if (is_unwanted(schedule, loan))
+                cancel(loan, schedule->to_workers, worker, serial);
         }
     }
 }
@@ -192,23 +218,34 @@ static bool take_in_block(struct schedule *schedule, int worker, struct report *
     return !schedule->returned.failed || error_no_memory(error);
 }
 
-static bool take_in_slice(struct schedule *schedule, int worker, struct loan loan,
-                          const struct report *report, double now, struct error *error)
+/** `worker` gets the credit if this ends the board. */
+static bool take_in_haul(struct schedule *schedule, int worker, struct loan loan, struct haul haul,
+                         double now, struct error *error)
 {
     struct split_board *board = loan.board;
-    struct findings *findings = &schedule->findings;
-    if (!findings_decode(report->findings, findings))
-        return error_no_memory(error);
     bool outdates;
     schedule->attended_count -= board->lent == 1;
-    if (!split_board_take_back(board, schedule->terms, loan.slice, findings, &outdates, error))
+    if (!split_board_take_back(board, schedule->terms, loan.slice, haul, &schedule->findings,
+                               &outdates, error))
         return false;
     if (outdates)
         cancel_unwanted_tasks(schedule);
-    struct tally *tally = &schedule->workers[worker].tally;
-    tally->slices += findings->effort.generated > 0;
-    tally->boards += !board->lent && (board->pursuit.stage == PURSUIT_DONE || board->out_of_time);
+    schedule->workers[worker].tally.boards +=
+        !board->lent && (board->pursuit.stage == PURSUIT_DONE || board->out_of_time);
     return board->lent || review_board(schedule, board, now, error);
+}
+
+static bool pass_on_failure(struct cursor message, struct error *error)
+{
+    return error_fail(error, "%.*s", (int)message.size, (const char *)message.data);
+}
+
+static void credit(struct schedule *schedule, struct share share, bool is_slice)
+{
+    struct tally *tally = &schedule->workers[share.worker].tally;
+    tally->slices += is_slice && share.generated > 0;
+    tally->generated += share.generated;
+    tally->busy_seconds += share.busy_seconds;
 }
 
 static bool take_in_report(struct schedule *schedule, int worker, struct cursor message, double now,
@@ -222,12 +259,45 @@ static bool take_in_report(struct schedule *schedule, int worker, struct cursor 
     if (!report_decode(message, &report))
         return error_no_memory(error);
     if (report.failure.size)
-        return error_fail(error, "%.*s", (int)report.failure.size,
-                          (const char *)report.failure.data);
-    state->tally.generated += report.generated;
-    state->tally.busy_seconds += report.busy_seconds;
-    return loan.board ? take_in_slice(schedule, worker, loan, &report, now, error)
+        return pass_on_failure(report.failure, error);
+    credit(schedule, (struct share){worker, report.generated, report.busy_seconds}, loan.board);
+    return loan.board ? take_in_haul(schedule, worker, loan, report.haul, now, error)
                       : take_in_block(schedule, worker, &report, now, error);
+}
+
+static bool take_in_solution(struct schedule *schedule, struct loan loan, struct haul solution,
+                             struct error *error)
+{
+    bool outdates;
+    if (!split_board_foresee(loan.board, loan.slice, solution, &schedule->findings, &outdates))
+        return error_no_memory(error);
+    if (outdates)
+        cancel_unwanted_tasks(schedule);
+    return true;
+}
+
+static bool take_in_lot_report(struct schedule *schedule, struct gang_state *gang,
+                               struct cursor message, double now, struct error *error)
+{
+    struct lot_report report;
+    if (!lot_report_decode(message, &report))
+        return error_no_memory(error);
+    struct lot_loan *lent = &gang->lots[report.serial];
+    struct loan loan = lent->loan;
+    if (report.stage == LOT_SOLVED)
+        return take_in_solution(schedule, loan, report.haul, error);
+    gang->waiting_slices -= lent->waiting_slices;
+    lent->waiting_slices = 0;
+    if (report.stage == LOT_DEALT_OUT)
+        return true;
+    lent->loan.board = NULL;
+    gang->lot_count--;
+    schedule->lot_count--;
+    if (report.failure.size)
+        return pass_on_failure(report.failure, error);
+    while (cursor_has_more(&report.shares))
+        credit(schedule, share_next(&report.shares), true);
+    return take_in_haul(schedule, gang->members.first, loan, report.haul, now, error);
 }
 
 static bool keep_time(struct schedule *schedule, double now, struct error *error)
@@ -258,7 +328,15 @@ static bool keep_time(struct schedule *schedule, double now, struct error *error
 
 static bool deal_out(struct schedule *schedule, struct error *error)
 {
-    return schedule_is_stopping(schedule) || deal_to_idle_workers(schedule, error);
+    if (schedule_is_stopping(schedule))
+        return true;
+    bool worked_in_gangs = schedule->works_in_gangs;
+    schedule->works_in_gangs = can_use_gangs(schedule, error);
+    if (schedule->supply == SUPPLY_FAILED)
+        return false;
+    if (worked_in_gangs && !schedule->works_in_gangs)
+        cancel_unwanted_lots(schedule);
+    return deal_to_gangs(schedule, error) && deal_to_idle_workers(schedule, error);
 }
 
 void schedule_tick(struct schedule *schedule, double now)
@@ -276,9 +354,18 @@ void schedule_report(struct schedule *schedule, int worker, struct cursor report
         schedule_stop(schedule, &error);
 }
 
+void schedule_lot_report(struct schedule *schedule, int gang, struct cursor report, double now)
+{
+    struct error error;
+    if (!take_in_lot_report(schedule, &schedule->gangs[gang], report, now, &error) ||
+        !deal_out(schedule, &error))
+        schedule_stop(schedule, &error);
+}
+
 bool schedule_is_over(const struct schedule *schedule)
 {
-    if (schedule->idle_count < schedule->worker_count)
+    if (schedule->lot_count ||
+        schedule->idle_count + schedule->benched_count < schedule->roster->workers)
         return false;
     if (schedule->outcome.fault == FAULT_STOPPED)
         return !schedule->split_count;

@@ -2,10 +2,12 @@
 // no clock and does no input or output of its own.
 //
 // Boards go out in blocks. One that outlasts its block comes back split, and its subtrees are lent
-// out in timed slices; whatever a slice leaves unsearched comes back to be shared again.
+// out in timed slices; whatever a slice leaves unsearched comes back to be shared again. Where a
+// board has whole gangs to itself, they get its subtrees in lots, which their foremen slice.
 #pragma once
 
 #include "farm/messages.h"
+#include "farm/roster.h"
 
 enum supply { SUPPLY_READY, SUPPLY_LATER, SUPPLY_ENDED, SUPPLY_FAILED };
 
@@ -18,14 +20,6 @@ struct clerk {
     /** A run of encoded answers. */
     bool (*answered)(void *context, struct cursor answers, struct error *error);
     bool (*checkpoint)(void *context, uint64_t number, struct cursor pursuit, struct error *error);
-    void *context;
-};
-
-/** How orders reach workers. Each worker does its tasks in order, and reports on every one. */
-struct dispatch {
-    void (*assign)(void *context, int worker, struct cursor task);
-    /** Asks for an early report on the worker's task number `serial`, counted from 0. */
-    void (*cancel)(void *context, int worker, uint64_t serial);
     void *context;
 };
 
@@ -43,9 +37,11 @@ struct longest_board {
 
 struct schedule;
 
-/** Borrows `terms`. `engine_splits` says whether every task ends soon after its allowance. */
-struct schedule *schedule_create(const struct terms *terms, bool engine_splits, int workers,
-                                 struct dispatch dispatch);
+/** Borrows `terms` and `roster`. `engine_splits` says whether every task ends soon after its
+ *  allowance. */
+struct schedule *schedule_create(const struct terms *terms, bool engine_splits,
+                                 const struct roster *roster, struct dispatch to_workers,
+                                 struct dispatch to_gangs);
 /** Takes NULL. */
 void schedule_destroy(struct schedule *schedule);
 
@@ -54,6 +50,7 @@ void schedule_begin(struct schedule *schedule, const struct clerk *clerk, double
 
 /** The report on the worker's oldest task. */
 void schedule_report(struct schedule *schedule, int worker, struct cursor report, double now);
+void schedule_lot_report(struct schedule *schedule, int gang, struct cursor report, double now);
 /** Call often: deals out what has become possible, and keeps time limits and checkpoints. */
 void schedule_tick(struct schedule *schedule, double now);
 /** Calls all work in and checkpoints it. The first reason given is the batch's outcome. */

@@ -1,4 +1,5 @@
-// The schedule's state, shared by its two halves: dealing.c gives work out, schedule.c takes it in.
+// The schedule's state, shared by its parts: dealing.c gives work to workers, dealing_lots.c gives
+// it to gangs, and schedule.c takes it in.
 #pragma once
 
 #include "farm/schedule.h"
@@ -15,21 +16,41 @@ struct worker_state {
     uint64_t assigned, reported;         // counts of tasks
     struct loan loans[TASKS_PER_WORKER]; // by serial number
     struct split_board *familiar;        // whose frontier it has grown
+    bool is_benched;                     // holds no task, and is left to its foreman
     struct tally tally;
+};
+
+enum { MOST_LOTS = 64 }; // of a gang
+
+/** Without a board, the place is free. */
+struct lot_loan {
+    struct loan loan;
+    int waiting_slices; // 0 once it is dealt out
+};
+
+struct gang_state {
+    struct worker_range members;
+    int benched, lot_count, waiting_slices;
+    struct split_board *familiar;
+    struct lot_loan lots[MOST_LOTS]; // by serial
 };
 
 struct schedule {
     const struct terms *terms;
     bool engine_splits;
-    struct dispatch dispatch;
+    const struct roster *roster;
+    struct dispatch to_workers, to_gangs;
     const struct clerk *clerk;
     struct error outcome;
     double began, last_tick;
 
-    int worker_count;
     struct worker_state *workers;
     int *idle; // a stack of the workers that hold no task
     int idle_count;
+
+    struct gang_state *gangs;
+    int benched_count, lot_count;
+    bool works_in_gangs;
 
     enum supply supply; // the clerk's last word
     struct board_pace pace;
@@ -49,7 +70,19 @@ static inline bool schedule_is_stopping(const struct schedule *schedule)
     return schedule->outcome.fault != FAULT_NONE;
 }
 
+/** Whether a board is at hand that nobody has opened. If the clerk had none, it is asked again. */
+bool has_board_to_open(struct schedule *schedule, struct error *error);
+struct workforce workforce_of(const struct schedule *schedule);
+/** A split board that nobody is on, or else one that can use help, or NULL. */
+struct split_board *board_to_join(const struct schedule *schedule, struct split_board *familiar);
+
 /** Gives a task to every idle worker that there is one for. */
 bool deal_to_idle_workers(struct schedule *schedule, struct error *error);
 /** Gives a busy worker its next task, if that keeps no work from others. */
 bool deal_ahead(struct schedule *schedule, int worker, struct error *error);
+
+/** The worker's gang, if it is its foreman who has the say over it; else NULL. */
+struct gang_state *engaged_gang_of(const struct schedule *schedule, int worker);
+bool can_use_gangs(struct schedule *schedule, struct error *error);
+/** Gives lots to the gangs that want them or, if gangs are of no use, frees their members. */
+bool deal_to_gangs(struct schedule *schedule, struct error *error);

@@ -89,10 +89,10 @@ bool split_board_can_lend(const struct split_board *board, const struct terms *t
            (first_round_waiting(board) != NO_ROUND || guess_next_bound(board, terms) != COST_NONE);
 }
 
-static struct slice_plan plan_for(const struct split_board *board, const struct terms *terms,
-                                  int round, struct workforce workforce)
+static struct slice_pace pace_of(const struct split_board *board, const struct terms *terms,
+                                 int round, struct workforce workforce)
 {
-    return plan_slice(&(struct slice_outlook){
+    return pace_slices(&(struct slice_outlook){
         ledger_of(board, round), board->rounds[round].root_seconds, board->seconds,
         guess_next_bound(board, terms) != COST_NONE, workforce});
 }
@@ -102,7 +102,7 @@ bool split_board_has_plenty(const struct split_board *board, const struct terms 
 {
     int round = first_round_waiting(board);
     return !board->out_of_time && round != NO_ROUND &&
-           plan_for(board, terms, round, workforce).plenty;
+           pace_of(board, terms, round, workforce).has_plenty;
 }
 
 // The floor is that of the last round: all that is proved so far.
@@ -114,26 +114,56 @@ static bool begin_round(struct split_board *board, int64_t bound)
                         last->floor, last->branch_and_bound);
 }
 
+/** NO_ROUND when memory runs out. */
+static int round_to_lend_from(struct split_board *board, const struct terms *terms)
+{
+    int round = first_round_waiting(board);
+    if (round == NO_ROUND && begin_round(board, guess_next_bound(board, terms)))
+        return board->round_count - 1;
+    return round;
+}
+
+static bool lend(struct split_board *board, int round, uint64_t roots, bool shares_branches,
+                 struct slice *slice, struct assignment *assignment)
+{
+    struct ledger *ledger = ledger_to_change(board, round);
+    *slice =
+        (struct slice){board->rounds[round].serial, ledger_lend(ledger, roots, shares_branches)};
+    if (!slice->piece)
+        return false;
+    board->lent++;
+    *assignment = ledger_assignment(ledger, &board->pursuit.query, slice->piece);
+    return true;
+}
+
 bool split_board_lend(struct split_board *board, const struct terms *terms,
                       struct workforce workforce, struct slice *slice, struct task *task)
 {
-    int round = first_round_waiting(board);
-    if (round == NO_ROUND) {
-        round = board->round_count;
-        if (!begin_round(board, guess_next_bound(board, terms)))
-            return false;
-    }
-    struct ledger *ledger = ledger_to_change(board, round);
-    struct slice_plan plan = plan_for(board, terms, round, workforce);
-    struct piece *piece = ledger_lend(ledger, plan.roots, plan.shares_branches);
-    if (!piece)
+    int round = round_to_lend_from(board, terms);
+    if (round == NO_ROUND)
         return false;
-    board->lent++;
-    *slice = (struct slice){board->rounds[round].serial, piece};
-    *task = (struct task){TASK_SUBTREES, plan.allowance,
-                          .assignment = {board->pursuit.query, ledger_bound_for(ledger, piece),
-                                         cursor_over(&piece->subtrees)}};
-    return true;
+    struct slice_plan plan =
+        plan_slice(pace_of(board, terms, round, workforce), ledger_of(board, round)->first_waiting);
+    *task = (struct task){TASK_SUBTREES, .allowance = plan.allowance};
+    return lend(board, round, plan.roots, plan.shares_branches, slice, &task->assignment);
+}
+
+bool split_board_lend_lot(struct split_board *board, const struct terms *terms,
+                          struct workforce workforce, int members, struct slice *slice,
+                          struct lot *lot, int *slices)
+{
+    int round = round_to_lend_from(board, terms);
+    if (round == NO_ROUND)
+        return false;
+    const struct ledger *ledger = ledger_of(board, round);
+    struct lot_plan plan =
+        plan_lot(pace_of(board, terms, round, workforce), ledger->first_waiting, members);
+    *slices = plan.slices;
+    *lot = (struct lot){.floor = ledger->floor,
+                        .branch_and_bound = ledger->branch_and_bound,
+                        .pace = plan.pace,
+                        .budget = plan.budget};
+    return lend(board, round, plan.roots, false, slice, &lot->assignment);
 }
 
 /** After the pursuit has ended an iteration. Returns whether rounds were dropped. */
@@ -157,21 +187,50 @@ static bool follow_pursuit(struct split_board *board)
     return has_guessed;
 }
 
-bool split_board_take_back(struct split_board *board, const struct terms *terms, struct slice slice,
-                           const struct findings *findings, bool *outdates, struct error *error)
+/** False when memory runs out. */
+static bool settle(struct split_board *board, int round, struct piece *piece, struct haul haul,
+                   struct findings *findings, bool *has_solution)
 {
-    board->lent--;
-    board->seconds += findings->effort.seconds;
+    struct ledger *ledger = ledger_to_change(board, round);
+    for (struct piece *next; piece; piece = next) {
+        if (!findings_next(&haul.findings, findings))
+            return false;
+        bool has_more = cursor_has_more(&haul.findings);
+        next = has_more ? ledger_extend_loan(ledger, piece) : NULL;
+        if ((has_more && !next) || !ledger_settle(ledger, piece, findings, strain_after(haul.made)))
+            return false;
+        *has_solution |= findings->cost != COST_NONE;
+    }
+    if (*has_solution)
+        keep_rounds(board, round + 1);
+    return true;
+}
+
+// Counted as lying at the slice's end, the solution makes needless only what it would in its place.
+bool split_board_foresee(struct split_board *board, struct slice slice, struct haul solution,
+                         struct findings *findings, bool *outdates)
+{
     int round = round_of(board, slice);
-    *outdates = round != NO_ROUND && findings->cost != COST_NONE;
+    *outdates = false;
     if (round == NO_ROUND)
         return true;
-    struct ledger *ledger = ledger_to_change(board, round);
-    note_root_seconds(&board->rounds[round].root_seconds, ledger, slice.piece, findings);
-    if (!ledger_settle(ledger, slice.piece, findings))
+    struct piece *end = ledger_extend_loan(ledger_to_change(board, round), slice.piece);
+    return end && settle(board, round, end, solution, findings, outdates);
+}
+
+bool split_board_take_back(struct split_board *board, const struct terms *terms, struct slice slice,
+                           struct haul haul, struct findings *findings, bool *outdates,
+                           struct error *error)
+{
+    board->lent--;
+    board->seconds += haul.made.seconds;
+    int round = round_of(board, slice);
+    *outdates = false;
+    if (round == NO_ROUND)
+        return true;
+    note_root_seconds(&board->rounds[round].root_seconds, ledger_of(board, round), haul.made);
+    if (!settle(board, round, slice.piece, haul, findings, outdates))
         return error_no_memory(error);
-    if (*outdates)
-        keep_rounds(board, round + 1);
     while (board->round_count && ledger_is_settled(&board->pursuit.ledger)) {
         if (!pursuit_end_iteration(&board->pursuit, terms, error))
             return false;

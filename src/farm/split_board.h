@@ -4,9 +4,8 @@
 #pragma once
 
 #include "farm/messages.h"
-#include "farm/pacing.h"
 
-enum { MOST_ROUNDS = 6 };
+enum { MOST_ROUNDS = 8 };
 
 /** An iteration under way. */
 struct round {
@@ -45,8 +44,18 @@ bool split_board_has_plenty(const struct split_board *board, const struct terms 
  *  be able to lend. False when memory runs out. */
 bool split_board_lend(struct split_board *board, const struct terms *terms,
                       struct workforce workforce, struct slice *slice, struct task *task);
+/** The same for a gang. `*slices` is how many the lot is likely to make. */
+bool split_board_lend_lot(struct split_board *board, const struct terms *terms,
+                          struct workforce workforce, int members, struct slice *slice,
+                          struct lot *lot, int *slices);
 
-/** Sets `*outdates` if other slices may have become needless. */
+// These use `findings` as room to work in, and set `*outdates` if slices may have become needless.
+
 bool split_board_take_back(struct split_board *board, const struct terms *terms, struct slice slice,
-                           const struct findings *findings, bool *outdates, struct error *error);
+                           struct haul haul, struct findings *findings, bool *outdates,
+                           struct error *error);
+/** Hears of a solution in a slice that is still out. False when memory runs out. */
+bool split_board_foresee(struct split_board *board, struct slice slice, struct haul solution,
+                         struct findings *findings, bool *outdates);
+
 bool split_board_needs(const struct split_board *board, struct slice slice);

@@ -60,7 +60,10 @@ static bool do_subtrees(struct worker *worker, const struct task *task, struct w
     }
     worker->findings.size = 0;
     findings_encode(findings, &worker->findings);
-    report->findings = cursor_over(&worker->findings);
+    uint64_t roots = subtrees_portion(task->assignment.subtrees).roots;
+    uint64_t left = subtrees_portion(cursor_over(&findings->before)).roots;
+    report->haul = (struct haul){cursor_over(&worker->findings),
+                                 {roots - left, left, findings->effort.seconds}};
     return true;
 }
 

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static MPI_Comm node;
-
 static bool has_started(void)
 {
     int started;
@@ -36,7 +34,9 @@ bool ranks_start(struct ranks *ranks, struct error *error)
     ranks->may_use_threads = provided >= MPI_THREAD_FUNNELED;
     MPI_Comm_rank(MPI_COMM_WORLD, &ranks->rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks->count);
+    MPI_Comm node;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    ranks->node = MPI_Comm_c2f(node);
     MPI_Comm_rank(node, &ranks->node_rank);
     MPI_Comm_size(node, &ranks->node_count);
     return ranks->count >= launcher_tasks() ||
@@ -47,10 +47,11 @@ bool ranks_start(struct ranks *ranks, struct error *error)
                         launcher_tasks(), ranks->count);
 }
 
-void ranks_end(void)
+void ranks_end(const struct ranks *ranks)
 {
     if (!has_started())
         return;
+    MPI_Comm node = MPI_Comm_f2c(ranks->node);
     MPI_Comm_free(&node);
     MPI_Finalize();
 }
@@ -100,7 +101,8 @@ void ranks_share_on_node(const struct ranks *ranks, const void *own, void *all, 
         return;
     }
     MPI_Request request;
-    MPI_Iallgather(own, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, node, &request);
+    MPI_Iallgather(own, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, MPI_Comm_f2c(ranks->node),
+                   &request);
     await(&request);
 }
 

@@ -9,12 +9,13 @@
 struct ranks {
     int rank, count;
     int node_rank, node_count; // among those that share this one's memory
+    int node;                  // their communicator, by its number
     bool may_use_threads;
 };
 
 /** Every process calls this once. Call `ranks_end` after it, even if it fails. */
 bool ranks_start(struct ranks *ranks, struct error *error);
-void ranks_end(void);
+void ranks_end(const struct ranks *ranks);
 
 // Every rank must make the same calls of these, in the same order.
 

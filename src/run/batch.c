@@ -139,11 +139,9 @@ bool batch_run(const struct batch *batch, const struct crew *crew, const struct 
     double now = clock_seconds();
     struct running_batch run = {
         .crew = crew, .console = console, .began = now, .sync_due = now + SYNC_SECONDS};
-    int workers = 0;
-    for (int rank = 0; rank < crew->plan.post.ranks; rank++)
-        workers += crew->plan.threads[rank];
-    bool done = collator_init(&run.collator, batch, crew->plan.terms, workers, error) &&
-                solve_and_deliver(&run, error);
+    bool done =
+        collator_init(&run.collator, batch, crew->plan.terms, farm_workers(crew->farm), error) &&
+        solve_and_deliver(&run, error);
     collator_free(&run.collator);
     return done;
 }

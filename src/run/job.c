@@ -1,6 +1,7 @@
 #include "run/job.h"
 
 #include "base/clock.h"
+#include "farm/outpost.h"
 #include "mpi/launcher.h"
 #include "mpi/post.h"
 #include "run/describe.h"
@@ -16,7 +17,7 @@ struct job {
     struct placement placement;
     struct engine *engine;
     struct terms terms;
-    struct crew crew; // has a farm from the first batch until the next order
+    struct crew crew; // on rank 0, has a farm from the first batch until the next order
 };
 
 /** What rank 0 tells the others whenever they are not serving its farm. */
@@ -91,6 +92,12 @@ static bool open_engines(struct job *job, const struct method *method, struct er
     return true;
 }
 
+static _Noreturn void run_out_of_memory(const struct job *job)
+{
+    console_notice(job->console, "rank %d is out of memory", job->ranks.rank);
+    ranks_abort();
+}
+
 static void form_crew(struct job *job)
 {
     const struct console *console = job->console;
@@ -102,10 +109,8 @@ static void form_crew(struct job *job)
                           .began = clock_seconds()};
     struct last_word last_word = {console->notice, console->context};
     if (!post_open(&crew->plan.post, &job->ranks, last_word) ||
-        !(crew->farm = farm_create(&crew->plan))) {
-        console_notice(console, "rank %d is out of memory", job->ranks.rank);
-        ranks_abort();
-    }
+        (job->ranks.rank == 0 && !(crew->farm = farm_create(&crew->plan))))
+        run_out_of_memory(job);
 }
 
 static enum fault follow(struct job *job)
@@ -120,7 +125,8 @@ static enum fault follow(struct job *job)
             continue;
         }
         form_crew(job);
-        farm_serve(job->crew.farm);
+        if (!outpost_serve(&job->crew.plan))
+            run_out_of_memory(job);
         disband_crew(job);
     }
 }
@@ -149,7 +155,7 @@ bool job_run(const struct request *request, const struct console *console, job_l
     error->message[0] = '\0';
     close_engine(&job);
     placement_free(&job.placement);
-    ranks_end();
+    ranks_end(&job.ranks);
     return error->fault == FAULT_NONE;
 }
 

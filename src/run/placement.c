@@ -53,10 +53,10 @@ static void share_out(struct placement *placement, const struct ranks *ranks, in
     sched_getaffinity(0, sizeof placement->own_cores, &placement->own_cores);
     int sharers = survey_node(placement, ranks, node_sets);
     struct seat own = {own_threads(ranks, wanted, sharers), team_cores()};
-    seats[ranks->rank] = own;
     ranks_gather(ranks, &own, seats, sizeof own);
     for (int rank = 0; rank < ranks->count; rank++)
         placement->threads[rank] = seats[rank].threads;
+    ranks_broadcast(ranks, placement->threads, (size_t)ranks->count * sizeof(int));
 
     int all = own.threads * ranks->node_count, cores = CPU_COUNT(&placement->node_cores);
     placement->node_threads = all < cores ? all : cores;

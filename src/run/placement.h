@@ -7,7 +7,7 @@
 #include <sched.h>
 
 struct placement {
-    int *threads; // of each rank; ranks other than 0 know only their own
+    int *threads; // of each rank
     cpu_set_t own_cores, node_cores;
     int node_threads; // that can work at once while the node's other ranks wait
 };

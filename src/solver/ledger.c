@@ -1,6 +1,5 @@
 #include "solver/ledger.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "solver/answer.h"
@@ -14,11 +13,13 @@ static void start_waiting(struct ledger *ledger, struct piece *piece)
     struct subtrees first = {0};
     subtrees_next(&list, &first);
     piece->first_root = first.first;
-    struct piece **link = &ledger->first_waiting;
+    struct piece *newest = ledger->newest_waiting, **link = &ledger->first_waiting;
+    if (newest && newest->first_root <= piece->first_root)
+        link = &newest->next_waiting;
     while (*link && (*link)->first_root < piece->first_root)
         link = &(*link)->next_waiting;
     piece->next_waiting = *link;
-    *link = piece;
+    *link = ledger->newest_waiting = piece;
     piece->state = PIECE_WAITING;
     ledger->waiting.roots += piece->portion.roots;
     ledger->waiting.branches += piece->portion.branches;
@@ -30,9 +31,17 @@ static void stop_waiting(struct ledger *ledger, struct piece *piece, enum piece_
     while (*link != piece)
         link = &(*link)->next_waiting;
     *link = piece->next_waiting;
+    if (ledger->newest_waiting == piece)
+        ledger->newest_waiting = NULL;
     piece->state = state;
     ledger->waiting.roots -= piece->portion.roots;
     ledger->waiting.branches -= piece->portion.branches;
+}
+
+static void make_spare(struct ledger *ledger, struct piece *piece)
+{
+    piece->next = ledger->first_spare;
+    ledger->first_spare = piece;
 }
 
 static struct piece *take_spare(struct ledger *ledger)
@@ -57,7 +66,7 @@ static struct piece *insert_after(struct ledger *ledger, struct piece *previous)
                             .state = PIECE_SEARCHED,
                             .after_solution = previous && previous->after_solution,
                             .subtrees = piece->subtrees,
-                            .root_seconds = previous ? previous->root_seconds : 0};
+                            .strain = previous ? previous->strain : (struct strain){0}};
     if (piece->next)
         piece->next->previous = piece;
     return *link = piece;
@@ -95,8 +104,7 @@ static bool absorb_next(struct ledger *ledger, struct piece *piece)
     piece->next = next->next;
     if (piece->next)
         piece->next->previous = piece;
-    next->next = ledger->first_spare;
-    ledger->first_spare = next;
+    make_spare(ledger, next);
     return true;
 }
 
@@ -109,21 +117,42 @@ void ledger_free(struct ledger *ledger)
     *ledger = (struct ledger){0};
 }
 
-bool ledger_begin(struct ledger *ledger, uint32_t frontier_size, int64_t bound, int64_t floor,
-                  bool branch_and_bound)
+// Keeps the memory of the pieces, for a foreman begins thousands of ledgers in a second.
+static bool begin_with(struct ledger *ledger, struct cursor list, int64_t bound, int64_t floor,
+                       bool branch_and_bound)
 {
-    ledger_free(ledger);
+    while (ledger->first) {
+        struct piece *piece = ledger->first;
+        ledger->first = piece->next;
+        make_spare(ledger, piece);
+    }
     *ledger = (struct ledger){.bound = bound,
                               .floor = floor,
                               .branch_and_bound = branch_and_bound,
-                              .frontier_size = frontier_size,
+                              .first_spare = ledger->first_spare,
+                              .uncut = ledger->uncut,
                               .overflow = COST_NONE,
-                              .cost = COST_NONE};
+                              .cost = COST_NONE,
+                              .moves = ledger->moves};
+    ledger->moves.size = 0;
+    return !list.failed && insert_waiting(ledger, NULL, list);
+}
+
+bool ledger_begin(struct ledger *ledger, uint32_t frontier_size, int64_t bound, int64_t floor,
+                  bool branch_and_bound)
+{
     struct bytes all = {0};
     subtrees_put(&all, (struct subtrees){.count = frontier_size});
-    bool begun = !all.failed && insert_waiting(ledger, NULL, cursor_over(&all));
+    bool begun = begin_with(ledger, cursor_over(&all), bound, floor, branch_and_bound);
+    ledger->frontier_size = frontier_size;
     bytes_free(&all);
     return begun;
+}
+
+bool ledger_begin_part(struct ledger *ledger, const struct assignment *part, int64_t floor,
+                       bool branch_and_bound)
+{
+    return begin_with(ledger, part->subtrees, part->bound, floor, branch_and_bound);
 }
 
 // Deals `list` out to `front`, which takes up to `most`, and `back`. Returns what the front took.
@@ -178,12 +207,28 @@ struct piece *ledger_lend(struct ledger *ledger, uint64_t most_roots, bool share
     return !is_too_much || keep_back(ledger, piece, most) ? piece : NULL;
 }
 
+struct piece *ledger_extend_loan(struct ledger *ledger, struct piece *piece)
+{
+    struct piece *extension = insert_after(ledger, piece);
+    if (extension) {
+        extension->state = PIECE_LENT;
+        ledger->lent++;
+    }
+    return extension;
+}
+
 // A solution never prunes an earlier one that costs the same, so the earliest always wins.
-int64_t ledger_bound_for(const struct ledger *ledger, const struct piece *piece)
+static int64_t bound_for(const struct ledger *ledger, const struct piece *piece)
 {
     if (ledger->cost == COST_NONE || !ledger->branch_and_bound)
         return ledger->bound;
     return piece->after_solution ? ledger->cost - 1 : ledger->cost;
+}
+
+struct assignment ledger_assignment(const struct ledger *ledger, const struct query *query,
+                                    const struct piece *piece)
+{
+    return (struct assignment){*query, bound_for(ledger, piece), cursor_over(&piece->subtrees)};
 }
 
 // Sound because a later solution wins only by being cheaper, and none is cheaper than the floor.
@@ -213,15 +258,10 @@ static void record_solution(struct ledger *ledger, const struct piece *last_befo
     }
 }
 
-uint64_t piece_roots_begun(const struct piece *piece, const struct findings *findings)
+bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct findings *findings,
+                   struct strain strain)
 {
-    return piece->portion.roots - subtrees_portion(cursor_over(&findings->before)).roots;
-}
-
-bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct findings *findings)
-{
-    bool wins =
-        !ledger_is_needless(ledger, piece) && findings->cost <= ledger_bound_for(ledger, piece);
+    bool wins = !ledger_is_needless(ledger, piece) && findings->cost <= bound_for(ledger, piece);
     ledger->lent--;
     effort_add(&ledger->effort, findings->effort);
     if (findings->overflow < ledger->overflow)
@@ -231,8 +271,7 @@ bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct find
 
     struct piece *last_before = piece;
     if (findings->before.size) {
-        piece->root_seconds =
-            findings->effort.seconds / fmax((double)piece_roots_begun(piece, findings), 1);
+        piece->strain = strain;
         last_before = insert_waiting(ledger, piece, cursor_over(&findings->before));
     }
     if (!last_before || (findings->after.size &&

@@ -7,6 +7,12 @@
 
 enum piece_state { PIECE_WAITING, PIECE_LENT, PIECE_SEARCHED };
 
+/** How the search fared that left a piece over. All zeros if none did. */
+struct strain {
+    double root_seconds;
+    bool is_stuck; // a root or two took all its time
+};
+
 struct piece {
     struct piece *previous, *next;
     struct piece *next_waiting;
@@ -16,7 +22,7 @@ struct piece {
     struct bytes subtrees;  // unless searched
     struct portion portion; // of `subtrees`
     struct effort effort;   // if searched
-    double root_seconds;    // if left over by a search, what each root took there; else 0
+    struct strain strain;
 };
 
 /** Starts as all zeros. */
@@ -27,7 +33,8 @@ struct ledger {
     uint32_t frontier_size;
 
     struct piece *first;
-    struct piece *first_waiting; // by their first roots; few wait, however many are lent
+    struct piece *first_waiting;  // by their first roots; few wait, however many are lent
+    struct piece *newest_waiting; // or NULL; the next mostly belongs just after it
     struct portion waiting;
     size_t lent;
     struct piece *first_spare; // these two spare rank 0 an allocation for each slice
@@ -42,6 +49,9 @@ struct ledger {
 /** Makes the whole frontier wait. Nothing may be lent. False when memory runs out. */
 bool ledger_begin(struct ledger *ledger, uint32_t frontier_size, int64_t bound, int64_t floor,
                   bool branch_and_bound);
+/** For the account of a piece that another ledger has lent. Such a one is never encoded. */
+bool ledger_begin_part(struct ledger *ledger, const struct assignment *part, int64_t floor,
+                       bool branch_and_bound);
 void ledger_free(struct ledger *ledger);
 
 static inline bool ledger_has_waiting(const struct ledger *ledger)
@@ -59,14 +69,20 @@ static inline bool ledger_is_settled(const struct ledger *ledger)
  *  others. NULL when memory runs out. */
 struct piece *ledger_lend(struct ledger *ledger, uint64_t most_roots, bool share_branches);
 
-/** The bound to search a piece under, given the solutions known by now. */
-int64_t ledger_bound_for(const struct ledger *ledger, const struct piece *piece);
+/** An empty lent piece just after a lent one, for a loan that comes back in several parts. Settle
+ * it before the ledger is next read. NULL when memory runs out. */
+struct piece *ledger_extend_loan(struct ledger *ledger, struct piece *piece);
+
+/** The piece, under the bound that the solutions known by now leave it. */
+struct assignment ledger_assignment(const struct ledger *ledger, const struct query *query,
+                                    const struct piece *piece);
 /** Whether nothing that the piece might hold could change the answer. */
 bool ledger_is_needless(const struct ledger *ledger, const struct piece *piece);
 
-uint64_t piece_roots_begun(const struct piece *piece, const struct findings *findings);
-/** Takes back a lent piece, which ceases to exist. False when memory runs out. */
-bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct findings *findings);
+/** Takes back a lent piece, which ceases to exist. What is left of it keeps `strain`. False when
+ *  memory runs out. */
+bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct findings *findings,
+                   struct strain strain);
 
 /** What one thread, going in order, would have spent up to the solution. */
 struct effort ledger_effort_before_solution(const struct ledger *ledger);

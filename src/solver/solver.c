@@ -91,12 +91,11 @@ static bool search_alone(struct pass *pass, struct pursuit *pursuit)
         struct piece *piece = ledger_lend(&pursuit->ledger, UINT64_MAX, false);
         if (!piece)
             return error_no_memory(pass->error);
-        struct assignment assignment = {pursuit->query, ledger_bound_for(&pursuit->ledger, piece),
-                                        cursor_over(&piece->subtrees)};
+        struct assignment assignment = ledger_assignment(&pursuit->ledger, &pursuit->query, piece);
         if (!solver_search(solver, &assignment, fmin(time_left, pass->deadline - start),
                            pass->watch, pass->error))
             return false;
-        if (!ledger_settle(&pursuit->ledger, piece, &solver->findings))
+        if (!ledger_settle(&pursuit->ledger, piece, &solver->findings, (struct strain){0}))
             return error_no_memory(pass->error);
         if (ledger_is_settled(&pursuit->ledger) &&
             !pursuit_end_iteration(pursuit, solver->terms, pass->error))

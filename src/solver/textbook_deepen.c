@@ -1,7 +1,7 @@
 // The first iterations of IDA* on a board, for as long as they are small.
 #include "solver/textbook_workspace.h"
 
-enum { PACES_BEFORE_FREEZING = 96 };
+enum { PACES_BEFORE_FREEZING = 16 };
 
 struct attempt {
     struct textbook_workspace *workspace;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { ENOUGH_PACES = 24, PLENTY_OF_PACES = 64 };                        // the size of the top
 enum { USUAL_ROOTS = 1024, MOST_ROOTS = 32768, MOST_FINE_NODES = 1024 }; // of a leaf
 
 // Checkpoints name roots, so raise this with any change to how a leaf is refined or numbered.
@@ -124,8 +125,8 @@ bool tile_frontier_grow(struct tile_frontier *frontier, struct walker *walker)
     walker_rewind(walker);
     frontier->board = walker->board;
     frontier->fine.size = 0;
-    if (grow_crown(&frontier->top, walker, (struct crown_size){24 * pace, 64 * pace, pace}) &&
-        number_roots(frontier))
+    struct crown_size size = {ENOUGH_PACES * pace, PLENTY_OF_PACES * pace, pace};
+    if (grow_crown(&frontier->top, walker, size) && number_roots(frontier))
         return true;
     frontier->top.size = 0;
     return false;

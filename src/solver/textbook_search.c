@@ -225,9 +225,11 @@ bool textbook_search(void *workspace, const struct assignment *assignment, struc
                      struct findings *findings, struct error *error)
 {
     struct textbook_workspace *own = workspace;
+    double asked = watch_clock(watch);
     if (!turn_to(own, &assignment->query.board, error))
         return false;
     double began = watch_clock(watch);
+    watch->deadline += began - asked; // or growing the frontier could use up a short slice
     struct errand errand = {.workspace = own,
                             .walker = &own->walker,
                             .frontier = &own->frontier,

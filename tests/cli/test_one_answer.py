@@ -24,7 +24,7 @@ def batch(request, module_tilestar):
 
 
 @pytest.mark.parametrize("ranks, threads",
-                         [(None, 2), (None, 4), (2, 1), (2, 40),
+                         [(None, 2), (None, 4), (2, 1), (2, 40), (3, 50), (6, 22),
                           (3, 2), *(pytest.param(*pair, marks=pytest.mark.slow)
                                     for pair in [(1, 3), (4, 1), (5, 4), (6, 1), (7, 2), (8, 1)])])
 def test_any_ranks_and_threads_give_one_answer(tilestar, tmp_path, batch, ranks, threads):

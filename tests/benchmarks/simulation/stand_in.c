@@ -2,7 +2,8 @@
 // gets its solution from the real engine, and its cost from the file that RECORDED_SECONDS names.
 // It splits as a real board does, into roots of a millisecond each.
 #include "base/clock.h"
-#include "farm/courier.h"
+#include "farm/foreman.h"
+#include "host.h"
 #include "solver/engines.h"
 
 #include <math.h>
@@ -12,24 +13,23 @@
 #define ROOT_SECONDS 1e-3
 // A real search looks at its watch every 30 microseconds, which would take hours to simulate.
 #define LOOK_SECONDS 0.1
-#define RELAYS_LOOK_SECONDS 1e-3
+#define FOREMANS_LOOK_SECONDS 1e-3
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names for a wrapped function
 __typeof__(engine_open) __real_engine_open, __wrap_engine_open;
-__typeof__(courier_relays) __real_courier_relays, __wrap_courier_relays;
+__typeof__(foreman_create) __real_foreman_create, __wrap_foreman_create;
 // NOLINTEND(bugprone-reserved-identifier)
 
-// Every simulated rank has its own copy of these.
-static struct engine real, stand_in;
+static struct engine real;    // a rank's, for the functions that all have in common
 static struct bytes recorded; // of double
-static double look_seconds = RELAYS_LOOK_SECONDS;
+static bool is_foreman[MOST_RANKS];
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
-bool __wrap_courier_relays(const struct courier *courier)
+struct foreman *__wrap_foreman_create(const struct terms *terms, struct worker_range gang,
+                                      struct dispatch dispatch, struct lot_reporter reporter)
 {
-    bool relays = __real_courier_relays(courier);
-    look_seconds = relays ? RELAYS_LOOK_SECONDS : LOOK_SECONDS;
-    return relays;
+    is_foreman[simulated_rank()] = true;
+    return __real_foreman_create(terms, gang, dispatch, reporter);
 }
 
 struct solved {
@@ -86,7 +86,8 @@ static bool open_boards(void *workspace, const struct feed *feed, struct watch *
 /** Returns how many of the roots were slept through before the watch said stop. */
 static uint32_t sleep_through(uint32_t roots, struct watch *watch)
 {
-    double slept = 0;
+    double slept = 0,
+           look_seconds = is_foreman[simulated_rank()] ? FOREMANS_LOOK_SECONDS : LOOK_SECONDS;
     for (bool goes_on = true; slept < roots * ROOT_SECONDS && (goes_on || slept < ROOT_SECONDS);) {
         double nap = fmin(look_seconds, roots * ROOT_SECONDS - slept + 1e-9);
         nap = fmin(nap, fmax(watch->deadline - clock_seconds(), ROOT_SECONDS));
@@ -118,38 +119,27 @@ static bool search(void *workspace, const struct assignment *assignment, struct 
     return true;
 }
 
-static struct engine *opened;
-
-static void *create_workspace(const struct engine *engine)
+static void read_recorded(const char *path)
 {
-    (void)engine;
-    return real.workspace_create(opened);
-}
-
-static void close_engine(struct engine *engine)
-{
-    (void)engine;
-    real.close(opened);
-    bytes_free(&recorded);
+    FILE *file = fopen(path, "rb");
+    for (double seconds; file && fread(&seconds, sizeof seconds, 1, file) == 1;)
+        bytes_put(&recorded, &seconds, sizeof seconds);
+    if (file)
+        fclose(file);
 }
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 struct engine *__wrap_engine_open(const struct method *method, enum kernel_choice kernel,
                                   const struct table_store *store, struct error *error)
 {
+    struct engine *engine = __real_engine_open(method, kernel, store, error);
     const char *path = getenv("RECORDED_SECONDS");
-    FILE *file = path ? fopen(path, "rb") : NULL;
-    for (double seconds; file && fread(&seconds, sizeof seconds, 1, file) == 1;)
-        bytes_put(&recorded, &seconds, sizeof seconds);
-    if (file)
-        fclose(file);
-    opened = __real_engine_open(method, kernel, store, error);
-    if (!opened || !recorded.size)
-        return opened;
-    stand_in = real = *opened;
-    stand_in.workspace_create = create_workspace;
-    stand_in.open = open_boards;
-    stand_in.search = search;
-    stand_in.close = close_engine;
-    return &stand_in;
+    if (!engine || !path)
+        return engine;
+    if (!recorded.size)
+        read_recorded(path);
+    real = *engine;
+    engine->open = open_boards;
+    engine->search = search;
+    return engine;
 }

@@ -25,7 +25,7 @@ struct rank {
 struct job {
     struct random random;
     struct rank *ranks;
-    int count;
+    int count, group_size;
     uint64_t reports, stops, messages_to_first;
 };
 
@@ -98,6 +98,10 @@ static void serve(struct job *job, int number)
     if (rank->is_released)
         return;
     for (struct letter letter; !rank->is_released && courier_receive(rank->courier, &letter);) {
+        if (letter.rank != number) {
+            courier_send(rank->courier, &letter);
+            continue;
+        }
         rank->is_released = letter.kind == LETTER_RELEASE;
         if (rank->is_released)
             break;
@@ -113,7 +117,8 @@ static void run_job(struct job *job)
     for (int number = 0; number < job->count; number++)
         job->ranks[number] = (struct rank){
             job, .courier = courier_create((struct post){number, job->count, send, receive,
-                                                         .context = &job->ranks[number]})};
+                                                         .context = &job->ranks[number]},
+                                           job->group_size)};
     courier_send(job->ranks[job->count - 1].courier,
                  &(struct letter){LETTER_STOP, .rank = job->count - 1});
     for (int round = 0; job->reports < (uint64_t)(job->count - 1) * TASKS || !job->stops; round++) {
@@ -139,9 +144,10 @@ static void run_job(struct job *job)
 static void letters_arrive_once_and_in_order_and_none_is_left_in_the_post(void **state)
 {
     (void)state;
-    const int counts[] = {2, 7, 128, 129, 134, 1024, 3000};
+    const int counts[] = {2, 7, 128, 129, 134, 1024, 3000},
+              group_sizes[] = {1, 9, 1, 16, 12, 64, 110};
     for (size_t at = 0; at < sizeof counts / sizeof *counts; at++) {
-        struct job job = {random_stream(1, at), .count = counts[at]};
+        struct job job = {random_stream(1, at), .count = counts[at], .group_size = group_sizes[at]};
         run_job(&job);
         assert_int_equal(job.stops, 1);
     }
@@ -150,7 +156,7 @@ static void letters_arrive_once_and_in_order_and_none_is_left_in_the_post(void *
 static void relays_spare_rank_0_most_messages(void **state)
 {
     (void)state;
-    struct job job = {random_stream(2, 0), .count = 1024};
+    struct job job = {random_stream(2, 0), .count = 1024, .group_size = 64};
     run_job(&job);
     assert_true(job.messages_to_first < job.reports / 4);
 }

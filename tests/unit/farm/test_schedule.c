@@ -1,17 +1,23 @@
-// Plays the schedule against workers that are only queues, with delays drawn from a seed. The
-// searches are real, and are broken off at random; the expected counts come from a plain IDA*.
+// Plays the schedule on a cluster of queues. The searches are real, and are broken off at random;
+// the expected counts come from a plain IDA*.
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "farm/schedule.h"
+#include "cluster.h"
 #include "farm/worker.h"
 #include "puzzle/goal.h"
 #include "puzzle/scramble.h"
 #include "solver/driver.h"
 #include "support.h"
 
-enum { BOARDS = 12, HARD_BOARDS = 2, CANCEL_LAGS = 3, MOST_NODES = 2400000, MOST_ITERATIONS = 200 };
+enum {
+    BOARDS = 12,
+    HARD_BOARDS = 2,
+    SLICES_PER_SUPPLY = 30,
+    MOST_NODES = 2400000,
+    MOST_ITERATIONS = 200
+};
 static const struct shape fifteen = {4, 4};
 
 struct expected {
@@ -64,51 +70,19 @@ static struct expected deepen_plainly(const struct puzzle *puzzle, struct board 
     return expected;
 }
 
-struct virtual_worker {
-    struct bytes tasks[TASKS_PER_WORKER];
-    bool cancelled[TASKS_PER_WORKER];
-    uint64_t assigned, reported;
-    double due; // of its next report
-};
-
 struct play {
     struct engine *engine;
     struct terms terms;
     struct expected expected[BOARDS];
     struct worker real[BOARDS]; // each does all searching of one board, and so keeps its frontier
     struct random random;
-    struct virtual_worker *workers;
-    double now;
     int looks_left;
     uint64_t supplied, answers[BOARDS];
     uint64_t slices, overtaken, misguessed; // by a later iteration; at a bound that none has
+    uint64_t generated, failing_slice;      // the second: 0 for none
     int64_t highest_bound[BOARDS];
     struct bytes checkpoints[BOARDS];
 };
-
-static double random_delay(struct play *play)
-{
-    return 1e-5 * (double)((uint64_t)1 << random_below(&play->random, 12));
-}
-
-static void assign(void *context, int number, struct cursor task)
-{
-    struct play *play = context;
-    struct virtual_worker *worker = &play->workers[number];
-    assert_in_range(worker->assigned - worker->reported, 0, TASKS_PER_WORKER - 1);
-    if (worker->assigned == worker->reported)
-        worker->due = play->now + random_delay(play);
-    worker->cancelled[worker->assigned % TASKS_PER_WORKER] = false;
-    bytes_put(&worker->tasks[worker->assigned++ % TASKS_PER_WORKER], task.data, task.size);
-}
-
-static void cancel(void *context, int number, uint64_t serial)
-{
-    struct play *play = context;
-    struct virtual_worker *worker = &play->workers[number];
-    assert_in_range(serial, worker->reported, worker->assigned - 1);
-    worker->cancelled[serial % TASKS_PER_WORKER] = random_below(&play->random, CANCEL_LAGS) > 0;
-}
 
 static enum supply supply(void *context, struct pursuit *pursuit, struct error *error)
 {
@@ -118,7 +92,10 @@ static enum supply supply(void *context, struct pursuit *pursuit, struct error *
         play->supplied++;
     if (play->supplied == BOARDS)
         return SUPPLY_ENDED;
-    if (random_below(&play->random, 4) == 0)
+    // Boards keep coming while the first hard one is shared.
+    bool is_held_back = play->supplied > 1 && !play->answers[1] &&
+                        play->slices < SLICES_PER_SUPPLY * play->supplied;
+    if (is_held_back || random_below(&play->random, 4) == 0)
         return SUPPLY_LATER;
     uint64_t number = pursuit->answer.number = play->supplied++;
     pursuit->answer.board = play->expected[number].board;
@@ -145,7 +122,8 @@ static bool check_answers(void *context, struct cursor answers, struct error *er
         const struct expected *expected = &play->expected[answer.number];
         assert_int_equal(answer.moves.size, expected->length);
         assert_memory_equal(answer.moves.data, expected->moves, answer.moves.size);
-        assert_int_equal(answer_effort(&answer).generated, expected->generated);
+        if (!play->terms.rule.branch_and_bound)
+            assert_int_equal(answer_effort(&answer).generated, expected->generated);
         play->answers[answer.number]++;
     }
     answer_free(&answer);
@@ -182,17 +160,15 @@ static void count_slice(struct play *play, int board, int64_t bound)
 }
 
 // The task's allowance is taken off, so that the seed alone says where a search ends.
-static void report_on_task(struct play *play, struct schedule *schedule, int number)
+static void do_task(void *context, struct cursor encoded, bool cancelled, struct bytes *report)
 {
-    struct virtual_worker *worker = &play->workers[number];
-    size_t place = worker->reported++ % TASKS_PER_WORKER;
-    struct bytes message = {0}, report = {0};
+    struct play *play = context;
+    struct bytes message = {0};
     struct task task;
-    assert_true(task_decode(cursor_over(&worker->tasks[place]), fifteen, &task));
+    assert_true(task_decode(encoded, fifteen, &task));
     task.allowance = task.kind == TASK_BOARDS ? 0 : INFINITY;
     task_encode(&task, fifteen, &message);
-    bytes_free(&worker->tasks[place]);
-    play->looks_left = worker->cancelled[place]   ? 0
+    play->looks_left = cancelled                  ? 0
                        : task.kind == TASK_BOARDS ? INT32_MAX
                                                   : (int)random_below(&play->random, 4);
     int board = 0;
@@ -201,47 +177,29 @@ static void report_on_task(struct play *play, struct schedule *schedule, int num
         board++;
     if (task.kind == TASK_SUBTREES)
         count_slice(play, board, task.assignment.bound);
+    if (play->failing_slice && play->slices == play->failing_slice)
+        message.size = 1;
     worker_do(&play->real[board], cursor_over(&message),
-              &(struct watch){has_looks_left, play, INFINITY, 0}, &report);
-    worker->due = play->now + random_delay(play);
-    schedule_report(schedule, number, cursor_over(&report), play->now);
+              &(struct watch){has_looks_left, play, INFINITY, 0}, report);
+    play->generated += play->real[board].solver.generated;
     bytes_free(&message);
-    bytes_free(&report);
 }
 
-/** Returns whether the batch was finished, and not stopped after `events`. */
-static bool play_job(struct play *play, int workers, uint64_t events)
+struct layout {
+    int ranks, threads;
+};
+
+static struct cluster_outcome play_job(struct play *play, struct layout layout, uint64_t events)
 {
-    struct clerk clerk = {supply, boards_left, check_answers, keep_checkpoint, play};
-    struct schedule *schedule =
-        schedule_create(&play->terms, true, workers, (struct dispatch){assign, cancel, play});
-    assert_non_null(play->workers = calloc((size_t)workers, sizeof *play->workers));
-    play->supplied = 0;
-    schedule_begin(schedule, &clerk, play->now);
-    for (uint64_t event = 0; !schedule_is_over(schedule); event++) {
-        assert_in_range(event, 0, 1000000);
-        if (event == events)
-            schedule_stop(schedule, &(struct error){FAULT_STOPPED, ""});
-        int next = -1;
-        for (int number = 0; number < workers; number++)
-            if (play->workers[number].reported < play->workers[number].assigned &&
-                (next < 0 || play->workers[number].due < play->workers[next].due))
-                next = number;
-        if (next >= 0) {
-            play->now = play->workers[next].due;
-            report_on_task(play, schedule, next);
-        }
-        schedule_tick(schedule, play->now);
-    }
-    enum fault fault = schedule_outcome(schedule)->fault;
-    assert_true(fault == FAULT_NONE || fault == FAULT_STOPPED);
-    schedule_destroy(schedule);
-    free(play->workers);
-    return fault == FAULT_NONE;
+    play->supplied = play->slices = play->generated = 0;
+    return cluster_run(&(struct cluster_plan){&play->terms, layout.ranks, layout.threads,
+                                              &play->random, do_task, play},
+                       &(struct clerk){supply, boards_left, check_answers, keep_checkpoint, play},
+                       events);
 }
 
 // The schedule paces itself by the seconds that engines report, so those are made up too.
-#define SECONDS_PER_NODE 1e-4
+#define SECONDS_PER_NODE 2e-5
 
 static struct engine real_engine;
 
@@ -315,6 +273,16 @@ static int with_tile_costs(void **state)
     return set_up(state, true);
 }
 
+static int with_strides(void **state)
+{
+    set_up(state, true);
+    struct play *play = *state;
+    play->engine->rule.least_step = 25;
+    play->engine->rule.branch_and_bound = true;
+    play->terms.rule = play->engine->rule;
+    return 0;
+}
+
 static int tear_down(void **state)
 {
     struct play *play = *state;
@@ -338,36 +306,80 @@ static void assert_each_board_was_answered_once(struct play *play)
 static void any_number_of_workers_searches_every_subtree_once(void **state)
 {
     struct play *play = *state;
-    const int counts[] = {1, 2, 7, 100, 3000};
-    for (size_t at = 0; at < sizeof counts / sizeof *counts; at++) {
+    const struct layout layouts[] = {{1, 1}, {2, 1}, {7, 1}, {25, 4}, {1, 3000}};
+    for (size_t at = 0; at < sizeof layouts / sizeof *layouts; at++) {
         play->random = random_stream(1, at);
-        play->slices = 0;
-        assert_true(play_job(play, counts[at], UINT64_MAX));
+        struct cluster_outcome outcome = play_job(play, layouts[at], UINT64_MAX);
+        assert_int_equal(outcome.error.fault, FAULT_NONE);
         assert_each_board_was_answered_once(play);
-        assert_true(play->slices > (uint64_t)counts[at] / 2);
+        assert_int_equal(outcome.generated, play->generated);
+        assert_int_equal(outcome.lots, 0);
+        assert_true(play->slices > (uint64_t)(layouts[at].ranks * layouts[at].threads) / 2);
     }
     assert_true(play->overtaken > 0);
     assert_int_equal(play->misguessed > 0, !puzzle_has_unit_costs(&play->terms.puzzle));
+}
+
+static void gangs_search_every_subtree_once(void **state)
+{
+    struct play *play = *state;
+    const struct layout layouts[] = {{2, 70}, {12, 12}, {131, 1}, {16, 64}, {3000, 1}};
+    uint64_t solved = 0, cancelled = 0;
+    for (size_t at = 0; at < sizeof layouts / sizeof *layouts; at++) {
+        play->random = random_stream(4, at);
+        struct cluster_outcome outcome = play_job(play, layouts[at], UINT64_MAX);
+        assert_int_equal(outcome.error.fault, FAULT_NONE);
+        assert_each_board_was_answered_once(play);
+        assert_int_equal(outcome.generated, play->generated);
+        assert_in_range(outcome.lots, 1, play->slices / 2);
+        solved += outcome.lots_solved;
+        cancelled += outcome.lots_cancelled;
+    }
+    assert_true(solved > 0 && cancelled > 0);
 }
 
 static void jobs_that_are_stopped_and_resumed_lose_no_subtree(void **state)
 {
     struct play *play = *state;
     play->random = random_stream(2, 0);
-    int jobs = 1;
-    while (!play_job(play, 1 << random_below(&play->random, 11),
-                     50 + random_below(&play->random, 400)))
-        assert_in_range(jobs++, 1, 1000);
-    assert_true(jobs > 2);
+    uint64_t jobs_with_lots = 0;
+    for (int jobs = 0;; jobs++) {
+        assert_in_range(jobs, 0, 1000);
+        struct layout layout = {jobs % 2 ? 1 << random_below(&play->random, 11) : 150, 1};
+        struct cluster_outcome outcome =
+            play_job(play, layout, 50 + random_below(&play->random, 800));
+        jobs_with_lots += outcome.lots > 0;
+        if (outcome.error.fault == FAULT_NONE)
+            break;
+        assert_int_equal(outcome.error.fault, FAULT_STOPPED);
+    }
+    assert_true(jobs_with_lots > 1);
     assert_each_board_was_answered_once(play);
+}
+
+static void a_failure_in_a_gang_ends_the_job_with_its_message(void **state)
+{
+    struct play *play = *state;
+    play->random = random_stream(5, 0);
+    play->failing_slice = 20;
+    struct cluster_outcome outcome = play_job(play, (struct layout){200, 1}, UINT64_MAX);
+    assert_true(outcome.lots > 0);
+    assert_int_equal(outcome.error.fault, FAULT_FAILED);
+    assert_string_equal(outcome.error.message, "a task arrived damaged");
+    assert_int_equal(play->answers[1], 0);
+    for (int board = 0; board < BOARDS; board++)
+        bytes_free(&play->checkpoints[board]);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_number_of_workers_searches_every_subtree_once),
+        cmocka_unit_test(gangs_search_every_subtree_once),
         cmocka_unit_test(jobs_that_are_stopped_and_resumed_lose_no_subtree),
+        cmocka_unit_test(a_failure_in_a_gang_ends_the_job_with_its_message),
     };
     return cmocka_run_group_tests(tests, with_unit_costs, tear_down) +
-           cmocka_run_group_tests(tests, with_tile_costs, tear_down);
+           cmocka_run_group_tests(tests, with_tile_costs, tear_down) +
+           cmocka_run_group_tests(tests, with_strides, tear_down);
 }

@@ -1,0 +1,125 @@
+#include "farm/held_lot.h"
+
+void held_lot_begin(struct held_lot *lot, const struct lot *order)
+{
+    *lot = (struct held_lot){
+        .order = *order, .ledger = lot->ledger, .shares = lot->shares, .failure = lot->failure};
+    lot->shares.size = lot->failure.size = 0;
+    if (ledger_begin_part(&lot->ledger, &order->assignment, order->floor, order->branch_and_bound))
+        lot->ledger.first->strain.is_stuck = true;
+    else
+        lot->failure.failed = true;
+}
+
+void held_lot_free(struct held_lot *lot)
+{
+    ledger_free(&lot->ledger);
+    bytes_free(&lot->shares);
+    bytes_free(&lot->failure);
+}
+
+static bool has_failed(const struct held_lot *lot)
+{
+    return lot->failure.size || lot->failure.failed;
+}
+
+bool held_lot_can_lend(const struct held_lot *lot)
+{
+    return ledger_has_waiting(&lot->ledger) && !lot->is_cancelled && !has_failed(lot) &&
+           lot->ledger.effort.seconds < lot->order.budget;
+}
+
+struct piece *held_lot_lend(struct held_lot *lot, struct shape shape, struct bytes *encoded)
+{
+    struct slice_plan plan = plan_slice(lot->order.pace, lot->ledger.first_waiting);
+    struct piece *piece = ledger_lend(&lot->ledger, plan.roots, plan.shares_branches);
+    encoded->size = 0;
+    if (piece)
+        task_encode(&(struct task){TASK_SUBTREES, plan.allowance,
+                                   .assignment = ledger_assignment(
+                                       &lot->ledger, &lot->order.assignment.query, piece)},
+                    shape, encoded);
+    if (!piece || encoded->failed) {
+        lot->failure.failed = true;
+        return NULL;
+    }
+    lot->slices_out++;
+    return piece;
+}
+
+bool held_lot_needs(const struct held_lot *lot, const struct piece *piece)
+{
+    return !lot->is_cancelled && !ledger_is_needless(&lot->ledger, piece);
+}
+
+void held_lot_take_back(struct held_lot *lot, struct piece *piece, int worker,
+                        struct cursor message, struct findings *findings)
+{
+    lot->slices_out--;
+    struct report report;
+    if (has_failed(lot))
+        return;
+    lot->failure.failed = !report_decode(message, &report);
+    bytes_put(&lot->failure, report.failure.data, report.failure.size);
+    if (has_failed(lot))
+        return;
+    struct haul *haul = &report.haul;
+    lot->roots_begun += haul->made.roots_begun;
+    share_put(&lot->shares, (struct share){worker, report.generated, report.busy_seconds});
+    lot->failure.failed = !findings_next(&haul->findings, findings) ||
+                          !ledger_settle(&lot->ledger, piece, findings, strain_after(haul->made));
+}
+
+static void note_solution(struct findings *findings, const struct ledger *ledger)
+{
+    findings->cost = ledger->cost;
+    bytes_put(&findings->moves, ledger->moves.data, ledger->moves.size);
+}
+
+struct lot_report held_lot_solution(const struct held_lot *lot, struct findings *findings,
+                                    struct bytes *encoded)
+{
+    findings_clear(findings);
+    note_solution(findings, &lot->ledger);
+    encoded->size = 0;
+    findings_encode(findings, encoded);
+    return (struct lot_report){.stage = LOT_SOLVED, .haul.findings = cursor_over(encoded)};
+}
+
+// Effort stays on its side of every leftover, in which a solution may yet be found.
+static void retell(const struct ledger *ledger, struct findings *findings, struct bytes *encoded)
+{
+    findings_clear(findings);
+    for (const struct piece *piece = ledger->first; piece; piece = piece->next) {
+        if (piece->state == PIECE_SEARCHED)
+            effort_add(&findings->effort, piece->effort);
+        else
+            bytes_put(&findings->before, piece->subtrees.data, piece->subtrees.size);
+        const struct piece *next = piece->next;
+        bool meets_solution =
+            ledger->cost != COST_NONE && !piece->after_solution && (!next || next->after_solution);
+        if (meets_solution)
+            note_solution(findings, ledger);
+        if (!next || meets_solution ||
+            (findings->before.size && next->state == PIECE_SEARCHED &&
+             (next->effort.generated || next->effort.expanded))) {
+            findings->overflow = ledger->overflow;
+            findings_encode(findings, encoded);
+            findings_clear(findings);
+        }
+    }
+}
+
+struct lot_report held_lot_report(const struct held_lot *lot, struct findings *findings,
+                                  struct bytes *encoded)
+{
+    encoded->size = 0;
+    if (!has_failed(lot))
+        retell(&lot->ledger, findings, encoded);
+    struct progress_made made = {lot->roots_begun, lot->ledger.waiting.roots,
+                                 lot->ledger.effort.seconds};
+    return (struct lot_report){.stage = LOT_OVER,
+                               cursor_over(&lot->failure),
+                               {cursor_over(encoded), made},
+                               cursor_over(&lot->shares)};
+}
