@@ -24,7 +24,7 @@ enum { LARGEST_BLOCK = 1024, LAST_ROUNDS = 3 };
 #define LEAST_SECONDS_PER_REPORT 10e-6
 #define AMPLE_SECONDS_PER_REPORT 50e-6
 #define SLICE_OF_BATCH (1.0 / 128)
-#define FOREMANS_SECONDS_PER_REPORT 25e-6
+#define FOREMANS_SECONDS_PER_REPORT 40e-6
 
 // A gang hands back the rest of a lot that has taken so many times its aim, for all to share.
 #define LOT_OVERRUN 32.0
