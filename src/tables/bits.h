@@ -22,12 +22,17 @@ bool bit_tables_lay_out(struct bit_tables *tables, const struct table_identity *
 void bit_tables_attach(struct bit_tables *tables, const void *data);
 void bit_tables_free(struct bit_tables *tables);
 
+static inline struct bit_address bit_of_slot(const struct pattern_table *table, uint32_t rank,
+                                             uint32_t slot)
+{
+    const uint32_t *row = table->words + (size_t)rank * table->row_words;
+    return (struct bit_address){row + slot / SLOTS_PER_WORD, slot % SLOTS_PER_WORD};
+}
+
 static inline struct bit_address bits_locate(const struct pattern_table *table, uint32_t cells,
                                              uint32_t rank, int blank)
 {
-    uint32_t slot = slots_find(table->index, cells, blank);
-    const uint32_t *row = table->words + (size_t)rank * table->row_words;
-    return (struct bit_address){row + slot / SLOTS_PER_WORD, slot % SLOTS_PER_WORD};
+    return bit_of_slot(table, rank, slots_find(table->index, cells, blank));
 }
 
 extern const struct table_form bits_form;

@@ -42,6 +42,14 @@ static enum fifteen_form form_of(const struct table_identity *identity)
     return residual_entry_words(identity) == 1 ? FIFTEEN_RESIDUALS : FIFTEEN_TWO_RESIDUALS;
 }
 
+// As bits_locate, with one read in place of three, which the search keeps in the cache.
+static struct bit_address locate_by_column(const struct pattern_table *table, uint32_t cells,
+                                           uint32_t rank, int blank)
+{
+    const uint16_t *column = table->index;
+    return bit_of_slot(table, rank, column[cells * FIFTEEN_CELLS + (uint32_t)blank]);
+}
+
 static bool index_bits(struct fifteen_tables *tables, struct error *error)
 {
     size_t columns = (size_t)CELL_SETS * FIFTEEN_CELLS + 1;
@@ -56,6 +64,8 @@ static bool index_bits(struct fifteen_tables *tables, struct error *error)
         for (uint32_t slot = 0; slot < slots->count; slot++)
             for (uint32_t left = slots->list[slot].region; left; left &= left - 1)
                 column[slots->list[slot].cells * FIFTEEN_CELLS + cells_first(left)] = slot;
+        tables->patterns[pattern].index = column;
+        tables->patterns[pattern].locate = locate_by_column;
     }
     return true;
 }
