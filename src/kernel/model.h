@@ -5,8 +5,8 @@
 
 #include "engine/method.h"
 #include "kernel/nodes.h"
+#include "puzzle/frame.h"
 #include "tables/automaton.h"
-#include "tables/frame.h"
 #include "tables/partition.h"
 
 struct stepper;

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "deepening/bounds.h"
+
 enum { ENOUGH_PACES = 24, PLENTY_OF_PACES = 64 };                        // the size of the top
 enum { USUAL_ROOTS = 1024, MOST_ROOTS = 32768, MOST_FINE_NODES = 1024 }; // of a leaf
 
@@ -75,9 +77,7 @@ static bool grow_crown(struct crown *crown, struct walker *walker, struct crown_
             return link_nodes(crown, (struct footprint){(uint32_t)walker->depth, level.move},
                               (uint32_t)descent.generated);
         last_bound = bound;
-        bound += walker->tree->typical_cost;
-        if (bound < descent.overflow)
-            bound = descent.overflow;
+        bound = bound_after(bound, descent.overflow, walker->tree->typical_cost, 0);
     }
 }
 

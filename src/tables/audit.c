@@ -1,6 +1,6 @@
 #include "tables/audit.h"
 
-#include "tables/frame.h"
+#include "puzzle/frame.h"
 
 enum { SAMPLES = 4000, SCRAMBLE_MOVES = 120, SAMPLES_PER_SCRAMBLE = 10 };
 

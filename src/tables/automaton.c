@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/key_set.h"
-#include "tables/frame.h"
+#include "puzzle/frame.h"
 
 enum { FORBIDDEN = 0, START_WORDS = 32, SEQUENCES_PER_LOOK = 4096 };
 

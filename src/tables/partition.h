@@ -1,9 +1,9 @@
 // Which tiles go together in a pattern, for any canonical rectangle that can have tables.
 #pragma once
 
+#include "puzzle/frame.h"
 #include "tables/bits.h"
 #include "tables/cache.h"
-#include "tables/frame.h"
 
 /** Up to so many cells, one pattern holds all tiles, and its distances are exact. */
 enum { MOST_CELLS_FOR_ONE_TABLE = 10, MOST_VIEWS = 2 };

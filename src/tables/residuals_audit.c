@@ -3,9 +3,9 @@
 #include "tables/residuals.h"
 
 #include "base/key_set.h"
+#include "puzzle/frame.h"
 #include "puzzle/scramble.h"
 #include "tables/audit.h"
-#include "tables/frame.h"
 
 #include <stdlib.h>
 

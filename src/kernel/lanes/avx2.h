@@ -57,21 +57,6 @@ HOT unsigned verdict_bits(verdict condition)
     return (unsigned)_mm256_movemask_ps((__m256)condition);
 }
 
-HOT lanes lanes_bit(lanes place)
-{
-    return lanes_of(1) << place;
-}
-
-HOT lanes shift_left(lanes value, lanes places)
-{
-    return value << places;
-}
-
-HOT lanes shift_right(lanes value, lanes places)
-{
-    return value >> places;
-}
-
 HOT lanes larger(lanes a, lanes b)
 {
     return (lanes)_mm256_max_epi32((__m256i)a, (__m256i)b);

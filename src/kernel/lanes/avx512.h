@@ -54,21 +54,6 @@ HOT unsigned verdict_bits(verdict condition)
     return condition;
 }
 
-HOT lanes lanes_bit(lanes place)
-{
-    return lanes_of(1) << place;
-}
-
-HOT lanes shift_left(lanes value, lanes places)
-{
-    return value << places;
-}
-
-HOT lanes shift_right(lanes value, lanes places)
-{
-    return value >> places;
-}
-
 HOT lanes larger(lanes a, lanes b)
 {
     return (lanes)_mm512_max_epi32((__m512i)a, (__m512i)b);

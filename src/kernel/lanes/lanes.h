@@ -60,6 +60,23 @@ HOT lanes pack(packing how, lanes value);
 
 // NOLINTEND(readability-redundant-declaration)
 
+#ifndef HAS_OWN_SHIFTS
+HOT lanes lanes_bit(lanes place)
+{
+    return lanes_of(1) << place;
+}
+
+HOT lanes shift_left(lanes value, lanes places)
+{
+    return value << places;
+}
+
+HOT lanes shift_right(lanes value, lanes places)
+{
+    return value >> places;
+}
+#endif
+
 HOT lanes negated_if(verdict condition, lanes value)
 {
     lanes ones = only_if(condition, lanes_of(UINT32_MAX));

@@ -59,6 +59,7 @@ HOT lanes only_if(verdict condition, lanes value)
 #ifdef __SSE2__
 // SSE2 shifts all lanes alike, and left to itself gcc takes the lanes apart to shift each.
 #include <emmintrin.h>
+#define HAS_OWN_SHIFTS
 
 // A float with this exponent.
 HOT lanes lanes_bit(lanes place)
@@ -87,21 +88,6 @@ HOT unsigned verdict_bits(verdict condition)
     return (unsigned)_mm_movemask_ps((__m128)condition);
 }
 #else
-HOT lanes lanes_bit(lanes place)
-{
-    return lanes_of(1) << place;
-}
-
-HOT lanes shift_left(lanes value, lanes places)
-{
-    return value << places;
-}
-
-HOT lanes shift_right(lanes value, lanes places)
-{
-    return value >> places;
-}
-
 HOT unsigned verdict_bits(verdict condition)
 {
     lanes bits = condition & (lanes){1, 2, 4, 8};

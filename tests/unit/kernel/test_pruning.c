@@ -2,11 +2,11 @@
 #include <stdlib.h>
 
 #include "kernel/wide.h"
+#include "puzzle/frame.h"
 #include "puzzle/goal.h"
 #include "puzzle/scramble.h"
 #include "solver/driver.h"
 #include "support.h"
-#include "tables/frame.h"
 
 enum { BOARDS = 40 };
 #define MEGABYTES(count) ((uint64_t)(count) << 20)

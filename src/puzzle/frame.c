@@ -1,4 +1,4 @@
-#include "tables/frame.h"
+#include "puzzle/frame.h"
 
 static int image_of_move(int symmetry, int move)
 {
