@@ -25,8 +25,8 @@ void __wrap_GOMP_parallel(void (*body)(void *), void *data, unsigned threads, un
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
-// In a virtual machine, the first touch of a page can take 15 microseconds: twenty times as long as
-// on a cluster's node. So the heap is touched before the simulation starts.
+// In a virtual machine, the first touch of a page can take 15 microseconds, most of it the host's.
+// So the heap is touched before the simulation starts.
 __attribute__((constructor)) static void warm_heap(void)
 {
     enum { HEAP_BYTES = 2000 << 20 };
@@ -43,7 +43,7 @@ int simulated_rank(void)
     return (int)sg_actor_self_get_pid() - 1;
 }
 
-/** The simulated time when this rank last ran on, plus the real time that it has computed since. */
+/** The simulated time when this rank last ran on, plus the time that it has computed since. */
 double clock_seconds(void)
 {
     static struct rank_clock {
@@ -51,7 +51,7 @@ double clock_seconds(void)
     } clocks[MOST_RANKS];
     struct rank_clock *own = &clocks[simulated_rank()];
     struct timespec real;
-    clock_gettime(CLOCK_MONOTONIC, &real);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &real);
     double now = (double)real.tv_sec + 1e-9 * (double)real.tv_nsec;
     if (simgrid_get_clock() != own->resumed || own->really_resumed == 0)
         *own = (struct rank_clock){simgrid_get_clock(), now, own->last};
