@@ -90,7 +90,7 @@ struct workforce workforce_of(const struct schedule *schedule)
     int all = roster->workers, boards = schedule->split_count;
     return (struct workforce){has_whole_boards(schedule) ? 1 : (all + boards - 1) / boards,
                               all - schedule->idle_count, all,
-                              schedule->works_in_gangs ? schedule->gangs[0].members.count : 0,
+                              schedule->works_in_gangs ? roster->largest_gang : 0,
                               schedule->last_tick - schedule->began};
 }
 

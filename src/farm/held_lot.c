@@ -4,6 +4,7 @@ void held_lot_begin(struct held_lot *lot, const struct lot *order)
 {
     *lot = (struct held_lot){
         .order = *order, .ledger = lot->ledger, .shares = lot->shares, .failure = lot->failure};
+    lot->order.assignment.subtrees = (struct cursor){0};
     lot->shares.size = lot->failure.size = 0;
     if (ledger_begin_part(&lot->ledger, &order->assignment, order->floor, order->branch_and_bound))
         lot->ledger.first->strain.is_stuck = true;

@@ -7,8 +7,7 @@
 /** A worker holds at most this many tasks: the one it is on, and one asked for ahead. */
 enum { TASKS_PER_WORKER = 2 };
 
-/** How orders reach workers, or gangs. A worker does its tasks in order, and reports on every one.
- */
+/** How orders reach workers, or gangs. A worker does its tasks in order, and reports on each. */
 struct dispatch {
     void (*assign)(void *context, int receiver, struct cursor order);
     /** Asks for an early report. A worker's tasks are counted from 0; a lot bears its serial. */

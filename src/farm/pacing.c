@@ -125,6 +125,7 @@ struct lot_plan plan_lot(struct slice_pace pace, const struct piece *piece, int 
     double slices = fmin(members, 1 + floor((double)piece->portion.roots / (double)roots_each));
     pace.root_seconds = root_seconds_in(piece, pace);
     pace.runs_short = true; // within the lot, which is but one round of slices
-    return (struct lot_plan){roots_each * (uint64_t)slices, (int)slices, pace,
-                             LOT_OVERRUN * members * pace.aim};
+    // If nothing is known of the roots, the first slice shows what they take.
+    double budget = pace.root_seconds ? LOT_OVERRUN * members * pace.aim : pace.aim;
+    return (struct lot_plan){roots_each * (uint64_t)slices, (int)slices, pace, budget};
 }

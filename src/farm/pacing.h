@@ -38,7 +38,7 @@ struct strain strain_after(struct progress_made made);
 struct workforce {
     int crew;             // on one board
     int busy, all;        // of the job's workers
-    int gang_size;        // 0 unless they work in gangs
+    int gang_size;        // of the largest; 0 unless they work in gangs
     double batch_seconds; // since the batch began
 };
 

@@ -15,6 +15,10 @@ static void form_gangs(struct roster *roster)
         return;
     roster->group_size = (int)ceil(sqrt(roster->workers) * (roster->ranks - 1) / others);
     roster->gang_count = (roster->ranks - 2) / roster->group_size + 1;
+    roster->largest_gang = roster_rank(roster, 0).count;
+    for (int gang = 0; gang < roster->gang_count; gang++)
+        if (roster_gang(roster, gang).count > roster->largest_gang)
+            roster->largest_gang = roster_gang(roster, gang).count;
 }
 
 bool roster_init(struct roster *roster, int ranks, const int *threads)

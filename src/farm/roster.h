@@ -18,6 +18,7 @@ struct roster {
     int ranks, workers;
     int spared;                 // threads of rank 0 that are no workers
     int group_size, gang_count; // 1 and 0 in a small job
+    int largest_gang;           // in workers; those of rank 0 count as one
     int *first_worker;          // of each rank, and one more entry that counts them all
     int *rank_of_worker;
 };

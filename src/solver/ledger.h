@@ -69,8 +69,8 @@ static inline bool ledger_is_settled(const struct ledger *ledger)
  *  others. NULL when memory runs out. */
 struct piece *ledger_lend(struct ledger *ledger, uint64_t most_roots, bool share_branches);
 
-/** An empty lent piece just after a lent one, for a loan that comes back in several parts. Settle
- * it before the ledger is next read. NULL when memory runs out. */
+/** An empty lent piece just after a lent one, for a loan that comes back in several parts.
+ *  Settle it before the ledger is next read. NULL when memory runs out. */
 struct piece *ledger_extend_loan(struct ledger *ledger, struct piece *piece);
 
 /** The piece, under the bound that the solutions known by now leave it. */

@@ -43,7 +43,7 @@ struct cluster {
 
 static double random_time(struct cluster *cluster)
 {
-    return cluster->now + 1e-5 * (double)((uint64_t)1 << random_below(cluster->plan->random, 12));
+    return cluster->now + 1e-4 * (double)((uint64_t)1 << random_below(cluster->plan->random, 12));
 }
 
 static void post(struct cluster *cluster, struct mail **queue, struct mail mail, struct cursor body)

@@ -82,6 +82,7 @@ struct play {
     uint64_t generated, failing_slice;      // the second: 0 for none
     int64_t highest_bound[BOARDS];
     struct bytes checkpoints[BOARDS];
+    bool dies_at_checkpoint, is_dead; // nothing reaches the journal of a dead job
 };
 
 static enum supply supply(void *context, struct pursuit *pursuit, struct error *error)
@@ -117,7 +118,7 @@ static bool check_answers(void *context, struct cursor answers, struct error *er
     struct play *play = context;
     struct answer answer = {0};
     (void)error;
-    while (cursor_has_more(&answers)) {
+    while (!play->is_dead && cursor_has_more(&answers)) {
         assert_true(answer_decode(&answers, fifteen, &answer));
         const struct expected *expected = &play->expected[answer.number];
         assert_int_equal(answer.moves.size, expected->length);
@@ -133,11 +134,13 @@ static bool check_answers(void *context, struct cursor answers, struct error *er
 static bool keep_checkpoint(void *context, uint64_t number, struct cursor pursuit,
                             struct error *error)
 {
-    struct bytes *kept = &((struct play *)context)->checkpoints[number];
-    (void)error;
-    kept->size = 0;
-    bytes_put(kept, pursuit.data, pursuit.size);
-    return true;
+    struct play *play = context;
+    if (play->is_dead)
+        return true;
+    play->checkpoints[number].size = 0;
+    bytes_put(&play->checkpoints[number], pursuit.data, pursuit.size);
+    play->is_dead = play->dies_at_checkpoint;
+    return !play->is_dead || error_stopped(error);
 }
 
 static bool has_looks_left(void *context)
@@ -192,6 +195,7 @@ struct layout {
 static struct cluster_outcome play_job(struct play *play, struct layout layout, uint64_t events)
 {
     play->supplied = play->slices = play->generated = 0;
+    play->is_dead = false;
     return cluster_run(&(struct cluster_plan){&play->terms, layout.ranks, layout.threads,
                                               &play->random, do_task, play},
                        &(struct clerk){supply, boards_left, check_answers, keep_checkpoint, play},
@@ -342,18 +346,34 @@ static void jobs_that_are_stopped_and_resumed_lose_no_subtree(void **state)
 {
     struct play *play = *state;
     play->random = random_stream(2, 0);
-    uint64_t jobs_with_lots = 0;
     for (int jobs = 0;; jobs++) {
         assert_in_range(jobs, 0, 1000);
         struct layout layout = {jobs % 2 ? 1 << random_below(&play->random, 11) : 150, 1};
         struct cluster_outcome outcome =
             play_job(play, layout, 50 + random_below(&play->random, 800));
-        jobs_with_lots += outcome.lots > 0;
         if (outcome.error.fault == FAULT_NONE)
             break;
         assert_int_equal(outcome.error.fault, FAULT_STOPPED);
     }
-    assert_true(jobs_with_lots > 1);
+    assert_each_board_was_answered_once(play);
+}
+
+static void gangs_that_are_killed_and_resumed_lose_no_subtree(void **state)
+{
+    struct play *play = *state;
+    play->random = random_stream(6, 0);
+    play->dies_at_checkpoint = true;
+    int kills_with_lots = 0;
+    for (int jobs = 0;; jobs++) {
+        assert_in_range(jobs, 0, 1000);
+        struct layout layout = jobs % 2 ? (struct layout){3, 50} : (struct layout){131, 1};
+        struct cluster_outcome outcome = play_job(play, layout, UINT64_MAX);
+        if (!play->is_dead)
+            break;
+        kills_with_lots += outcome.lots > 0;
+    }
+    play->dies_at_checkpoint = false;
+    assert_true(kills_with_lots > 1);
     assert_each_board_was_answered_once(play);
 }
 
@@ -377,6 +397,7 @@ int main(void)
         cmocka_unit_test(any_number_of_workers_searches_every_subtree_once),
         cmocka_unit_test(gangs_search_every_subtree_once),
         cmocka_unit_test(jobs_that_are_stopped_and_resumed_lose_no_subtree),
+        cmocka_unit_test(gangs_that_are_killed_and_resumed_lose_no_subtree),
         cmocka_unit_test(a_failure_in_a_gang_ends_the_job_with_its_message),
     };
     return cmocka_run_group_tests(tests, with_unit_costs, tear_down) +
