@@ -5,7 +5,7 @@
 #include "kernel/strand.h"
 
 enum {
-    STRANDS = 4,         // boards that take turns while they are opened
+    STRANDS = 3, // boards that take turns while they are opened: one for each part of a step
     STEPS_IN_FLIGHT = 4, // on one frozen board
     STEPS_PER_LOOK = 96, // at the watch
 };
