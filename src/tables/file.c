@@ -54,23 +54,26 @@ static enum table_state damaged(const char *how, struct error *error)
     return TABLE_DAMAGED;
 }
 
+// The header too is taken from the mapping: a read() would start a read-ahead of small pages, which
+// runs on through the whole file.
 static enum table_state map_file(struct table_file *file, int descriptor, const char *path,
                                  struct header *header, struct error *error)
 {
     struct stat status;
-    ssize_t got = read(descriptor, header, sizeof *header);
-    if (got >= 0 && fstat(descriptor, &status) == 0) {
-        if ((size_t)got < sizeof *header || memcmp(header->magic, MAGIC, sizeof MAGIC) != 0)
-            return damaged("it does not begin as a table does", error);
-        if (header->byte_order != BYTE_ORDER_MARK || header->checksum != header_checksum(header))
-            return damaged("its header is damaged, or from a machine of another byte order", error);
-        if ((uint64_t)status.st_size != HEADER_BYTES + header->size)
-            return damaged("it is not of the size that its header gives", error);
-        if (pages_map(&file->mapping, descriptor, (size_t)status.st_size))
-            return TABLE_SOUND;
+    if (fstat(descriptor, &status) != 0 ||
+        (status.st_size >= HEADER_BYTES &&
+         !pages_map(&file->mapping, descriptor, (size_t)status.st_size))) {
+        error_set_errno(error, "cannot read %s", path);
+        return TABLE_UNREADABLE;
     }
-    error_set_errno(error, "cannot read %s", path);
-    return TABLE_UNREADABLE;
+    if (!file->mapping.data || memcmp(file->mapping.data, MAGIC, sizeof MAGIC) != 0)
+        return damaged("it does not begin as a table does", error);
+    memcpy(header, file->mapping.data, sizeof *header);
+    if (header->byte_order != BYTE_ORDER_MARK || header->checksum != header_checksum(header))
+        return damaged("its header is damaged, or from a machine of another byte order", error);
+    if (file->mapping.size != HEADER_BYTES + header->size)
+        return damaged("it is not of the size that its header gives", error);
+    return TABLE_SOUND;
 }
 
 static bool make_private(struct table_file *file, struct error *error)
@@ -100,6 +103,10 @@ static enum table_state take_up(struct table_file *file, const struct header *he
     struct labour labour;
     labour_begin(&labour, store, "checking", file->name, QUIET_SECONDS);
     uint32_t checksum = table_checksum(file->data, file->size, &labour);
+    // A file that another program has copied or read lies in the page cache on small pages.
+    for (size_t start = 0; start < file->mapping.size && labour_carry_on(&labour, 1);
+         start += PIECE_BYTES)
+        pages_make_huge(&file->mapping, start, piece_size(file->mapping.size, start));
     if (!labour_went_on(&labour, error))
         return TABLE_UNREADABLE;
     return checksum == header->table_checksum ? TABLE_SOUND

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 enum { HUGE_PAGE = 2 << 20 };
+enum { ADVICE_TO_COLLAPSE = 25 }; // MADV_COLLAPSE of Linux 6.1, which older headers lack
 
 // Whole huge pages: Linux then aligns the block to one.
 static size_t span_of(size_t size)
@@ -30,6 +31,11 @@ bool pages_allocate(struct pages *pages, size_t size, struct error *error)
 bool pages_map(struct pages *pages, int descriptor, size_t size)
 {
     return map(pages, size, PROT_READ, MAP_SHARED, descriptor);
+}
+
+void pages_make_huge(const struct pages *pages, size_t start, size_t size)
+{
+    madvise((char *)pages->data + start, size, ADVICE_TO_COLLAPSE);
 }
 
 void pages_free(struct pages *pages)

@@ -14,5 +14,7 @@ struct pages {
 bool pages_allocate(struct pages *pages, size_t size, struct error *error);
 /** The whole of an open file, read-only, shared with every process that maps it. */
 bool pages_map(struct pages *pages, int descriptor, size_t size);
+/** Moves a part onto huge pages, where the system can. `start` is a multiple of their size. */
+void pages_make_huge(const struct pages *pages, size_t start, size_t size);
 /** Leaves them all zeros, and takes them so. */
 void pages_free(struct pages *pages);

@@ -1,16 +1,22 @@
 """The table cache."""
+import mmap
+import os
+import re
 import resource
+import shutil
 import struct
 import zlib
+from pathlib import Path
 
 import pytest
 
 import hard
-from program import SMALL_TABLES
+from program import SMALL_TABLES, TABLES
 
 CACHE = ("--tables", "cache")
 TINY = ("--memory", "10M", *CACHE)
 HEADER_BYTES, CHECKSUM_AT, HEADER_CHECKSUM_AT = 4096, 28, 200
+MADV_COLLAPSE = 25
 
 
 def table_in(folder):
@@ -84,3 +90,42 @@ def test_a_build_that_would_not_fit_is_refused_with_the_figures(tilestar):
 def test_a_private_copy_gives_the_same_answer(tilestar):
     command = ("solve", tilestar.write_boards(hard.random_boards(5)), *TINY)
     assert tilestar(*command, "--copy-tables").column("moves") == tilestar(*command).column("moves")
+
+
+def huge_share(pid, table):
+    kilobytes = re.search(r"FilePmdMapped: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())
+    return int(kilobytes[1]) * 1024 / table.stat().st_size if kilobytes else 0
+
+
+def leave_in_page_cache(table, is_read):
+    with open(table, "rb", buffering=0) as file:
+        os.fsync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        while is_read and file.read(4096):
+            pass
+
+
+def system_grants_huge_pages(table, is_read):
+    leave_in_page_cache(table, is_read)
+    with open(table, "rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as mapping:
+        try:
+            mapping.madvise(mmap.MADV_HUGEPAGE)
+            if is_read:
+                mapping.madvise(MADV_COLLAPSE)
+        except OSError:
+            return False
+        zlib.crc32(mapping)
+        return huge_share("self", table) > 0.9
+
+
+@pytest.mark.parametrize("is_read", [False, True], ids=["cold", "read by another program"])
+def test_tables_get_the_huge_pages_that_the_system_grants(tilestar, tmp_path, is_read):
+    tilestar("tables", "build", *SMALL_TABLES)
+    (tmp_path / "cache").mkdir()
+    table = Path(shutil.copy(next(TABLES.glob("4x4-blank0-7-8-bits-*.table")), tmp_path / "cache"))
+    if not system_grants_huge_pages(table, is_read):
+        pytest.skip("this system gives such a file no huge pages")
+    leave_in_page_cache(table, is_read)
+    process = tilestar.start("generate", "--count", 10**7, "--threads", 1, *SMALL_TABLES, *CACHE)
+    assert process.stdout.readline() and process.stdout.readline()
+    assert huge_share(process.pid, table) > 0.5
