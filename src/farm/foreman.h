@@ -22,7 +22,7 @@ void foreman_destroy(struct foreman *foreman);
 
 void foreman_pass_task(struct foreman *foreman, int worker, struct cursor task);
 void foreman_pass_cancel(struct foreman *foreman, int worker, uint64_t serial);
-void foreman_take_lot(struct foreman *foreman, struct cursor lot);
+void foreman_take_lot(struct foreman *foreman, struct cursor encoded);
 void foreman_cancel_lot(struct foreman *foreman, uint64_t serial);
 
 /** The report on the member's oldest task. False if that was the schedule's, which must get it. */

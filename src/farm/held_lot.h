@@ -22,14 +22,14 @@ void held_lot_begin(struct held_lot *lot, const struct lot *order);
 void held_lot_free(struct held_lot *lot);
 
 bool held_lot_can_lend(const struct held_lot *lot);
-/** Replaces the contents of `task`. NULL on a failure. */
-struct piece *held_lot_lend(struct held_lot *lot, struct shape shape, struct bytes *task);
+/** Replaces the contents of `encoded` with a task. NULL on a failure. */
+struct piece *held_lot_lend(struct held_lot *lot, struct shape shape, struct bytes *encoded);
 bool held_lot_needs(const struct held_lot *lot, const struct piece *piece);
 
 // These use `findings` as room to work in, and a report borrows from `encoded`.
 
-void held_lot_take_back(struct held_lot *lot, struct piece *piece, int worker, struct cursor report,
-                        struct findings *findings);
+void held_lot_take_back(struct held_lot *lot, struct piece *piece, int worker,
+                        struct cursor message, struct findings *findings);
 /** Its best solution so far, of which it must have one. */
 struct lot_report held_lot_solution(const struct held_lot *lot, struct findings *findings,
                                     struct bytes *encoded);

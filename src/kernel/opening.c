@@ -163,8 +163,7 @@ static void go_past_iteration(struct loom *loom, struct strand *strand, struct r
 static void take_turn(struct loom *loom, struct strand *strand, struct record *record)
 {
     enum strand_event event = strand_advance(strand);
-    if (loom->last)
-        strand->stepper->locate(&loom->last->dive, &loom->last->step);
+    strand->stepper->locate(&loom->last->dive, &loom->last->step);
     loom->last = strand;
     if (event == STRAND_STEPPED)
         return;
@@ -195,7 +194,7 @@ static void give_back_the_rest(struct loom *loom)
 bool open_boards(void *workspace, const struct feed *feed, struct watch *watch, struct error *error)
 {
     struct loom loom = {.workspace = workspace, .feed = feed, .watch = watch, .error = error};
-    struct strand *strands = loom.workspace->strands;
+    struct strand *strands = loom.last = loom.workspace->strands;
     for (int i = 0; i < STRANDS && !loom.failed; i++)
         employ(&loom, &strands[i], &loom.records[i]);
     for (int steps = 0; loom.busy > 0 && !loom.failed;) {
