@@ -14,7 +14,7 @@ void findings_clear(struct findings *findings)
 {
     findings->effort = (struct effort){0};
     findings->overflow = findings->cost = COST_NONE;
-    findings->before.size = findings->moves.size = findings->after.size = 0;
+    findings->before.size = findings->moves.size = findings->after.size = findings->marks.size = 0;
 }
 
 void findings_free(struct findings *findings)
@@ -22,9 +22,11 @@ void findings_free(struct findings *findings)
     bytes_free(&findings->before);
     bytes_free(&findings->moves);
     bytes_free(&findings->after);
+    bytes_free(&findings->marks);
 }
 
 bool findings_failed(const struct findings *findings)
 {
-    return findings->before.failed || findings->moves.failed || findings->after.failed;
+    return findings->before.failed || findings->moves.failed || findings->after.failed ||
+           findings->marks.failed;
 }

@@ -96,29 +96,41 @@ static void send_report(struct foreman *foreman, uint64_t serial, struct lot_rep
     foreman->reporter.report(foreman->reporter.context, cursor_over(&foreman->message));
 }
 
-static void hand_back(struct foreman *foreman, struct held_lot *lot)
+static struct held_lot *first_to_lend(struct held_lot *lot)
 {
-    send_report(foreman, lot->order.serial,
-                held_lot_report(lot, &foreman->findings, &foreman->scratch));
-    struct held_lot **link = &foreman->lots;
-    while (*link != lot)
-        link = &(*link)->next;
-    *link = lot->next;
-    lot->next = foreman->spare_lots;
-    foreman->spare_lots = lot;
+    while (lot && !held_lot_can_lend(lot))
+        lot = lot->next;
+    return lot;
 }
 
-/** After any change to a lot, which may cease to be. */
+static void hand_back_finished_lots(struct foreman *foreman)
+{
+    for (struct held_lot **link = &foreman->lots, *lot; (lot = *link);) {
+        if (lot->slices_out || held_lot_can_lend(lot)) {
+            link = &lot->next;
+            continue;
+        }
+        send_report(foreman, lot->order.serial,
+                    held_lot_report(lot, &foreman->findings, &foreman->scratch));
+        *link = lot->next;
+        lot->next = foreman->spare_lots;
+        foreman->spare_lots = lot;
+    }
+}
+
+/** After any change to a lot, which may cease to be. One that has ended as planned waits for the
+ *  next report if that must come soon, since rank 0 pays for each message. */
 static void review(struct foreman *foreman, struct held_lot *lot)
 {
     if (held_lot_can_lend(lot))
         return;
-    if (!lot->slices_out) {
-        hand_back(foreman, lot);
-    } else if (!lot->is_dealt_out) {
+    if (lot->slices_out && !lot->is_dealt_out) {
         lot->is_dealt_out = true;
         send_report(foreman, lot->order.serial, (struct lot_report){.stage = LOT_DEALT_OUT});
+    } else if (lot->is_dealt_out && held_lot_is_routine(lot) && first_to_lend(foreman->lots)) {
+        return;
     }
+    hand_back_finished_lots(foreman);
 }
 
 void foreman_take_lot(struct foreman *foreman, struct cursor encoded)
@@ -188,18 +200,14 @@ bool foreman_take_report(struct foreman *foreman, int worker, struct cursor repo
     return true;
 }
 
-static struct held_lot *first_to_lend(struct held_lot *lot)
-{
-    while (lot && !held_lot_can_lend(lot))
-        lot = lot->next;
-    return lot;
-}
-
-// The first member's thread is the foreman's own, so it is dealt to last.
+// The first member's thread is the foreman's own, so it is dealt to last. It is slow, and never
+// waits for a message, so it gets no slice ahead.
 static void deal_to_those_holding(struct foreman *foreman, uint64_t tasks)
 {
     struct held_lot *lot = first_to_lend(foreman->lots);
-    for (int at = foreman->gang.count; at-- && lot && (!tasks || lot->order.pace.has_plenty);) {
+    int last = tasks ? 1 : 0;
+    for (int at = foreman->gang.count;
+         at-- > last && lot && (!tasks || lot->order.pace.has_plenty);) {
         const struct member *member = &foreman->members[at];
         if (member->passed || member->assigned - member->reported != tasks)
             continue;

@@ -2,10 +2,14 @@
 
 void held_lot_begin(struct held_lot *lot, const struct lot *order)
 {
-    *lot = (struct held_lot){
-        .order = *order, .ledger = lot->ledger, .shares = lot->shares, .failure = lot->failure};
-    lot->order.assignment.subtrees = (struct cursor){0};
-    lot->shares.size = lot->failure.size = 0;
+    *lot = (struct held_lot){.order = *order,
+                             .ledger = lot->ledger,
+                             .cuts = lot->cuts,
+                             .shares = lot->shares,
+                             .failure = lot->failure};
+    lot->order.assignment.subtrees = lot->order.cuts = (struct cursor){0};
+    lot->cuts.size = lot->shares.size = lot->failure.size = 0;
+    bytes_put(&lot->cuts, order->cuts.data, order->cuts.size);
     if (ledger_begin_part(&lot->ledger, &order->assignment, order->floor, order->branch_and_bound))
         lot->ledger.first->strain.is_stuck = true;
     else
@@ -15,6 +19,7 @@ void held_lot_begin(struct held_lot *lot, const struct lot *order)
 void held_lot_free(struct held_lot *lot)
 {
     ledger_free(&lot->ledger);
+    bytes_free(&lot->cuts);
     bytes_free(&lot->shares);
     bytes_free(&lot->failure);
 }
@@ -30,9 +35,26 @@ bool held_lot_can_lend(const struct held_lot *lot)
            lot->ledger.effort.seconds < lot->order.budget;
 }
 
+bool held_lot_is_routine(const struct held_lot *lot)
+{
+    return !ledger_has_waiting(&lot->ledger) && !lot->is_cancelled && !has_failed(lot) &&
+           lot->ledger.cost == COST_NONE;
+}
+
+/** The end of the planned slice that has the root, or NO_CUT. */
+static uint32_t cut_after(const struct held_lot *lot, uint32_t root)
+{
+    const uint32_t *cuts = (const uint32_t *)(const void *)lot->cuts.data;
+    for (size_t at = 0; at < lot->cuts.size / sizeof *cuts; at++)
+        if (cuts[at] > root)
+            return cuts[at];
+    return NO_CUT;
+}
+
 struct piece *held_lot_lend(struct held_lot *lot, struct shape shape, struct bytes *encoded)
 {
-    struct slice_plan plan = plan_slice(lot->order.pace, lot->ledger.first_waiting);
+    const struct piece *next = lot->ledger.first_waiting;
+    struct slice_plan plan = plan_slice(lot->order.pace, next, cut_after(lot, next->first_root));
     struct piece *piece = ledger_lend(&lot->ledger, plan.roots, plan.shares_branches);
     encoded->size = 0;
     if (piece)
@@ -92,10 +114,12 @@ static void retell(const struct ledger *ledger, struct findings *findings, struc
 {
     findings_clear(findings);
     for (const struct piece *piece = ledger->first; piece; piece = piece->next) {
-        if (piece->state == PIECE_SEARCHED)
+        if (piece->state == PIECE_SEARCHED) {
+            marks_append(&findings->marks, findings->effort.expanded, marks_in(&piece->marks));
             effort_add(&findings->effort, piece->effort);
-        else
+        } else {
             bytes_put(&findings->before, piece->subtrees.data, piece->subtrees.size);
+        }
         const struct piece *next = piece->next;
         bool meets_solution =
             ledger->cost != COST_NONE && !piece->after_solution && (!next || next->after_solution);

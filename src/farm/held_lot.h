@@ -7,8 +7,9 @@
 /** Starts as all zeros, and can be used for one lot after another. */
 struct held_lot {
     struct held_lot *next;
-    struct lot order; // its subtrees are in the ledger
+    struct lot order; // its subtrees are in the ledger, and its cuts below
     struct ledger ledger;
+    struct bytes cuts;
     int slices_out;
     bool is_dealt_out, is_cancelled;
     uint64_t roots_begun;
@@ -22,6 +23,8 @@ void held_lot_begin(struct held_lot *lot, const struct lot *order);
 void held_lot_free(struct held_lot *lot);
 
 bool held_lot_can_lend(const struct held_lot *lot);
+/** Whether nothing has come of it that rank 0 needs at once. */
+bool held_lot_is_routine(const struct held_lot *lot);
 /** Replaces the contents of `encoded` with a task. NULL on a failure. */
 struct piece *held_lot_lend(struct held_lot *lot, struct shape shape, struct bytes *encoded);
 bool held_lot_needs(const struct held_lot *lot, const struct piece *piece);

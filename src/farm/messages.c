@@ -106,6 +106,7 @@ void findings_encode(const struct findings *findings, struct bytes *bytes)
     put_cursor(bytes, cursor_over(&findings->before));
     put_cursor(bytes, cursor_over(&findings->moves));
     put_cursor(bytes, cursor_over(&findings->after));
+    put_cursor(bytes, cursor_over(&findings->marks));
 }
 
 bool findings_next(struct cursor *run, struct findings *findings)
@@ -117,6 +118,7 @@ bool findings_next(struct cursor *run, struct findings *findings)
     copy_sized(run, &findings->before);
     copy_sized(run, &findings->moves);
     copy_sized(run, &findings->after);
+    copy_sized(run, &findings->marks);
     return !run->failed && !findings_failed(findings);
 }
 
@@ -131,6 +133,7 @@ void lot_encode(const struct lot *lot, struct shape shape, struct bytes *bytes)
     bytes_put_count(bytes, lot->pace.runs_short);
     bytes_put_count(bytes, lot->pace.has_plenty);
     bytes_put_real(bytes, lot->budget);
+    put_cursor(bytes, lot->cuts);
 }
 
 struct lot lot_decode(struct cursor message, struct shape shape)
@@ -144,6 +147,7 @@ struct lot lot_decode(struct cursor message, struct shape shape)
     lot.pace.runs_short = cursor_count(&message);
     lot.pace.has_plenty = cursor_count(&message);
     lot.budget = cursor_real(&message);
+    lot.cuts = cursor_sized(&message);
     return lot;
 }
 

@@ -51,7 +51,8 @@ struct lot {
     int64_t floor; // these two as in the ledger that lent it
     bool branch_and_bound;
     struct slice_pace pace;
-    double budget; // seconds of search, after which the gang hands back what is left
+    double budget;      // seconds of search, after which the gang hands back what is left
+    struct cursor cuts; // the uint32_t end of each slice, if they are forecast
 };
 
 enum lot_stage {

@@ -13,7 +13,7 @@ enum { LARGEST_BLOCK = 1024, LAST_ROUNDS = 3 };
 #define ROOT_MEMORY (1.0 / 32) // the part of a frontier whose roots count as recent
 #define MOST_PARTS 4.0         // times finer than the rest, for what a slice left over
 // A slice is cut short at this multiple of its aim: most end by themselves, and leave no branches.
-#define OVERRUN 1.5
+#define OVERRUN 1.7
 
 // A slice's part in the time that its board has taken. The larger bounds what is searched in vain
 // beyond a solution; the smaller, how long workers wait at the end of the last iteration.
@@ -26,8 +26,9 @@ enum { LARGEST_BLOCK = 1024, LAST_ROUNDS = 3 };
 #define SLICE_OF_BATCH (1.0 / 128)
 #define FOREMANS_SECONDS_PER_REPORT 40e-6
 
+#define LOT_ROUNDS 1.5 // of slices for each member; with fewer, rank 0 falls behind
 // A gang hands back the rest of a lot that has taken so many times its aim, for all to share.
-#define LOT_OVERRUN 32.0
+#define LOT_OVERRUN 4.0
 
 static double clamp(double value, double least, double most)
 {
@@ -109,23 +110,74 @@ static double root_seconds_in(const struct piece *piece, struct slice_pace pace)
     return fmax(piece->strain.root_seconds, pace.root_seconds);
 }
 
-struct slice_plan plan_slice(struct slice_pace pace, const struct piece *piece)
+uint32_t plan_cut(struct slice_pace pace, struct forecast *forecast, uint32_t root)
+{
+    if (!forecast->nodes_per_second)
+        return NO_CUT;
+    uint32_t cut = forecast_advance(forecast, pace.aim);
+    return cut > root ? cut : root + 1;
+}
+
+static double roots_per_slice(struct slice_pace pace, const struct piece *piece, uint32_t cut)
+{
+    if (cut == NO_CUT)
+        return pace.aim / root_seconds_in(piece, pace);
+    double roots = cut - piece->first_root;
+    return piece->strain.root_seconds ? fmin(roots, pace.aim / piece->strain.root_seconds) : roots;
+}
+
+struct slice_plan plan_slice(struct slice_pace pace, const struct piece *piece, uint32_t cut)
 {
     if (!pace.root_seconds)
         return (struct slice_plan){UINT32_MAX, OVERRUN * pace.aim, false};
     return (struct slice_plan){
-        .roots = (uint64_t)clamp(pace.aim / root_seconds_in(piece, pace), 1, UINT32_MAX),
+        .roots = (uint64_t)clamp(roots_per_slice(pace, piece, cut), 1, UINT32_MAX),
         .allowance = OVERRUN * pace.aim,
         .shares_branches = pace.runs_short && piece->strain.is_stuck};
 }
 
-struct lot_plan plan_lot(struct slice_pace pace, const struct piece *piece, int members)
+static struct lot_plan cut_lot(struct slice_pace pace, const struct piece *piece, int slices,
+                               struct forecast forecast, struct bytes *cuts)
 {
-    uint64_t roots_each = plan_slice(pace, piece).roots;
-    double slices = fmin(members, 1 + floor((double)piece->portion.roots / (double)roots_each));
-    pace.root_seconds = root_seconds_in(piece, pace);
-    pace.runs_short = true; // within the lot, which is but one round of slices
+    struct lot_plan plan = {0};
+    uint32_t cut = piece->first_root;
+    do {
+        cut = plan_cut(pace, &forecast, cut);
+        bytes_put(cuts, &cut, sizeof cut);
+        plan.roots = cut - piece->first_root;
+    } while (++plan.slices < slices && plan.roots < piece->portion.roots);
+    return plan;
+}
+
+// Without a forecast most slices turn out nearly empty, so only half of them count.
+static struct lot_plan guess_lot(struct slice_pace pace, const struct piece *piece, int slices)
+{
+    uint64_t roots_each = plan_slice(pace, piece, NO_CUT).roots;
+    slices = (int)fmin(slices, 1 + floor((double)piece->portion.roots / (double)roots_each));
+    return (struct lot_plan){roots_each * (uint64_t)slices, .slices = (slices + 1) / 2};
+}
+
+static int slices_per_lot(int members)
+{
+    return (int)(LOT_ROUNDS * members);
+}
+
+double lot_seconds(struct slice_pace pace, int members)
+{
+    return slices_per_lot(members) * pace.aim;
+}
+
+struct lot_plan plan_lot(struct slice_pace pace, const struct piece *piece, int members,
+                         struct forecast forecast, struct bytes *cuts)
+{
+    cuts->size = 0;
+    struct lot_plan plan = forecast.nodes_per_second && pace.root_seconds
+                               ? cut_lot(pace, piece, slices_per_lot(members), forecast, cuts)
+                               : guess_lot(pace, piece, slices_per_lot(members));
+    plan.pace = pace;
+    plan.pace.root_seconds = root_seconds_in(piece, pace);
+    plan.pace.runs_short = true; // within the lot, which has few slices for each member
     // If nothing is known of the roots, the first slice shows what they take.
-    double budget = pace.root_seconds ? LOT_OVERRUN * members * pace.aim : pace.aim;
-    return (struct lot_plan){roots_each * (uint64_t)slices, (int)slices, pace, budget};
+    plan.budget = plan.pace.root_seconds ? LOT_OVERRUN * lot_seconds(pace, members) : pace.aim;
+    return plan;
 }

@@ -2,6 +2,7 @@
 // are loaded and how many messages that takes.
 #pragma once
 
+#include "farm/forecast.h"
 #include "solver/pursuit.h"
 
 /** What whole boards have cost lately. Starts as all zeros. */
@@ -64,8 +65,14 @@ struct slice_plan {
     bool shares_branches;
 };
 
+enum { NO_CUT = 0 };
+
+/** The root at which a slice that begins at `root` should end, or NO_CUT if there is no forecast.
+ *  The forecast moves on to it. */
+uint32_t plan_cut(struct slice_pace pace, struct forecast *forecast, uint32_t root);
+
 /** For the front of a waiting piece. */
-struct slice_plan plan_slice(struct slice_pace pace, const struct piece *piece);
+struct slice_plan plan_slice(struct slice_pace pace, const struct piece *piece, uint32_t cut);
 
 struct lot_plan {
     uint64_t roots;
@@ -74,4 +81,8 @@ struct lot_plan {
     double budget; // seconds of search, after which the gang hands back what is left
 };
 
-struct lot_plan plan_lot(struct slice_pace pace, const struct piece *piece, int members);
+/** The search that a lot is meant to take. */
+double lot_seconds(struct slice_pace pace, int members);
+/** Replaces the contents of `cuts` with the uint32_t end of each slice that is forecast. */
+struct lot_plan plan_lot(struct slice_pace pace, const struct piece *piece, int members,
+                         struct forecast forecast, struct bytes *cuts);

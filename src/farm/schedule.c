@@ -20,23 +20,27 @@ struct schedule *schedule_create(const struct terms *terms, bool engine_splits,
     struct schedule *schedule = malloc(sizeof *schedule);
     if (!schedule)
         return NULL;
-    *schedule =
-        (struct schedule){terms,
-                          engine_splits,
-                          roster,
-                          to_workers,
-                          to_gangs,
-                          .workers = calloc((size_t)roster->workers, sizeof *schedule->workers),
-                          .idle = calloc((size_t)roster->workers, sizeof *schedule->idle),
-                          .gangs = calloc((size_t)roster->gang_count + 1, sizeof *schedule->gangs)};
-    if (!schedule->workers || !schedule->idle || !schedule->gangs) {
+    *schedule = (struct schedule){
+        terms,
+        engine_splits,
+        roster,
+        to_workers,
+        to_gangs,
+        .workers = calloc((size_t)roster->workers, sizeof *schedule->workers),
+        .tallies = calloc((size_t)roster->workers, sizeof *schedule->tallies),
+        .idle = calloc((size_t)roster->workers, sizeof *schedule->idle),
+        .gangs = calloc((size_t)roster->gang_count + 1, sizeof *schedule->gangs),
+        .lots = calloc((size_t)roster->gang_count * MOST_LOTS + 1, sizeof *schedule->lots)};
+    if (!schedule->workers || !schedule->tallies || !schedule->idle || !schedule->gangs ||
+        !schedule->lots) {
         schedule_destroy(schedule);
         return NULL;
     }
     for (int worker = roster->workers; worker--;)
         schedule->idle[schedule->idle_count++] = worker;
     for (int gang = 0; gang < roster->gang_count; gang++)
-        schedule->gangs[gang].members = roster_gang(roster, gang);
+        schedule->gangs[gang] = (struct gang_state){roster_gang(roster, gang),
+                                                    .lots = schedule->lots + gang * MOST_LOTS};
     return schedule;
 }
 
@@ -76,8 +80,10 @@ void schedule_destroy(struct schedule *schedule)
     bytes_free(&schedule->task);
     bytes_free(&schedule->scratch);
     free(schedule->workers);
+    free(schedule->tallies);
     free(schedule->idle);
     free(schedule->gangs);
+    free(schedule->lots);
     free(schedule);
 }
 
@@ -204,7 +210,7 @@ static bool add_split_board(struct schedule *schedule, int worker, struct cursor
 static bool take_in_block(struct schedule *schedule, int worker, struct report *report, double now,
                           struct error *error)
 {
-    schedule->workers[worker].tally.boards += report->answer_count;
+    schedule->tallies[worker].boards += report->answer_count;
     board_pace_note(&schedule->pace, report->busy_seconds, report->answer_count);
     if (report->answer_count &&
         !schedule->clerk->answered(schedule->clerk->context, report->answers, error))
@@ -230,7 +236,7 @@ static bool take_in_haul(struct schedule *schedule, int worker, struct loan loan
         return false;
     if (outdates)
         cancel_unwanted_tasks(schedule);
-    schedule->workers[worker].tally.boards +=
+    schedule->tallies[worker].boards +=
         !board->lent && (board->pursuit.stage == PURSUIT_DONE || board->out_of_time);
     return board->lent || review_board(schedule, board, now, error);
 }
@@ -242,7 +248,7 @@ static bool pass_on_failure(struct cursor message, struct error *error)
 
 static void credit(struct schedule *schedule, struct share share, bool is_slice)
 {
-    struct tally *tally = &schedule->workers[share.worker].tally;
+    struct tally *tally = &schedule->tallies[share.worker];
     tally->slices += is_slice && share.generated > 0;
     tally->generated += share.generated;
     tally->busy_seconds += share.busy_seconds;
@@ -380,7 +386,7 @@ const struct error *schedule_outcome(const struct schedule *schedule)
 
 struct tally schedule_tally(const struct schedule *schedule, int worker)
 {
-    return schedule->workers[worker].tally;
+    return schedule->tallies[worker];
 }
 
 struct longest_board schedule_longest_board(const struct schedule *schedule)

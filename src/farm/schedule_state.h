@@ -17,7 +17,6 @@ struct worker_state {
     struct loan loans[TASKS_PER_WORKER]; // by serial number
     struct split_board *familiar;        // whose frontier it has grown
     bool is_benched;                     // holds no task, and is left to its foreman
-    struct tally tally;
 };
 
 enum { MOST_LOTS = 64 }; // of a gang
@@ -32,7 +31,7 @@ struct gang_state {
     struct worker_range members;
     int benched, lot_count, waiting_slices;
     struct split_board *familiar;
-    struct lot_loan lots[MOST_LOTS]; // by serial
+    struct lot_loan *lots; // MOST_LOTS, by serial
 };
 
 struct schedule {
@@ -45,10 +44,12 @@ struct schedule {
     double began, last_tick;
 
     struct worker_state *workers;
-    int *idle; // a stack of the workers that hold no task
+    struct tally *tallies; // of each
+    int *idle;             // a stack of the workers that hold no task
     int idle_count;
 
     struct gang_state *gangs;
+    struct lot_loan *lots; // of all gangs; apart, so that looking through the gangs is quick
     int benched_count, lot_count;
     bool works_in_gangs;
 

@@ -5,6 +5,9 @@
 
 enum { NO_ROUND = -1 };
 
+// More than a worker has slices in an iteration, unless those are as long as slices get.
+enum { MARKS_PER_WORKER = 512 };
+
 static const struct ledger *ledger_of(const struct split_board *board, int round)
 {
     return round ? &board->rounds[round].early : &board->pursuit.ledger;
@@ -53,6 +56,8 @@ void split_board_destroy(struct split_board *board)
         return;
     keep_rounds(board, 0);
     pursuit_free(&board->pursuit);
+    bytes_free(&board->last_marks);
+    bytes_free(&board->cuts);
     free(board);
 }
 
@@ -123,10 +128,29 @@ static int round_to_lend_from(struct split_board *board, const struct terms *ter
     return round;
 }
 
-static bool lend(struct split_board *board, int round, uint64_t roots, bool shares_branches,
-                 struct slice *slice, struct assignment *assignment)
+/** For the work that waits first, by the latest iteration that has marks for `seconds` of it. Those
+ *  of a round reach as far as it is searched without a gap. */
+static struct forecast forecast_of(const struct split_board *board, int round, double seconds)
+{
+    const struct ledger *ledger = ledger_of(board, round);
+    uint32_t root = ledger->first_waiting->first_root;
+    struct marks own = marks_in(&ledger->first->marks);
+    double growth = USUAL_GROWTH;
+    for (int earlier = round; earlier--; growth *= USUAL_GROWTH) {
+        const struct piece *front = ledger_of(board, earlier)->first;
+        struct forecast forecast =
+            forecast_from(root, marks_in(&front->marks), front->effort, own, growth);
+        if (forecast_covers(&forecast, seconds))
+            return forecast;
+    }
+    return forecast_from(root, marks_in(&board->last_marks), board->last_effort, own, growth);
+}
+
+static bool lend(struct split_board *board, int round, int crew, uint64_t roots,
+                 bool shares_branches, struct slice *slice, struct assignment *assignment)
 {
     struct ledger *ledger = ledger_to_change(board, round);
+    marks_thin(&ledger->first->marks, (size_t)crew * MARKS_PER_WORKER);
     *slice =
         (struct slice){board->rounds[round].serial, ledger_lend(ledger, roots, shares_branches)};
     if (!slice->piece)
@@ -142,10 +166,13 @@ bool split_board_lend(struct split_board *board, const struct terms *terms,
     int round = round_to_lend_from(board, terms);
     if (round == NO_ROUND)
         return false;
-    struct slice_plan plan =
-        plan_slice(pace_of(board, terms, round, workforce), ledger_of(board, round)->first_waiting);
+    const struct piece *piece = ledger_of(board, round)->first_waiting;
+    struct slice_pace pace = pace_of(board, terms, round, workforce);
+    struct forecast forecast = forecast_of(board, round, pace.aim);
+    struct slice_plan plan = plan_slice(pace, piece, plan_cut(pace, &forecast, piece->first_root));
     *task = (struct task){TASK_SUBTREES, .allowance = plan.allowance};
-    return lend(board, round, plan.roots, plan.shares_branches, slice, &task->assignment);
+    return lend(board, round, workforce.crew, plan.roots, plan.shares_branches, slice,
+                &task->assignment);
 }
 
 bool split_board_lend_lot(struct split_board *board, const struct terms *terms,
@@ -156,14 +183,17 @@ bool split_board_lend_lot(struct split_board *board, const struct terms *terms,
     if (round == NO_ROUND)
         return false;
     const struct ledger *ledger = ledger_of(board, round);
+    struct slice_pace pace = pace_of(board, terms, round, workforce);
     struct lot_plan plan =
-        plan_lot(pace_of(board, terms, round, workforce), ledger->first_waiting, members);
+        plan_lot(pace, ledger->first_waiting, members,
+                 forecast_of(board, round, lot_seconds(pace, members)), &board->cuts);
     *slices = plan.slices;
     *lot = (struct lot){.floor = ledger->floor,
                         .branch_and_bound = ledger->branch_and_bound,
                         .pace = plan.pace,
-                        .budget = plan.budget};
-    return lend(board, round, plan.roots, false, slice, &lot->assignment);
+                        .budget = plan.budget,
+                        .cuts = cursor_over(&board->cuts)};
+    return lend(board, round, workforce.crew, plan.roots, false, slice, &lot->assignment);
 }
 
 /** After the pursuit has ended an iteration. Returns whether rounds were dropped. */
@@ -201,8 +231,11 @@ static bool settle(struct split_board *board, int round, struct piece *piece, st
             return false;
         *has_solution |= findings->cost != COST_NONE;
     }
-    if (*has_solution)
+    if (*has_solution) {
         keep_rounds(board, round + 1);
+        for (; round >= 0; round--)
+            ledger_to_change(board, round)->drops_marks = true;
+    }
     return true;
 }
 
@@ -216,6 +249,19 @@ bool split_board_foresee(struct split_board *board, struct slice slice, struct h
         return true;
     struct piece *end = ledger_extend_loan(ledger_to_change(board, round), slice.piece);
     return end && settle(board, round, end, solution, findings, outdates);
+}
+
+// Without a solution, a settled ledger is one piece.
+static void keep_marks(struct split_board *board)
+{
+    struct piece *all = board->pursuit.ledger.first;
+    bytes_free(&board->last_marks);
+    board->last_marks = all->marks;
+    board->last_effort = all->effort;
+    all->marks = (struct bytes){0};
+    struct mark end = {board->pursuit.ledger.frontier_size, (float)all->effort.expanded};
+    if (board->last_marks.size)
+        bytes_put(&board->last_marks, &end, sizeof end);
 }
 
 bool split_board_take_back(struct split_board *board, const struct terms *terms, struct slice slice,
@@ -232,6 +278,7 @@ bool split_board_take_back(struct split_board *board, const struct terms *terms,
     if (!settle(board, round, slice.piece, haul, findings, outdates))
         return error_no_memory(error);
     while (board->round_count && ledger_is_settled(&board->pursuit.ledger)) {
+        keep_marks(board);
         if (!pursuit_end_iteration(&board->pursuit, terms, error))
             return false;
         *outdates |= follow_pursuit(board);

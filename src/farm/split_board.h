@@ -20,8 +20,11 @@ struct split_board {
     struct round rounds[MOST_ROUNDS]; // the first is the pursuit's; none once it is not split
     int round_count;
     uint64_t rounds_begun;
-    size_t lent;    // slices, also of rounds that were dropped
-    double seconds; // of all threads
+    struct bytes last_marks; // of the last complete iteration
+    struct effort last_effort;
+    struct bytes cuts; // of the last lot
+    size_t lent;       // slices, also of rounds that were dropped
+    double seconds;    // of all threads
     double checkpoint_due;
     bool out_of_time;
 };

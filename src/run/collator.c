@@ -25,6 +25,8 @@ bool collator_init(struct collator *collator, const struct batch *batch, const s
     size_t width = NARROWEST_WINDOW;
     while (width < WIDEST_WINDOW && width < (size_t)workers * WINDOW_PER_WORKER)
         width *= 2;
+    if (batch->count < width)
+        width = batch->count + 1;
     *collator = (struct collator){
         .batch = batch,
         .terms = terms,

@@ -7,6 +7,8 @@
 // Branches come deepest first, so the last of a run hold nearly all its work.
 enum { BRANCHES_PER_ONE_KEPT = 4 };
 
+enum { MOST_SPARE_BYTES = 1 << 14 }; // that a spare piece keeps for marks
+
 static void start_waiting(struct ledger *ledger, struct piece *piece)
 {
     struct cursor list = cursor_over(&piece->subtrees);
@@ -40,6 +42,8 @@ static void stop_waiting(struct ledger *ledger, struct piece *piece, enum piece_
 
 static void make_spare(struct ledger *ledger, struct piece *piece)
 {
+    if (piece->marks.capacity > MOST_SPARE_BYTES)
+        bytes_free(&piece->marks);
     piece->next = ledger->first_spare;
     ledger->first_spare = piece;
 }
@@ -50,7 +54,7 @@ static struct piece *take_spare(struct ledger *ledger)
     if (!piece)
         return calloc(1, sizeof *piece);
     ledger->first_spare = piece->next;
-    piece->subtrees.size = 0;
+    piece->subtrees.size = piece->marks.size = 0;
     return piece;
 }
 
@@ -66,6 +70,7 @@ static struct piece *insert_after(struct ledger *ledger, struct piece *previous)
                             .state = PIECE_SEARCHED,
                             .after_solution = previous && previous->after_solution,
                             .subtrees = piece->subtrees,
+                            .marks = piece->marks,
                             .strain = previous ? previous->strain : (struct strain){0}};
     if (piece->next)
         piece->next->previous = piece;
@@ -89,6 +94,7 @@ static void free_pieces(struct piece *first)
     for (struct piece *piece = first, *next; piece; piece = next) {
         next = piece->next;
         bytes_free(&piece->subtrees);
+        bytes_free(&piece->marks);
         free(piece);
     }
 }
@@ -100,6 +106,8 @@ static bool absorb_next(struct ledger *ledger, struct piece *piece)
     if (!next || piece->state != PIECE_SEARCHED || next->state != PIECE_SEARCHED ||
         piece->after_solution != next->after_solution)
         return false;
+    if (!ledger->drops_marks)
+        marks_append(&piece->marks, piece->effort.expanded, marks_in(&next->marks));
     effort_add(&piece->effort, next->effort);
     piece->next = next->next;
     if (piece->next)
@@ -268,6 +276,8 @@ bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct find
         ledger->overflow = findings->overflow;
     piece->state = PIECE_SEARCHED;
     piece->effort = findings->effort;
+    if (!ledger->drops_marks)
+        marks_append(&piece->marks, 0, marks_in(&findings->marks));
 
     struct piece *last_before = piece;
     if (findings->before.size) {

@@ -22,6 +22,7 @@ struct piece {
     struct bytes subtrees;  // unless searched
     struct portion portion; // of `subtrees`
     struct effort effort;   // if searched
+    struct bytes marks;     // likewise; they count nodes from the piece's start
     struct strain strain;
 };
 
@@ -31,6 +32,7 @@ struct ledger {
     int64_t floor; // no solution costs less
     bool branch_and_bound;
     uint32_t frontier_size;
+    bool drops_marks; // since no later iteration will want them
 
     struct piece *first;
     struct piece *first_waiting;  // by their first roots; few wait, however many are lent

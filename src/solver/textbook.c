@@ -20,7 +20,6 @@ static void destroy_workspace(void *context)
     if (!workspace)
         return;
     walker_free(&workspace->walker);
-    tile_frontier_free(&workspace->frontier);
     bytes_free(&workspace->iterations);
     bytes_free(&workspace->moves);
     free(workspace);

@@ -51,14 +51,12 @@ static enum pass_end pass(struct attempt *attempt, struct descent *descent)
     }
 }
 
-static bool freeze(struct textbook_workspace *workspace, int64_t bound, struct opening *opening)
+static bool freeze(int64_t bound, struct opening *opening)
 {
-    if (!tile_frontier_grow(&workspace->frontier, &workspace->walker))
-        return false;
     opening->outcome = OUTCOME_FROZEN;
     opening->next_bound = bound;
-    opening->frontier_size = tile_frontier_roots(&workspace->frontier);
-    opening->frontier_hash = tile_frontier_hash(&workspace->frontier);
+    opening->frontier_size = TEXTBOOK_ROOTS;
+    opening->frontier_hash = NUMBERING_VERSION;
     return true;
 }
 
@@ -71,14 +69,14 @@ static bool iterate(struct attempt *attempt, int64_t ceiling)
     for (int64_t bound = opening->lower_bound; opening->lower_bound <= ceiling;) {
         bound = bound < ceiling ? bound : ceiling;
         if (attempt->allowance < 0)
-            return freeze(workspace, bound, opening);
+            return freeze(bound, opening);
         double began = watch_clock(attempt->watch);
         struct descent descent = {.bound = bound, .overflow = COST_NONE};
         enum pass_end end = pass(attempt, &descent);
         if (end == PASS_NO_MEMORY)
             return false;
         if (end == PASS_TOO_LONG)
-            return freeze(workspace, bound, opening);
+            return freeze(bound, opening);
 
         struct iteration iteration = {
             .bound = bound,
@@ -107,12 +105,19 @@ static bool iterate(struct attempt *attempt, int64_t ceiling)
     return true;
 }
 
+bool textbook_start(struct textbook_workspace *workspace, const struct board *board,
+                    struct error *error)
+{
+    workspace->start = *board;
+    root_path_start(&workspace->path, workspace->walker.tree, board);
+    return walker_start(&workspace->walker, board, error);
+}
+
 bool textbook_deepen(struct textbook_workspace *workspace, const struct query *query,
                      struct watch *watch, struct opening *opening, struct error *error)
 {
     struct walker *walker = &workspace->walker;
-    workspace->start = query->board;
-    if (!walker_start(walker, &query->board, error))
+    if (!textbook_start(workspace, &query->board, error))
         return false;
     opening->lower_bound = walker->levels->estimate;
     opening->estimate = walker->tree->heuristic == HEURISTIC_NONE ? 0 : opening->lower_bound;

@@ -9,19 +9,12 @@ struct stride {
     uint8_t *tiles;
     struct pattern_states *patterns;
     struct level *level;
-    const struct level *start;
-    struct footprint *trail; // may be NULL
 };
 
 static ALWAYS_INLINE struct stride stride_of(struct walker *walker)
 {
-    return (struct stride){walker->tree,
-                           walker->tree->heuristic,
-                           walker->board.tiles,
-                           &walker->patterns,
-                           walker->levels + walker->depth,
-                           walker->levels,
-                           NULL};
+    return (struct stride){walker->tree, walker->tree->heuristic, walker->board.tiles,
+                           &walker->patterns, walker->levels + walker->depth};
 }
 
 static ALWAYS_INLINE void make_child(const struct stride *stride, int move)
@@ -48,8 +41,6 @@ static ALWAYS_INLINE bool next_child(void *context, int64_t *f)
     int move = __builtin_ctz(untried);
     stride->level->untried = untried & (untried - 1);
     make_child(stride, move);
-    if (stride->trail)
-        *stride->trail++ = (struct footprint){stride->level + 1 - stride->start, move};
     *f = level_f(stride->level + 1);
     return true;
 }
@@ -80,13 +71,11 @@ static ALWAYS_INLINE void leave(void *context)
 }
 
 static ALWAYS_INLINE enum descent_end run(enum heuristic heuristic, struct walker *walker,
-                                          struct descent *descent, uint64_t quota,
-                                          struct footprint *trail)
+                                          struct descent *descent, uint64_t quota)
 {
     static const struct tree_moves moves = {next_child, enter, leave};
     struct stride stride = stride_of(walker);
     stride.heuristic = heuristic;
-    stride.trail = trail;
     enum descent_end end = descend(&moves, &stride, descent, quota);
     walker->depth = (size_t)(stride.level - walker->levels);
     return end;
@@ -96,20 +85,14 @@ enum descent_end walker_descend(struct walker *walker, struct descent *descent, 
 {
     switch (walker->tree->heuristic) {
     case HEURISTIC_TABLES:
-        return run(HEURISTIC_TABLES, walker, descent, quota, NULL);
+        return run(HEURISTIC_TABLES, walker, descent, quota);
     case HEURISTIC_LINEAR_CONFLICT:
-        return run(HEURISTIC_LINEAR_CONFLICT, walker, descent, quota, NULL);
+        return run(HEURISTIC_LINEAR_CONFLICT, walker, descent, quota);
     case HEURISTIC_MANHATTAN:
-        return run(HEURISTIC_MANHATTAN, walker, descent, quota, NULL);
+        return run(HEURISTIC_MANHATTAN, walker, descent, quota);
     default:
-        return run(HEURISTIC_NONE, walker, descent, quota, NULL);
+        return run(HEURISTIC_NONE, walker, descent, quota);
     }
-}
-
-enum descent_end walker_descend_tracing(struct walker *walker, struct descent *descent,
-                                        uint64_t quota, struct footprint *trail)
-{
-    return run(walker->tree->heuristic, walker, descent, quota, trail + descent->generated);
 }
 
 void walker_free(struct walker *walker)
@@ -152,18 +135,10 @@ void walker_climb_to(struct walker *walker, size_t depth)
         leave(&stride);
 }
 
-void walker_retry_moves(struct walker *walker)
-{
-    struct level *level = &walker->levels[walker->depth];
-    level->untried = level_is_goal(level) ? 0 : walker->tree->moves_from[level->blank];
-    if (walker->depth)
-        level->untried &= ~(1U << move_opposite(level->move));
-}
-
 void walker_rewind(struct walker *walker)
 {
     walker_climb_to(walker, 0);
-    walker_retry_moves(walker);
+    walker->levels->untried = walker->tree->moves_from[walker->levels->blank];
 }
 
 void walker_follow(struct walker *walker, size_t depth, int move)

@@ -14,12 +14,6 @@ struct level {
     uint8_t untried; // a bit for each move
 };
 
-/** A generated node, by its place in the tree. */
-struct footprint {
-    uint32_t depth;
-    uint8_t move;
-};
-
 /** Starts as all zeros but for `tree`. Calls that return false have run out of memory. */
 struct walker {
     const struct tile_tree *tree;
@@ -34,8 +28,6 @@ bool walker_start(struct walker *walker, const struct board *board, struct error
 /** Makes room to go `more` levels deeper. */
 bool walker_reserve(struct walker *walker, size_t more);
 void walker_climb_to(struct walker *walker, size_t depth);
-/** Makes every move from where it stands untried, but for undoing the last. A goal has none. */
-void walker_retry_moves(struct walker *walker);
 /** Goes back to the start and makes all of its moves untried. */
 void walker_rewind(struct walker *walker);
 
@@ -45,9 +37,6 @@ void walker_follow(struct walker *walker, size_t depth, int move);
 
 /** `descend` from where the walker stands. Needs room for `quota` levels. */
 enum descent_end walker_descend(struct walker *walker, struct descent *descent, uint64_t quota);
-/** The same, writing a footprint at `trail[descent->generated]` for each node generated. */
-enum descent_end walker_descend_tracing(struct walker *walker, struct descent *descent,
-                                        uint64_t quota, struct footprint *trail);
 
 /** Appends the moves that lead from depth `from` to depth `to`. */
 void walker_put_moves(const struct walker *walker, size_t from, size_t to, struct bytes *moves);

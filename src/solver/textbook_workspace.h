@@ -2,7 +2,8 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "solver/textbook_frontier.h"
+#include "solver/textbook_roots.h"
+#include "solver/textbook_walker.h"
 
 struct textbook {
     struct engine engine;
@@ -14,10 +15,14 @@ struct textbook {
 struct textbook_workspace {
     const struct textbook *textbook;
     struct walker walker;
-    struct board start; // of the walker
-    struct tile_frontier frontier;
+    struct root_path path;
+    struct board start; // of both
     struct bytes iterations, moves;
 };
+
+/** Puts the walker and the path at the board. False is a failure. */
+bool textbook_start(struct textbook_workspace *workspace, const struct board *board,
+                    struct error *error);
 
 /** Fills `opening` for one board by IDA*, or freezes it. False is a failure. */
 bool textbook_deepen(struct textbook_workspace *workspace, const struct query *query,

@@ -11,6 +11,8 @@
 #include <string.h>
 #include <time.h>
 
+#define READING_GAP 500e-6
+
 // NOLINTBEGIN(bugprone-reserved-identifier): SimGrid's names, and the linker's for a wrapper
 double simgrid_get_clock(void);
 long sg_actor_self_get_pid(void);
@@ -43,6 +45,26 @@ int simulated_rank(void)
     return (int)sg_actor_self_get_pid() - 1;
 }
 
+static double seconds_on(clockid_t clock)
+{
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+// The thread's clock takes a microsecond to read, which would make a search a tenth slower than it
+// is, and all else look small beside it. So the wall clock fills in between readings.
+static double seconds_computed(void)
+{
+    static double computed, read_at;
+    double now = seconds_on(CLOCK_MONOTONIC);
+    if (now - read_at > READING_GAP) {
+        computed = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+        read_at = now;
+    }
+    return computed + now - read_at;
+}
+
 /** The simulated time when this rank last ran on, plus the time that it has computed since. */
 double clock_seconds(void)
 {
@@ -50,9 +72,7 @@ double clock_seconds(void)
         double resumed, really_resumed, last;
     } clocks[MOST_RANKS];
     struct rank_clock *own = &clocks[simulated_rank()];
-    struct timespec real;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &real);
-    double now = (double)real.tv_sec + 1e-9 * (double)real.tv_nsec;
+    double now = seconds_computed();
     if (simgrid_get_clock() != own->resumed || own->really_resumed == 0)
         *own = (struct rank_clock){simgrid_get_clock(), now, own->last};
     return own->last = fmax(own->last, own->resumed + now - own->really_resumed);
