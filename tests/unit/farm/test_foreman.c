@@ -21,6 +21,7 @@ struct scene {
     int task_count, cancel_count;
     uint64_t assigned[MEMBERS];
     struct bytes reports[LOT_OVER + 1]; // the last of each stage
+    int lots_over;
     struct findings part;
 };
 
@@ -47,7 +48,9 @@ static void note_report(void *context, struct cursor encoded)
 {
     struct lot_report report;
     assert_true(lot_report_decode(encoded, &report));
-    struct bytes *kept = &((struct scene *)context)->reports[report.stage];
+    struct scene *scene = context;
+    scene->lots_over += report.stage == LOT_OVER;
+    struct bytes *kept = &scene->reports[report.stage];
     kept->size = 0;
     bytes_put(kept, encoded.data, encoded.size);
 }
@@ -72,35 +75,40 @@ static int tear_down(void **state)
     return 0;
 }
 
-/** Each slice will be one root. */
-static void give_lot(struct scene *scene, uint32_t roots, bool branch_and_bound, double budget)
+/** Without cuts, each slice will be one root. */
+static void give(struct scene *scene, uint32_t roots, struct lot lot)
 {
     struct bytes list = {0}, encoded = {0};
     subtrees_put(&list, (struct subtrees){.count = roots});
-    lot_encode(&(struct lot){.assignment = {.bound = BOUND, .subtrees = cursor_over(&list)},
-                             .floor = FLOOR,
-                             .branch_and_bound = branch_and_bound,
-                             .pace = {ROOT_SECONDS, .root_seconds = ROOT_SECONDS},
-                             .budget = budget},
-               terms.puzzle.shape, &encoded);
+    lot.assignment = (struct assignment){.bound = BOUND, .subtrees = cursor_over(&list)};
+    lot.floor = FLOOR;
+    lot.pace.aim = lot.pace.root_seconds = ROOT_SECONDS;
+    lot_encode(&lot, terms.puzzle.shape, &encoded);
     foreman_take_lot(scene->foreman, cursor_over(&encoded));
     foreman_deal(scene->foreman);
     bytes_free(&list);
     bytes_free(&encoded);
 }
 
+static void give_lot(struct scene *scene, uint32_t roots, bool branch_and_bound, double budget)
+{
+    give(scene, roots, (struct lot){.branch_and_bound = branch_and_bound, .budget = budget});
+}
+
 enum { LEFT_OVER = -1 };
 
-/** The task of that number generates 10 to its power, and finds `cost` or is LEFT_OVER. */
+/** The task of that number generates 10 to its power, and finds `cost` or is LEFT_OVER. It expands
+ *  two nodes, and leaves a mark after the first. */
 static void end_task(struct scene *scene, int number, int64_t cost)
 {
-    struct findings findings = {.effort = {0, 1, ROOT_SECONDS},
+    struct findings findings = {.effort = {2, 1, ROOT_SECONDS},
                                 .overflow = COST_NONE,
                                 .cost = cost == LEFT_OVER ? COST_NONE : cost};
     for (int power = 0; power < number; power++)
         findings.effort.generated *= 10;
     if (cost == LEFT_OVER)
         subtrees_put(&findings.before, (struct subtrees){scene->tasks[number].root, .count = 1});
+    bytes_put(&findings.marks, &(struct mark){scene->tasks[number].root, 1}, sizeof(struct mark));
     struct bytes haul = {0}, report = {0};
     findings_encode(&findings, &haul);
     report_encode(&(struct report){.haul.findings = cursor_over(&haul)}, &report);
@@ -207,6 +215,59 @@ static void the_schedules_cancellation_finds_its_task_after_a_lot(void **state)
     bytes_free(&task);
 }
 
+static void slices_end_at_the_lots_cuts_and_their_marks_return_in_order(void **state)
+{
+    struct scene *scene = *state;
+    const uint32_t cuts[MEMBERS] = {5, 6, 700, 900};
+    struct bytes list = {0};
+    bytes_put(&list, cuts, sizeof cuts);
+    give(scene, 900, (struct lot){.budget = AMPLE_BUDGET, .cuts = cursor_over(&list)});
+    bytes_free(&list);
+    assert_int_equal(scene->task_count, MEMBERS);
+    for (int task = MEMBERS; task--;)
+        end_task(scene, task, COST_NONE);
+    struct cursor parts = parts_reported(scene, LOT_OVER);
+    assert_part(scene, &parts, 1111, 0, COST_NONE);
+    struct marks marks = marks_in(&scene->part.marks);
+    assert_int_equal(marks_count(marks), MEMBERS);
+    for (int at = 0; at < MEMBERS; at++) {
+        assert_int_equal(marks.first[at].root, at ? cuts[at - 1] : 0);
+        assert_int_equal((int)marks.first[at].expanded, 2 * at + 1);
+    }
+}
+
+static void all_but_the_foreman_get_a_slice_ahead(void **state)
+{
+    struct scene *scene = *state;
+    give(scene, 99, (struct lot){.pace.has_plenty = true, .budget = AMPLE_BUDGET});
+    for (int worker = 0; worker < MEMBERS; worker++)
+        assert_int_equal(scene->assigned[worker], worker ? 2 : 1);
+}
+
+static void a_routine_lot_returns_with_the_next_report(void **state)
+{
+    struct scene *scene = *state;
+    give_lot(scene, MEMBERS, false, AMPLE_BUDGET);
+    give(scene, 2, (struct lot){.serial = 1, .budget = AMPLE_BUDGET});
+    for (int task = 0; task < MEMBERS; task++)
+        end_task(scene, task, COST_NONE);
+    assert_int_equal(scene->lots_over, 0);
+    foreman_deal(scene->foreman);
+    assert_int_equal(scene->lots_over, 1);
+    struct cursor parts = parts_reported(scene, LOT_OVER);
+    assert_part(scene, &parts, 1111, 0, COST_NONE);
+}
+
+static void a_lot_with_a_solution_returns_at_once(void **state)
+{
+    struct scene *scene = *state;
+    give_lot(scene, MEMBERS, false, AMPLE_BUDGET);
+    give(scene, 2, (struct lot){.serial = 1, .budget = AMPLE_BUDGET});
+    for (int task = 0; task < MEMBERS; task++)
+        end_task(scene, task, task == MEMBERS - 1 ? BOUND : COST_NONE);
+    assert_int_equal(scene->lots_over, 1);
+}
+
 #define IN_SCENE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -217,6 +278,10 @@ int main(void)
         IN_SCENE(a_solution_is_told_at_once_and_cancels_only_what_follows),
         IN_SCENE(branch_and_bound_goes_on_after_a_solution_until_one_meets_the_floor),
         IN_SCENE(the_schedules_cancellation_finds_its_task_after_a_lot),
+        IN_SCENE(slices_end_at_the_lots_cuts_and_their_marks_return_in_order),
+        IN_SCENE(all_but_the_foreman_get_a_slice_ahead),
+        IN_SCENE(a_routine_lot_returns_with_the_next_report),
+        IN_SCENE(a_lot_with_a_solution_returns_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

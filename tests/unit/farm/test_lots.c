@@ -1,16 +1,18 @@
 // What the schedule asks of gangs of uneven size, on a board that is made up.
 #include <math.h>
+#include <string.h>
 
 #include "farm/schedule.h"
 #include "puzzle/goal.h"
 #include "support.h"
 
-enum { RANKS = 5, FLOOR = 40, BOUND = 50, ROOTS = 1000000, MOST_LOTS_NOTED = 64 };
+enum { RANKS = 5, FLOOR = 40, BOUND = 50, ROOTS = 1000000, MOST_LOTS_NOTED = 256 };
 static const int threads[RANKS] = {1, 2, 3, 60, 70};
 
 struct lent {
     int gang;
-    struct lot lot; // without its subtrees
+    struct lot lot; // without its subtrees and cuts
+    uint32_t first_root, first_cut;
     uint64_t roots;
     bool is_cancelled;
 };
@@ -60,8 +62,13 @@ static void note_lot(void *context, int gang, struct cursor encoded)
     struct scene *scene = context;
     struct lot lot = lot_decode(encoded, scene->terms.puzzle.shape);
     assert_in_range(scene->lot_count, 0, MOST_LOTS_NOTED - 1);
-    scene->lots[scene->lot_count++] =
-        (struct lent){gang, lot, subtrees_portion(lot.assignment.subtrees).roots, false};
+    struct lent *lent = &scene->lots[scene->lot_count++];
+    *lent = (struct lent){gang, lot, .roots = subtrees_portion(lot.assignment.subtrees).roots};
+    struct subtrees first;
+    assert_true(subtrees_next(&lot.assignment.subtrees, &first));
+    lent->first_root = first.first;
+    if (lot.cuts.size)
+        memcpy(&lent->first_cut, lot.cuts.data, sizeof lent->first_cut);
 }
 
 static void note_cancel(void *context, int gang, uint64_t serial)
@@ -119,16 +126,21 @@ static void split_a_board(struct scene *scene, size_t iterations)
     bytes_free(&scratch);
 }
 
+static void tell(struct scene *scene, const struct lent *lent, enum lot_stage stage,
+                 const struct findings *findings)
+{
+    struct bytes found = {0}, report = {0};
+    findings_encode(findings, &found);
+    struct haul haul = {cursor_over(&found), {lent->roots, 0, findings->effort.seconds}};
+    lot_report_encode(&(struct lot_report){lent->lot.serial, stage, .haul = haul}, &report);
+    schedule_lot_report(scene->schedule, lent->gang, cursor_over(&report), 0);
+    bytes_free(&found);
+    bytes_free(&report);
+}
+
 static void tell_of_solution(struct scene *scene, const struct lent *lent, int64_t cost)
 {
-    struct bytes solution = {0}, report = {0};
-    findings_encode(&(struct findings){.overflow = COST_NONE, .cost = cost}, &solution);
-    lot_report_encode(
-        &(struct lot_report){lent->lot.serial, LOT_SOLVED, .haul.findings = cursor_over(&solution)},
-        &report);
-    schedule_lot_report(scene->schedule, lent->gang, cursor_over(&report), 0);
-    bytes_free(&solution);
-    bytes_free(&report);
+    tell(scene, lent, LOT_SOLVED, &(struct findings){.overflow = COST_NONE, .cost = cost});
 }
 
 static void assert_cancelled_from(const struct scene *scene, int first)
@@ -179,6 +191,31 @@ static void a_lot_of_unknown_cost_returns_after_one_slice(void **state)
     assert_true(scene->lots[0].lot.budget <= scene->lots[0].lot.pace.aim);
 }
 
+static void the_next_iteration_is_cut_where_the_marks_say_the_work_is(void **state)
+{
+    enum { BUSY_ROOTS = 100000, FIRST_BUSY = ROOTS - BUSY_ROOTS, NODES_EACH = 100 };
+    struct scene *scene = *state;
+    split_a_board(scene, 0);
+    assert_int_equal(scene->lots[0].first_cut, NO_CUT);
+    struct findings findings = {
+        {(uint64_t)BUSY_ROOTS * NODES_EACH, 1, 100.0}, BOUND + 2, .cost = COST_NONE};
+    for (uint32_t at = 0; at < BUSY_ROOTS; at++)
+        bytes_put(&findings.marks, &(struct mark){FIRST_BUSY + at, (float)(at * NODES_EACH)},
+                  sizeof(struct mark));
+    int earlier_lots = scene->lot_count;
+    tell(scene, &scene->lots[0], LOT_OVER, &findings);
+    findings_free(&findings);
+    assert_true(scene->lot_count > earlier_lots + 2);
+    for (int at = earlier_lots; at < scene->lot_count; at++) {
+        const struct lent *lent = &scene->lots[at];
+        uint32_t work_begins = at == earlier_lots ? FIRST_BUSY : lent->first_root;
+        double seconds_each = USUAL_GROWTH * findings.effort.seconds / BUSY_ROOTS;
+        assert_int_equal(lent->lot.assignment.bound, BOUND + 2);
+        assert_float_equal((double)(lent->first_cut - work_begins),
+                           lent->lot.pace.aim / seconds_each, 1);
+    }
+}
+
 #define IN_SCENE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -188,6 +225,7 @@ int main(void)
         IN_SCENE(news_of_a_solution_at_the_floor_cancels_the_later_lots),
         IN_SCENE(a_new_board_calls_all_lots_in),
         IN_SCENE(a_lot_of_unknown_cost_returns_after_one_slice),
+        IN_SCENE(the_next_iteration_is_cut_where_the_marks_say_the_work_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
