@@ -100,9 +100,8 @@ struct engine {
                  struct error *error);
 
     /** Ends at the first solution that it meets, when the subtrees run out, or when the watch says
-     *  so, though never before it has made some headway. Grows the frontier again unless it is the
-     *  last that this workspace froze; that is not counted as effort. `findings` arrives cleared.
-     */
+     *  so, though never before it has made some headway. May have to grow the frontier again, which
+     *  is not counted as effort. `findings` arrives cleared. */
     bool (*search)(void *workspace, const struct assignment *assignment, struct watch *watch,
                    struct findings *findings, struct error *error);
 

@@ -26,7 +26,7 @@ enum { LARGEST_BLOCK = 1024, LAST_ROUNDS = 3 };
 #define SLICE_OF_BATCH (1.0 / 128)
 #define FOREMANS_SECONDS_PER_REPORT 40e-6
 
-#define LOT_ROUNDS 1.5 // of slices for each member; with fewer, rank 0 falls behind
+#define LOT_ROUNDS 2.0 // of slices for each member; with fewer, rank 0 falls behind
 // A gang hands back the rest of a lot that has taken so many times its aim, for all to share.
 #define LOT_OVERRUN 4.0
 

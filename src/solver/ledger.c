@@ -8,6 +8,7 @@
 enum { BRANCHES_PER_ONE_KEPT = 4 };
 
 enum { MOST_SPARE_BYTES = 1 << 14 }; // that a spare piece keeps for marks
+enum { FEW_MARKS = 64 };
 
 static void start_waiting(struct ledger *ledger, struct piece *piece)
 {
@@ -100,14 +101,18 @@ static void free_pieces(struct piece *first)
 }
 
 // Keeps the list as short as the work in hand. Returns whether the next piece was absorbed.
+// A piece with many marks waits for the first, or they would be copied at every gap that closes.
 static bool absorb_next(struct ledger *ledger, struct piece *piece)
 {
     struct piece *next = piece->next;
     if (!next || piece->state != PIECE_SEARCHED || next->state != PIECE_SEARCHED ||
         piece->after_solution != next->after_solution)
         return false;
-    if (!ledger->drops_marks)
+    if (!ledger->drops_marks) {
+        if (piece != ledger->first && marks_count(marks_in(&next->marks)) > FEW_MARKS)
+            return false;
         marks_append(&piece->marks, piece->effort.expanded, marks_in(&next->marks));
+    }
     effort_add(&piece->effort, next->effort);
     piece->next = next->next;
     if (piece->next)
@@ -292,10 +297,11 @@ bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct find
     if (ledger->cost != COST_NONE)
         drop_needless(ledger);
 
+    struct piece *previous = piece->previous;
+    if (previous && absorb_next(ledger, previous))
+        piece = previous;
     while (absorb_next(ledger, piece))
         continue;
-    if (piece->previous)
-        absorb_next(ledger, piece->previous);
     return !ledger->moves.failed && !findings_failed(findings);
 }
 
