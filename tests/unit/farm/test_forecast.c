@@ -14,13 +14,17 @@ static double nodes_before(uint32_t root)
     return NODES * pow((double)root / ROOTS, 4);
 }
 
+static uint32_t root_of_mark(int number)
+{
+    return (uint32_t)(ROOTS * pow((double)number / MARKS, 0.25));
+}
+
 /** The first `count` marks of an iteration that is `scale` times as large. */
 static struct bytes make_marks(int count, int scale)
 {
     struct bytes list = {0};
     for (int at = 1; at <= count; at++) {
-        struct mark mark = {(uint32_t)(ROOTS * pow((double)at / MARKS, 0.25)),
-                            (float)(at * scale * NODES_PER_MARK)};
+        struct mark mark = {root_of_mark(at), (float)(at * scale * NODES_PER_MARK)};
         bytes_put(&list, &mark, sizeof mark);
     }
     return list;
@@ -58,7 +62,7 @@ static void an_iterations_own_marks_overrule_the_guessed_growth(void **state)
 {
     (void)state;
     struct bytes earlier = make_marks(MARKS, 1), own = make_marks(MARKS / 2, 4 * GROWTH);
-    uint32_t root = marks_in(&own).end[-1].root;
+    uint32_t root = root_of_mark(MARKS / 2);
     assert_even_cuts(forecast_from(root, marks_in(&earlier), one_second, marks_in(&own), GROWTH),
                      root, 1, 4 * GROWTH, 0.05);
     bytes_free(&earlier);
