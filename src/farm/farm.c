@@ -100,17 +100,19 @@ static void take_in(struct farm *farm, const struct letter *letter, double now)
                         letter->body, now);
 }
 
+// One round at most, so that a flood of reports cannot hold up the chore or a stop.
 static bool take_in_reports(struct farm *farm, double now)
 {
-    int reports = 0;
-    for (struct letter own = {.kind = LETTER_REPORT};
-         team_collect(farm->team, &own.thread, &own.body); reports++)
-        take_in(farm, &own, now);
-    // One round of the ranks at most, so that a flood of reports cannot starve the chore.
-    for (struct letter letter;
-         reports <= farm->plan.post.ranks && courier_receive(farm->courier, &letter); reports++)
+    int own = 0, posted = 0;
+    for (struct letter letter = {.kind = LETTER_REPORT};
+         own < TASKS_PER_WORKER * farm->plan.threads[0] &&
+         team_collect(farm->team, &letter.thread, &letter.body);
+         own++)
         take_in(farm, &letter, now);
-    return reports > 0;
+    for (struct letter letter;
+         posted <= farm->plan.post.ranks && courier_receive(farm->courier, &letter); posted++)
+        take_in(farm, &letter, now);
+    return own + posted > 0;
 }
 
 static enum errands_outcome leading_errands(void *context, bool searching)

@@ -3,18 +3,16 @@
 
 #include "engine/engine.h"
 
-/** A place in the frontier, and the marks from there on. All zeros if nothing is known. */
+/** All zeros if nothing is known. */
 struct forecast {
-    struct marks ahead;
-    struct mark behind;
-    double expanded;         // by the earlier iteration, up to the place
+    struct spot spot;        // among the earlier iteration's marks
     double nodes_per_second; // of the earlier iteration, for a second of this one
 };
 
-/** `own` are the marks of this iteration so far. Until they say more, it is taken to be `growth`
- *  times the earlier one, whose `effort` gives the speed. */
+/** This iteration has `reached` so far without a gap. Until that says more, it is taken to be
+ *  `growth` times the earlier one, whose `effort` gives the speed. */
 struct forecast forecast_from(uint32_t root, struct marks earlier, struct effort effort,
-                              struct marks own, double growth);
+                              struct mark reached, double growth);
 
 /** Whether the marks reach so far. */
 bool forecast_covers(const struct forecast *forecast, double seconds);

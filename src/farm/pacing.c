@@ -9,6 +9,9 @@ enum { LARGEST_BLOCK = 1024, LAST_ROUNDS = 3 };
 #define LONGEST_ALLOWANCE 0.1 // so that idle workers soon get a part of any hard board
 #define BLOCK_MEMORY 0.9
 
+enum { GROWTH_MEMORY = 4 }; // iterations
+#define GROWTH_MARGIN 1.25  // slices that are too long cost more than those that are too short
+
 #define SHORTEST_SLICE 0.0003  // several round trips of a message
 #define ROOT_MEMORY (1.0 / 32) // the part of a frontier whose roots count as recent
 #define MOST_PARTS 4.0         // times finer than the rest, for what a slice left over
@@ -26,9 +29,11 @@ enum { LARGEST_BLOCK = 1024, LAST_ROUNDS = 3 };
 #define SLICE_OF_BATCH (1.0 / 128)
 #define FOREMANS_SECONDS_PER_REPORT 40e-6
 
-#define LOT_ROUNDS 2.0 // of slices for each member; with fewer, rank 0 falls behind
+// Slices for each member of a gang. With fewer, rank 0 falls behind. A lot without a forecast is
+// smaller, since it may prove far too large.
+enum { LOT_ROUNDS = 3, GUESSED_LOT_ROUNDS = 2 };
 // A gang hands back the rest of a lot that has taken so many times its aim, for all to share.
-#define LOT_OVERRUN 4.0
+#define LOT_OVERRUN 3.0
 
 static double clamp(double value, double least, double most)
 {
@@ -53,12 +58,25 @@ struct block_plan plan_block(const struct board_pace *pace, uint64_t boards_left
     return (struct block_plan){(size_t)boards, spare_workers ? 0 : LONGEST_ALLOWANCE};
 }
 
+double likely_growth(const struct answer *answer)
+{
+    const struct iteration *iterations = answer_iterations(answer);
+    size_t count = answer_iteration_count(answer);
+    count -= count && !iterations[count - 1].complete;
+    if (count < 2)
+        return USUAL_GROWTH;
+    size_t steps = count - 1 < GROWTH_MEMORY ? count - 1 : GROWTH_MEMORY;
+    double grown = (1 + (double)iterations[count - 1].effort.generated) /
+                   (1 + (double)iterations[count - 1 - steps].effort.generated);
+    return clamp(GROWTH_MARGIN * pow(grown, 1 / (double)steps), 1, USUAL_GROWTH);
+}
+
 double expected_root_seconds(const struct pursuit *pursuit)
 {
     const struct answer *answer = &pursuit->answer;
     size_t count = answer_iteration_count(answer);
     double last = count ? answer_iterations(answer)[count - 1].effort.seconds : 0;
-    return USUAL_GROWTH * last / pursuit->ledger.frontier_size;
+    return likely_growth(answer) * last / pursuit->ledger.frontier_size;
 }
 
 void note_root_seconds(double *root_seconds, const struct ledger *ledger, struct progress_made made)
@@ -157,14 +175,9 @@ static struct lot_plan guess_lot(struct slice_pace pace, const struct piece *pie
     return (struct lot_plan){roots_each * (uint64_t)slices, .slices = (slices + 1) / 2};
 }
 
-static int slices_per_lot(int members)
-{
-    return (int)(LOT_ROUNDS * members);
-}
-
 double lot_seconds(struct slice_pace pace, int members)
 {
-    return slices_per_lot(members) * pace.aim;
+    return LOT_ROUNDS * members * pace.aim;
 }
 
 struct lot_plan plan_lot(struct slice_pace pace, const struct piece *piece, int members,
@@ -172,8 +185,8 @@ struct lot_plan plan_lot(struct slice_pace pace, const struct piece *piece, int 
 {
     cuts->size = 0;
     struct lot_plan plan = forecast.nodes_per_second && pace.root_seconds
-                               ? cut_lot(pace, piece, slices_per_lot(members), forecast, cuts)
-                               : guess_lot(pace, piece, slices_per_lot(members));
+                               ? cut_lot(pace, piece, LOT_ROUNDS * members, forecast, cuts)
+                               : guess_lot(pace, piece, GUESSED_LOT_ROUNDS * members);
     plan.pace = pace;
     plan.pace.root_seconds = root_seconds_in(piece, pace);
     plan.pace.runs_short = true; // within the lot, which has few slices for each member

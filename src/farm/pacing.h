@@ -21,6 +21,9 @@ struct block_plan plan_block(const struct board_pace *pace, uint64_t boards_left
 
 #define USUAL_GROWTH 8.0 // of the work from one iteration to the next
 
+/** Going by the last complete iterations; from 1 to USUAL_GROWTH. */
+double likely_growth(const struct answer *answer);
+
 /** What a root should take in the iteration that the pursuit has begun. */
 double expected_root_seconds(const struct pursuit *pursuit);
 

@@ -396,5 +396,6 @@ struct longest_board schedule_longest_board(const struct schedule *schedule)
         if (board->pursuit.stage == PURSUIT_SPLIT &&
             (!longest || board->pursuit.spent > longest->spent))
             longest = &board->pursuit;
-    return (struct longest_board){longest, longest ? ledger_share_done(&longest->ledger) : 0};
+    double share = longest ? ledger_share_done(&longest->ledger, marks_in(&longest->outline)) : 0;
+    return (struct longest_board){longest, share};
 }

@@ -46,6 +46,8 @@ struct split_board *split_board_create(struct cursor pursuit, const struct terms
     }
     board->seconds =
         answer_effort(&board->pursuit.answer).seconds + board->pursuit.ledger.effort.seconds;
+    board->growth = likely_growth(&board->pursuit.answer);
+    board->lacks_marks = board->pursuit.ledger.effort.expanded > 0;
     add_round(board, expected_root_seconds(&board->pursuit));
     return board;
 }
@@ -114,7 +116,7 @@ bool split_board_has_plenty(const struct split_board *board, const struct terms 
 static bool begin_round(struct split_board *board, int64_t bound)
 {
     const struct ledger *last = ledger_of(board, board->round_count - 1);
-    add_round(board, USUAL_GROWTH * board->rounds[board->round_count - 1].root_seconds);
+    add_round(board, board->growth * board->rounds[board->round_count - 1].root_seconds);
     return ledger_begin(ledger_to_change(board, board->round_count - 1), last->frontier_size, bound,
                         last->floor, last->branch_and_bound);
 }
@@ -134,16 +136,16 @@ static struct forecast forecast_of(const struct split_board *board, int round, d
 {
     const struct ledger *ledger = ledger_of(board, round);
     uint32_t root = ledger->first_waiting->first_root;
-    struct marks own = marks_in(&ledger->first->marks);
-    double growth = USUAL_GROWTH;
-    for (int earlier = round; earlier--; growth *= USUAL_GROWTH) {
+    struct mark reached = ledger_reached(ledger);
+    double growth = board->growth;
+    for (int earlier = round; earlier--; growth *= board->growth) {
         const struct piece *front = ledger_of(board, earlier)->first;
         struct forecast forecast =
-            forecast_from(root, marks_in(&front->marks), front->effort, own, growth);
+            forecast_from(root, marks_in(&front->marks), front->effort, reached, growth);
         if (forecast_covers(&forecast, seconds))
             return forecast;
     }
-    return forecast_from(root, marks_in(&board->last_marks), board->last_effort, own, growth);
+    return forecast_from(root, marks_in(&board->last_marks), board->last_effort, reached, growth);
 }
 
 static bool lend(struct split_board *board, int round, int crew, uint64_t roots,
@@ -202,6 +204,7 @@ static bool follow_pursuit(struct split_board *board)
     struct pursuit *pursuit = &board->pursuit;
     struct ledger *early = &board->rounds[1].early;
     bool has_guessed = board->round_count > 1, is_split = pursuit->stage == PURSUIT_SPLIT;
+    board->growth = likely_growth(&pursuit->answer);
     if (is_split && has_guessed && early->bound == pursuit->ledger.bound) {
         early->floor = pursuit->ledger.floor;
         ledger_free(&pursuit->ledger);
@@ -262,6 +265,9 @@ static void keep_marks(struct split_board *board)
     struct mark end = {board->pursuit.ledger.frontier_size, (float)all->effort.expanded};
     if (board->last_marks.size)
         bytes_put(&board->last_marks, &end, sizeof end);
+    if (!board->lacks_marks)
+        marks_outline(marks_in(&board->last_marks), &board->pursuit.outline);
+    board->lacks_marks = false;
 }
 
 bool split_board_take_back(struct split_board *board, const struct terms *terms, struct slice slice,

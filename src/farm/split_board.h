@@ -22,6 +22,8 @@ struct split_board {
     uint64_t rounds_begun;
     struct bytes last_marks; // of the last complete iteration
     struct effort last_effort;
+    bool lacks_marks;  // for what an earlier run searched of this iteration
+    double growth;     // likely, from one iteration to the next
     struct bytes cuts; // of the last lot
     size_t lent;       // slices, also of rounds that were dropped
     double seconds;    // of all threads

@@ -314,13 +314,28 @@ struct effort ledger_effort_before_solution(const struct ledger *ledger)
     return effort;
 }
 
-double ledger_share_done(const struct ledger *ledger)
+struct mark ledger_reached(const struct ledger *ledger)
 {
-    uint64_t open = 0;
-    for (const struct piece *piece = ledger->first; piece; piece = piece->next)
-        if (piece->state != PIECE_SEARCHED)
-            open += piece->portion.roots + (piece->portion.branches > 0);
-    return open < ledger->frontier_size ? 1 - (double)open / ledger->frontier_size : 0;
+    const struct piece *first = ledger->first, *next = first->next;
+    if (first->state != PIECE_SEARCHED || !next || next->state == PIECE_SEARCHED)
+        return (struct mark){0};
+    return (struct mark){next->first_root, (float)first->effort.expanded};
+}
+
+double ledger_share_done(const struct ledger *ledger, struct marks outline)
+{
+    struct mark even = {ledger->frontier_size, 1};
+    if (!marks_count(outline))
+        outline = (struct marks){&even, &even + 1};
+    double open = 0, all = outline.end[-1].expanded;
+    for (const struct piece *piece = ledger->first; piece; piece = piece->next) {
+        if (piece->state == PIECE_SEARCHED)
+            continue;
+        uint32_t roots = (uint32_t)piece->portion.roots + (piece->portion.branches > 0);
+        open += marks_spot(outline, piece->first_root + roots).expanded -
+                marks_spot(outline, piece->first_root).expanded;
+    }
+    return open < all ? 1 - open / all : 0;
 }
 
 void ledger_encode(const struct ledger *ledger, struct bytes *bytes)

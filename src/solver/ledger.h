@@ -88,8 +88,11 @@ bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct find
 
 /** What one thread, going in order, would have spent up to the solution. */
 struct effort ledger_effort_before_solution(const struct ledger *ledger);
-/** The share of the frontier's roots that are searched, from 0 to 1. */
-double ledger_share_done(const struct ledger *ledger);
+/** How far the search has come without a gap; all zeros if that is not known. */
+struct mark ledger_reached(const struct ledger *ledger);
+/** The share of the work that is done, from 0 to 1, if it lies as in an earlier iteration's
+ *  `outline`. Without one, all roots count alike. */
+double ledger_share_done(const struct ledger *ledger, struct marks outline);
 
 /** Lent pieces are written as waiting. Journals hold these bytes, which run to the end. */
 void ledger_encode(const struct ledger *ledger, struct bytes *bytes);

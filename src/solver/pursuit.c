@@ -55,6 +55,7 @@ void pursuit_begin(struct pursuit *pursuit, const struct terms *terms, bool want
 void pursuit_free(struct pursuit *pursuit)
 {
     answer_free(&pursuit->answer);
+    bytes_free(&pursuit->outline);
     ledger_free(&pursuit->ledger);
 }
 
@@ -156,6 +157,7 @@ static bool go_on_frozen(struct pursuit *pursuit, const struct terms *terms,
         return !ledger_is_settled(&pursuit->ledger) || pursuit_end_iteration(pursuit, terms, error);
     }
     pursuit->frontier_hash = opening->frontier_hash;
+    pursuit->outline.size = 0;
     // No neighbour is cheaper than its ceiling, so one iteration there settles a label.
     int64_t bound = pursuit->query.ceiling, floor = pursuit->query.ceiling;
     if (pursuit->question == OWN_QUESTION) {
@@ -211,6 +213,26 @@ void pursuit_give_up(struct pursuit *pursuit, const struct terms *terms)
     pursuit->stage = PURSUIT_DONE;
 }
 
+enum { OUTLINE_FOLLOWS = 0 }; // no ledger begins so, since a frontier is never empty
+
+static void put_outline(const struct pursuit *pursuit, struct bytes *bytes)
+{
+    if (!pursuit->outline.size)
+        return;
+    bytes_put_count(bytes, OUTLINE_FOLLOWS);
+    marks_encode(marks_in(&pursuit->outline), bytes);
+}
+
+static void take_outline(struct cursor *encoded, struct pursuit *pursuit)
+{
+    struct cursor ahead = *encoded;
+    pursuit->outline.size = 0;
+    if (cursor_count(&ahead) != OUTLINE_FOLLOWS)
+        return;
+    marks_decode(&ahead, &pursuit->outline);
+    *encoded = ahead;
+}
+
 void pursuit_encode(const struct pursuit *pursuit, const struct terms *terms, struct bytes *bytes)
 {
     answer_encode(&pursuit->answer, terms->puzzle.shape, bytes);
@@ -220,6 +242,7 @@ void pursuit_encode(const struct pursuit *pursuit, const struct terms *terms, st
     bytes_put_real(bytes, pursuit->spent);
     if (pursuit->ledger.frontier_size) {
         bytes_put_count(bytes, pursuit->frontier_hash);
+        put_outline(pursuit, bytes);
         ledger_encode(&pursuit->ledger, bytes);
     }
 }
@@ -235,6 +258,7 @@ bool pursuit_decode(struct cursor encoded, const struct terms *terms, struct pur
     ledger_free(&pursuit->ledger);
     if (cursor_has_more(&encoded)) {
         pursuit->frontier_hash = cursor_count(&encoded);
+        take_outline(&encoded, pursuit);
         if (!ledger_decode(&encoded, &pursuit->ledger))
             return false;
     }

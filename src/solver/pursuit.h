@@ -31,6 +31,7 @@ struct pursuit {
     double spent; // seconds that count towards `board_time`
     uint64_t frontier_hash;
     struct ledger ledger; // all zeros until a frontier has frozen
+    struct bytes outline; // marks of an earlier iteration on that frontier, to judge progress by
 };
 
 /** Starts on the board in `answer`, trusting the lower bound and the complete iterations that are

@@ -8,6 +8,7 @@ enum { ROOTS = 1 << 30, MARKS = 1000, NODES_PER_MARK = 1000, NODES = MARKS * NOD
 enum { GROWTH = 5 };
 
 static const struct effort one_second = {.expanded = NODES, .seconds = 1};
+static const struct mark nowhere = {0};
 
 static double nodes_before(uint32_t root)
 {
@@ -19,12 +20,11 @@ static uint32_t root_of_mark(int number)
     return (uint32_t)(ROOTS * pow((double)number / MARKS, 0.25));
 }
 
-/** The first `count` marks of an iteration that is `scale` times as large. */
-static struct bytes make_marks(int count, int scale)
+static struct bytes make_marks(int count)
 {
     struct bytes list = {0};
     for (int at = 1; at <= count; at++) {
-        struct mark mark = {root_of_mark(at), (float)(at * scale * NODES_PER_MARK)};
+        struct mark mark = {root_of_mark(at), (float)(at * NODES_PER_MARK)};
         bytes_put(&list, &mark, sizeof mark);
     }
     return list;
@@ -47,37 +47,40 @@ static void assert_even_cuts(struct forecast forecast, uint32_t root, double sec
 static void slices_are_even_in_work_whether_longer_or_shorter_than_a_gap(void **state)
 {
     (void)state;
-    struct bytes earlier = make_marks(MARKS, 1);
+    struct bytes earlier = make_marks(MARKS);
     double gap = (double)GROWTH / MARKS;
-    struct marks marks = marks_in(&earlier), none = {0};
-    assert_even_cuts(forecast_from(0, marks, one_second, none, GROWTH), 0, 10.3 * gap, GROWTH,
+    struct marks marks = marks_in(&earlier);
+    assert_even_cuts(forecast_from(0, marks, one_second, nowhere, GROWTH), 0, 10.3 * gap, GROWTH,
                      0.05);
     uint32_t root = ROOTS / 2 + 12345;
-    assert_even_cuts(forecast_from(root, marks, one_second, none, GROWTH), root, gap / 7, GROWTH,
+    assert_even_cuts(forecast_from(root, marks, one_second, nowhere, GROWTH), root, gap / 7, GROWTH,
                      0.51);
     bytes_free(&earlier);
 }
 
-static void an_iterations_own_marks_overrule_the_guessed_growth(void **state)
+static void what_an_iteration_has_taken_overrules_any_guess(void **state)
 {
     (void)state;
-    struct bytes earlier = make_marks(MARKS, 1), own = make_marks(MARKS / 2, 4 * GROWTH);
-    uint32_t root = root_of_mark(MARKS / 2);
-    assert_even_cuts(forecast_from(root, marks_in(&earlier), one_second, marks_in(&own), GROWTH),
-                     root, 1, 4 * GROWTH, 0.05);
+    enum { TRUE_GROWTH = 20 };
+    struct bytes earlier = make_marks(MARKS);
+    struct mark half = {root_of_mark(MARKS / 2), TRUE_GROWTH * 0.5F * NODES};
+    const double guesses[] = {GROWTH, 100, 1e6};
+    for (size_t at = 0; at < sizeof guesses / sizeof *guesses; at++)
+        assert_even_cuts(
+            forecast_from(half.root, marks_in(&earlier), one_second, half, guesses[at]), half.root,
+            1, TRUE_GROWTH, 0.05);
     bytes_free(&earlier);
-    bytes_free(&own);
 }
 
 static void a_forecast_reaches_no_further_than_its_marks(void **state)
 {
     (void)state;
     struct marks none = {0};
-    struct forecast forecast = forecast_from(0, none, one_second, none, GROWTH);
+    struct forecast forecast = forecast_from(0, none, one_second, nowhere, GROWTH);
     assert_false(forecast_covers(&forecast, 0));
 
-    struct bytes tenth = make_marks(MARKS / 10, 1);
-    forecast = forecast_from(0, marks_in(&tenth), one_second, none, GROWTH);
+    struct bytes tenth = make_marks(MARKS / 10);
+    forecast = forecast_from(0, marks_in(&tenth), one_second, nowhere, GROWTH);
     assert_true(forecast_covers(&forecast, 0.09 * GROWTH));
     assert_false(forecast_covers(&forecast, 0.11 * GROWTH));
     assert_int_equal(forecast_advance(&forecast, GROWTH), marks_in(&tenth).end[-1].root);
@@ -88,13 +91,12 @@ static void thinned_marks_are_few_and_still_cut_evenly(void **state)
 {
     (void)state;
     enum { ENOUGH = 100 };
-    struct bytes earlier = make_marks(MARKS, 1);
+    struct bytes earlier = make_marks(MARKS);
     marks_thin(&earlier, MARKS / 2);
     assert_int_equal(marks_count(marks_in(&earlier)), MARKS);
     marks_thin(&earlier, ENOUGH);
     assert_in_range(marks_count(marks_in(&earlier)), ENOUGH - 1, ENOUGH);
-    assert_even_cuts(forecast_from(0, marks_in(&earlier), one_second, (struct marks){0}, 1), 0,
-                     0.07, 1, 0.1);
+    assert_even_cuts(forecast_from(0, marks_in(&earlier), one_second, nowhere, 1), 0, 0.07, 1, 0.1);
     bytes_free(&earlier);
 }
 
@@ -102,7 +104,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slices_are_even_in_work_whether_longer_or_shorter_than_a_gap),
-        cmocka_unit_test(an_iterations_own_marks_overrule_the_guessed_growth),
+        cmocka_unit_test(what_an_iteration_has_taken_overrules_any_guess),
         cmocka_unit_test(a_forecast_reaches_no_further_than_its_marks),
         cmocka_unit_test(thinned_marks_are_few_and_still_cut_evenly),
     };

@@ -1,4 +1,4 @@
-// The ledger's account of marks, when pieces come back in any order.
+// The ledger's account of marks and progress, when pieces come back in any order.
 #include "solver/ledger.h"
 #include "support.h"
 
@@ -58,10 +58,33 @@ static void the_first_piece_has_the_marks_of_all_that_is_searched_without_a_gap(
     }
 }
 
+// Nine tenths of the work lie in the last tenth of the roots.
+static void the_share_done_follows_the_outline_and_else_the_roots(void **state)
+{
+    (void)state;
+    const struct mark outline[] = {{9 * ROOTS_EACH, 100}, {10 * ROOTS_EACH, 1000}};
+    struct marks skewed = {outline, outline + 2}, none = {0};
+    struct ledger ledger = {0};
+    struct piece *lent[10];
+    assert_true(ledger_begin(&ledger, 10 * ROOTS_EACH, BOUND, BOUND, false));
+    for (int at = 0; at < 10; at++)
+        lent[at] = ledger_lend(&ledger, ROOTS_EACH, false);
+    settle(&ledger, lent[9], 9);
+    assert_float_equal(ledger_share_done(&ledger, skewed), 0.9, 1e-6);
+    assert_float_equal(ledger_share_done(&ledger, none), 0.1, 1e-6);
+    assert_int_equal(ledger_reached(&ledger).root, 0);
+    settle(&ledger, lent[0], 0);
+    assert_float_equal(ledger_share_done(&ledger, skewed), 0.9 + 0.1 / 9, 1e-6);
+    assert_int_equal(ledger_reached(&ledger).root, ROOTS_EACH);
+    assert_int_equal((int)ledger_reached(&ledger).expanded, ROOTS_EACH * NODES_PER_ROOT);
+    ledger_free(&ledger);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_piece_has_the_marks_of_all_that_is_searched_without_a_gap),
+        cmocka_unit_test(the_share_done_follows_the_outline_and_else_the_roots),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
