@@ -29,9 +29,8 @@ enum { GROWTH_MEMORY = 4 }; // iterations
 #define SLICE_OF_BATCH (1.0 / 128)
 #define FOREMANS_SECONDS_PER_REPORT 40e-6
 
-// Slices for each member of a gang. With fewer, rank 0 falls behind. A lot without a forecast is
-// smaller, since it may prove far too large.
-enum { LOT_ROUNDS = 3, GUESSED_LOT_ROUNDS = 2 };
+// A lot's slices for each member. Rank 0 keeps up with short slices only if there are more.
+enum { LOT_ROUNDS = 2, MOST_LOT_ROUNDS = 3 };
 // A gang hands back the rest of a lot that has taken so many times its aim, for all to share.
 #define LOT_OVERRUN 3.0
 
@@ -175,9 +174,16 @@ static struct lot_plan guess_lot(struct slice_pace pace, const struct piece *pie
     return (struct lot_plan){roots_each * (uint64_t)slices, .slices = (slices + 1) / 2};
 }
 
+// No more than rank 0 needs, since the larger the lots, the more is searched beyond a solution.
+static int slices_per_lot(struct slice_pace pace, int members)
+{
+    double shortness = members * FOREMANS_SECONDS_PER_REPORT / pace.aim;
+    return (int)(members * clamp(MOST_LOT_ROUNDS * shortness, LOT_ROUNDS, MOST_LOT_ROUNDS));
+}
+
 double lot_seconds(struct slice_pace pace, int members)
 {
-    return LOT_ROUNDS * members * pace.aim;
+    return slices_per_lot(pace, members) * pace.aim;
 }
 
 struct lot_plan plan_lot(struct slice_pace pace, const struct piece *piece, int members,
@@ -185,8 +191,8 @@ struct lot_plan plan_lot(struct slice_pace pace, const struct piece *piece, int 
 {
     cuts->size = 0;
     struct lot_plan plan = forecast.nodes_per_second && pace.root_seconds
-                               ? cut_lot(pace, piece, LOT_ROUNDS * members, forecast, cuts)
-                               : guess_lot(pace, piece, GUESSED_LOT_ROUNDS * members);
+                               ? cut_lot(pace, piece, slices_per_lot(pace, members), forecast, cuts)
+                               : guess_lot(pace, piece, LOT_ROUNDS * members);
     plan.pace = pace;
     plan.pace.root_seconds = root_seconds_in(piece, pace);
     plan.pace.runs_short = true; // within the lot, which has few slices for each member
