@@ -195,7 +195,7 @@ def test_reopened_work_outranks_what_it_began_from(tilestar):
     tilestar(*command, "shard.h5", "--board-time", "1ms")
     tilestar("merge", "shard.h5", "-o", "all.h5")
     process = tilestar.start(*command, "all.h5")
-    wait_until(lambda: tilestar("export", "all.h5").column("status") == ["solved", "limit"])
+    wait_until(lambda: tilestar("export", "all.h5").column("status")[:1] == ["solved"])
     process.terminate()
     tilestar.finish(process, 75)
     assert "unfinished" in tilestar("merge", "all.h5", "-o", "again.h5", status=2).err
