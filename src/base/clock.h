@@ -1,14 +1,16 @@
 #pragma once
 
+#include <math.h>
+
 /** Seconds on a clock that never goes back. */
 double clock_seconds(void);
 void clock_sleep(double seconds);
 
-/** Sleeps for a part of the time waited so far: prompt when the wait is nearly over, and nearly
- *  free when it is long. */
+/** Sleeps about as long as all the wakings of this wait have cost, which makes the sum of that cost
+ *  and of the delay at the end least. */
 static inline void clock_nap(double waiting_since)
 {
-    const double shortest = 20e-6, longest = 2e-3, part = 0.125;
-    double nap = shortest + part * (clock_seconds() - waiting_since);
-    clock_sleep(nap < longest ? nap : longest);
+    const double shortest = 20e-6, longest = 2e-3, waking = 2e-6;
+    double nap = sqrt(2 * waking * fmax(clock_seconds() - waiting_since, 0));
+    clock_sleep(fmin(fmax(nap, shortest), longest));
 }
