@@ -174,7 +174,7 @@ void foreman_cancel_lot(struct foreman *foreman, uint64_t serial)
         lot = lot->next;
     if (!lot)
         return;
-    lot->is_cancelled = true;
+    held_lot_cancel(lot);
     cancel_unwanted_slices(foreman);
     review(foreman, lot);
 }

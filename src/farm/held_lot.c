@@ -24,6 +24,12 @@ void held_lot_free(struct held_lot *lot)
     bytes_free(&lot->failure);
 }
 
+// All gangs hand back their cancelled lots at once, and marks would be most of what rank 0 reads.
+void held_lot_cancel(struct held_lot *lot)
+{
+    lot->is_cancelled = lot->ledger.drops_marks = true;
+}
+
 static bool has_failed(const struct held_lot *lot)
 {
     return lot->failure.size || lot->failure.failed;
@@ -115,7 +121,8 @@ static void retell(const struct ledger *ledger, struct findings *findings, struc
     findings_clear(findings);
     for (const struct piece *piece = ledger->first; piece; piece = piece->next) {
         if (piece->state == PIECE_SEARCHED) {
-            marks_append(&findings->marks, findings->effort.expanded, marks_in(&piece->marks));
+            if (!ledger->drops_marks)
+                marks_append(&findings->marks, findings->effort.expanded, marks_in(&piece->marks));
             effort_add(&findings->effort, piece->effort);
         } else {
             bytes_put(&findings->before, piece->subtrees.data, piece->subtrees.size);

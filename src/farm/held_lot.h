@@ -21,6 +21,7 @@ struct held_lot {
 
 void held_lot_begin(struct held_lot *lot, const struct lot *order);
 void held_lot_free(struct held_lot *lot);
+void held_lot_cancel(struct held_lot *lot);
 
 bool held_lot_can_lend(const struct held_lot *lot);
 /** Whether nothing has come of it that rank 0 needs at once. */

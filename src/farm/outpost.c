@@ -7,6 +7,8 @@
 // In mid-search, a rank of one thread learns nothing from the post but cancellations. A solution
 // may cancel subtrees at any time; whole boards are cancelled only when the job stops.
 static const double lone_poll_seconds[] = {[TASK_BOARDS] = 0.1, [TASK_SUBTREES] = 0.004};
+// A foreman's members hold a second task, so it can let a few of their reports gather.
+#define FOREMANS_POLL_SECONDS 150e-6
 
 struct outpost {
     const struct farm_plan *plan;
@@ -90,8 +92,9 @@ static void handle(struct outpost *outpost, const struct letter *letter)
 
 static bool can_skip_post(const struct outpost *outpost, double now)
 {
-    return outpost->plan->threads[outpost->rank] == 1 && !outpost->foreman &&
-           now < outpost->last_poll + lone_poll_seconds[outpost->last_task.kind];
+    double gap =
+        outpost->foreman ? FOREMANS_POLL_SECONDS : lone_poll_seconds[outpost->last_task.kind];
+    return outpost->plan->threads[outpost->rank] == 1 && now < outpost->last_poll + gap;
 }
 
 static enum errands_outcome errands(void *context, bool searching)

@@ -27,10 +27,10 @@ enum { GROWTH_MEMORY = 4 }; // iterations
 #define LEAST_SECONDS_PER_REPORT 10e-6
 #define AMPLE_SECONDS_PER_REPORT 50e-6
 #define SLICE_OF_BATCH (1.0 / 128)
-#define FOREMANS_SECONDS_PER_REPORT 40e-6
+#define FOREMANS_SECONDS_PER_REPORT 64e-6
 
-// A lot's slices for each member. Rank 0 keeps up with short slices only if there are more.
-enum { LOT_ROUNDS = 2, MOST_LOT_ROUNDS = 3 };
+// A lot's slices for each member. With more, more is searched beyond a solution.
+enum { LOT_ROUNDS = 2 };
 // A gang hands back the rest of a lot that has taken so many times its aim, for all to share.
 #define LOT_OVERRUN 3.0
 
@@ -70,12 +70,12 @@ double likely_growth(const struct answer *answer)
     return clamp(GROWTH_MARGIN * pow(grown, 1 / (double)steps), 1, USUAL_GROWTH);
 }
 
-double expected_root_seconds(const struct pursuit *pursuit)
+double expected_root_seconds(const struct pursuit *pursuit, double growth)
 {
     const struct answer *answer = &pursuit->answer;
     size_t count = answer_iteration_count(answer);
     double last = count ? answer_iterations(answer)[count - 1].effort.seconds : 0;
-    return likely_growth(answer) * last / pursuit->ledger.frontier_size;
+    return growth * last / pursuit->ledger.frontier_size;
 }
 
 void note_root_seconds(double *root_seconds, const struct ledger *ledger, struct progress_made made)
@@ -174,16 +174,9 @@ static struct lot_plan guess_lot(struct slice_pace pace, const struct piece *pie
     return (struct lot_plan){roots_each * (uint64_t)slices, .slices = (slices + 1) / 2};
 }
 
-// No more than rank 0 needs, since the larger the lots, the more is searched beyond a solution.
-static int slices_per_lot(struct slice_pace pace, int members)
-{
-    double shortness = members * FOREMANS_SECONDS_PER_REPORT / pace.aim;
-    return (int)(members * clamp(MOST_LOT_ROUNDS * shortness, LOT_ROUNDS, MOST_LOT_ROUNDS));
-}
-
 double lot_seconds(struct slice_pace pace, int members)
 {
-    return slices_per_lot(pace, members) * pace.aim;
+    return LOT_ROUNDS * members * pace.aim;
 }
 
 struct lot_plan plan_lot(struct slice_pace pace, const struct piece *piece, int members,
@@ -191,7 +184,7 @@ struct lot_plan plan_lot(struct slice_pace pace, const struct piece *piece, int 
 {
     cuts->size = 0;
     struct lot_plan plan = forecast.nodes_per_second && pace.root_seconds
-                               ? cut_lot(pace, piece, slices_per_lot(pace, members), forecast, cuts)
+                               ? cut_lot(pace, piece, LOT_ROUNDS * members, forecast, cuts)
                                : guess_lot(pace, piece, LOT_ROUNDS * members);
     plan.pace = pace;
     plan.pace.root_seconds = root_seconds_in(piece, pace);

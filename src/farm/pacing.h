@@ -25,7 +25,7 @@ struct block_plan plan_block(const struct board_pace *pace, uint64_t boards_left
 double likely_growth(const struct answer *answer);
 
 /** What a root should take in the iteration that the pursuit has begun. */
-double expected_root_seconds(const struct pursuit *pursuit);
+double expected_root_seconds(const struct pursuit *pursuit, double growth);
 
 /** How far a search has come. */
 struct progress_made {

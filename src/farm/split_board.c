@@ -15,7 +15,7 @@ static const struct ledger *ledger_of(const struct split_board *board, int round
 
 static struct ledger *ledger_to_change(struct split_board *board, int round)
 {
-    return (struct ledger *)ledger_of(board, round);
+    return round ? &board->rounds[round].early : &board->pursuit.ledger;
 }
 
 static int round_of(const struct split_board *board, struct slice slice)
@@ -48,7 +48,7 @@ struct split_board *split_board_create(struct cursor pursuit, const struct terms
         answer_effort(&board->pursuit.answer).seconds + board->pursuit.ledger.effort.seconds;
     board->growth = likely_growth(&board->pursuit.answer);
     board->lacks_marks = board->pursuit.ledger.effort.expanded > 0;
-    add_round(board, expected_root_seconds(&board->pursuit));
+    add_round(board, expected_root_seconds(&board->pursuit, board->growth));
     return board;
 }
 
@@ -216,7 +216,7 @@ static bool follow_pursuit(struct split_board *board)
     }
     keep_rounds(board, 0);
     if (is_split)
-        add_round(board, expected_root_seconds(pursuit));
+        add_round(board, expected_root_seconds(pursuit, board->growth));
     return has_guessed;
 }
 

@@ -178,6 +178,18 @@ static void a_cancelled_lot_calls_in_its_slices_and_loses_no_root(void **state)
     assert_int_equal(left, 9);
 }
 
+static void a_cancelled_lot_returns_its_effort_without_marks(void **state)
+{
+    struct scene *scene = *state;
+    give_lot(scene, 2, false, AMPLE_BUDGET);
+    end_task(scene, 0, COST_NONE);
+    foreman_cancel_lot(scene->foreman, 0);
+    end_task(scene, 1, COST_NONE);
+    struct cursor parts = parts_reported(scene, LOT_OVER);
+    assert_part(scene, &parts, 11, 0, COST_NONE);
+    assert_int_equal(scene->part.marks.size, 0);
+}
+
 static void a_solution_is_told_at_once_and_cancels_only_what_follows(void **state)
 {
     struct scene *scene = *state;
@@ -275,6 +287,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SCENE(a_lot_over_budget_returns_with_effort_on_its_side_of_what_is_left),
         IN_SCENE(a_cancelled_lot_calls_in_its_slices_and_loses_no_root),
+        IN_SCENE(a_cancelled_lot_returns_its_effort_without_marks),
         IN_SCENE(a_solution_is_told_at_once_and_cancels_only_what_follows),
         IN_SCENE(branch_and_bound_goes_on_after_a_solution_until_one_meets_the_floor),
         IN_SCENE(the_schedules_cancellation_finds_its_task_after_a_lot),
