@@ -201,12 +201,14 @@ static uint64_t next_whole_frame(struct journal *journal, uint64_t offset)
 
 // Steps over damage, whose boards are then solved again, and moves the file's end back to that of
 // its last whole frame.
-static bool scan(struct journal *journal, struct description *description, struct history *history,
-                 struct error *error)
+static bool scan(struct journal *journal, const atomic_bool *stop, struct description *description,
+                 struct history *history, struct error *error)
 {
     struct frame_file *file = &journal->file;
     uint64_t offset = SIGNATURE_BYTES, sound_end = offset;
     do {
+        if (stop && atomic_load(stop))
+            return error_stopped(error);
         enum frame_kind kind;
         enum frame_state state = frame_read(file, offset, &kind, &journal->payload, error);
         if (state == FRAME_UNREADABLE)
@@ -237,14 +239,15 @@ static bool cut_torn_tail(const struct frame_file *file, struct error *error)
            error_errno(error, "cannot write %s", file->path);
 }
 
-struct journal *journal_open(const char *path, bool to_append, struct description *description,
-                             struct history *history, struct error *error)
+struct journal *journal_open(const char *path, bool to_append, const atomic_bool *stop,
+                             struct description *description, struct history *history,
+                             struct error *error)
 {
     *description = (struct description){0};
     *history = (struct history){0};
     struct journal *journal = new_journal(path, error);
     if (journal && open_signed(&journal->file, to_append, error) &&
-        scan(journal, description, history, error) &&
+        scan(journal, stop, description, history, error) &&
         (!to_append || cut_torn_tail(&journal->file, error)))
         return journal;
     description_free(description);

@@ -2,6 +2,8 @@
 // call returns, so killing the process loses none; a sync also protects it from the node's death.
 #pragma once
 
+#include <stdatomic.h>
+
 #include "base/files.h"
 #include "journal/description.h"
 #include "journal/history.h"
@@ -20,9 +22,11 @@ struct journal *journal_create(const char *path, const struct description *descr
                                struct error *error);
 
 /** Reads a journal as far as it is whole. With `to_append`, cuts off a torn tail and lets frames be
- *  added; without, it is safe beside a running job. The caller frees what it receives. */
-struct journal *journal_open(const char *path, bool to_append, struct description *description,
-                             struct history *history, struct error *error);
+ *  added; without, it is safe beside a running job. The caller frees what it receives.
+ *  Fails with FAULT_STOPPED, and changes nothing, once `stop` is set; that may be NULL. */
+struct journal *journal_open(const char *path, bool to_append, const atomic_bool *stop,
+                             struct description *description, struct history *history,
+                             struct error *error);
 
 /** Those that opening it passed over or cut off. */
 uint64_t journal_damaged_bytes(const struct journal *journal);

@@ -79,7 +79,12 @@ static struct journal *open_trials(const struct generator *generator, const char
     struct description found;
     struct history history;
     struct error why;
-    struct journal *journal = journal_open(path, true, &found, &history, &why);
+    struct journal *journal =
+        journal_open(path, true, generator->console->stop, &found, &history, &why);
+    if (!journal && why.fault == FAULT_STOPPED) {
+        *error = why;
+        return NULL;
+    }
     bool is_ours = journal && description_same_run(&found, &generator->description, &why);
     description_free(&found);
     history_free(&history);

@@ -17,7 +17,8 @@ static void inspect_results(struct leftovers *leftovers)
     results_reader_close(reader);
 }
 
-bool leftovers_inspect(struct leftovers *leftovers, const char *output, struct error *error)
+bool leftovers_inspect(struct leftovers *leftovers, const char *output, const atomic_bool *stop,
+                       struct error *error)
 {
     *leftovers = (struct leftovers){output, .journal_path = journal_path(output, error)};
     if (!leftovers->journal_path)
@@ -29,9 +30,9 @@ bool leftovers_inspect(struct leftovers *leftovers, const char *output, struct e
     struct leftover *found = &leftovers->journal;
     found->exists = path_exists(leftovers->journal_path);
     if (found->exists)
-        journal_close(journal_open(leftovers->journal_path, false, &found->description,
+        journal_close(journal_open(leftovers->journal_path, false, stop, &found->description,
                                    &found->history, &found->unreadable));
-    return true;
+    return found->unreadable.fault != FAULT_STOPPED || error_stopped(error);
 }
 
 static void leftover_free(struct leftover *leftover)
@@ -59,7 +60,8 @@ bool leftover_is_of(const struct leftover *leftover, const struct description *d
                         found->shards, description->shard, description->shards);
 }
 
-static bool copy_answers(struct results_reader *reader, struct shape shape, struct journal *journal,
+static bool copy_answers(struct results_reader *reader, const struct description *description,
+                         struct journal *journal, const struct console *console,
                          struct error *error)
 {
     struct answer answer = {0};
@@ -67,9 +69,13 @@ static bool copy_answers(struct results_reader *reader, struct shape shape, stru
     error->fault = FAULT_NONE;
     for (bool more = true; more && !error->fault; frame.size = 0) {
         while (frame.size < FRAME_BYTES && (more = results_reader_next(reader, &answer, error)))
-            answer_encode(&answer, shape, &frame);
-        if (!error->fault)
-            journal_add_answers(journal, cursor_over(&frame), error);
+            answer_encode(&answer, description->puzzle.shape, &frame);
+        console->task_progress(console->context, "reopening the results",
+                               (double)(answer.number - description->first_board) /
+                                   (double)description->board_count);
+        if (!error->fault && journal_add_answers(journal, cursor_over(&frame), error) &&
+            atomic_load(console->stop))
+            (void)error_stopped(error);
     }
     bytes_free(&frame);
     answer_free(&answer);
@@ -77,7 +83,8 @@ static bool copy_answers(struct results_reader *reader, struct shape shape, stru
 }
 
 // The journal takes its name only when it is whole, for a journal outranks the results beside it.
-bool leftovers_reopen(const struct leftovers *leftovers, struct error *error)
+bool leftovers_reopen(const struct leftovers *leftovers, const struct console *console,
+                      struct error *error)
 {
     struct leftover copy = {0};
     char *temporary = path_with_suffix(leftovers->journal_path, ".new", error);
@@ -86,7 +93,7 @@ bool leftovers_reopen(const struct leftovers *leftovers, struct error *error)
     struct results_reader *reader =
         results_reader_open(leftovers->results_path, &copy.description, &copy.history, error);
     struct journal *journal = reader ? journal_create(temporary, &copy.description, error) : NULL;
-    bool copied = journal && copy_answers(reader, copy.description.puzzle.shape, journal, error);
+    bool copied = journal && copy_answers(reader, &copy.description, journal, console, error);
     for (size_t index = 0; copied && index < copy.history.count; index++)
         copied = journal_add_attempt(journal, index, &copy.history.attempts[index], error);
     journal_close(journal);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "journal/journal.h"
+#include "run/console.h"
 
 struct leftover {
     bool exists;
@@ -19,7 +20,8 @@ struct leftovers {
 };
 
 /** Changes nothing on disk. Free it even if this fails. */
-bool leftovers_inspect(struct leftovers *leftovers, const char *output, struct error *error);
+bool leftovers_inspect(struct leftovers *leftovers, const char *output, const atomic_bool *stop,
+                       struct error *error);
 void leftovers_free(struct leftovers *leftovers);
 
 /** Whether it exists and is of the run described. If it exists but is not, `error` says why. */
@@ -27,4 +29,5 @@ bool leftover_is_of(const struct leftover *leftover, const struct description *d
                     struct error *error);
 
 /** Makes a journal that holds all of the results file, so that a run can go on from it. */
-bool leftovers_reopen(const struct leftovers *leftovers, struct error *error);
+bool leftovers_reopen(const struct leftovers *leftovers, const struct console *console,
+                      struct error *error);

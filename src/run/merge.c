@@ -24,7 +24,7 @@ struct merger {
     int shard_count; // of the run
     struct shard *shards;
     struct history history;
-    double board_time; // the least of any shard's
+    double board_time; // the least of the shards that have a board at the limit
     bool is_finished;  // the output holds all that the shards do
 };
 
@@ -34,8 +34,6 @@ static bool admit_shard(struct merger *merger, int file, const struct stored *st
     const struct description *description = &stored->description;
     const char *first = merger->request->files[0];
     struct error why;
-    if (!stored->results)
-        return error_refuse(error, "%s is unfinished; run its command again first", stored->path);
     if (file == 0) {
         merger->whole = description_copy(description);
         merger->shard_count = description->shards;
@@ -46,7 +44,6 @@ static bool admit_shard(struct merger *merger, int file, const struct stored *st
     if (description->shards != merger->shard_count)
         return error_refuse(error, "%s is one of %d shards, but %s is one of %d", stored->path,
                             description->shards, first, merger->shard_count);
-    merger->board_time = fmin(merger->board_time, history_board_time(&stored->history));
     merger->shards[file] = (struct shard){description->shard, stored->path};
     return true;
 }
@@ -80,6 +77,9 @@ static bool gather_shards(struct merger *merger, struct error *error)
 {
     const struct request *request = merger->request;
     for (int file = 0; file < request->file_count; file++) {
+        if (stored_is_unfinished(request->files[file]))
+            return error_refuse(error, "%s is unfinished; run its command again first",
+                                request->files[file]);
         struct stored stored;
         bool admitted = stored_open(&stored, request->files[file], error) &&
                         admit_shard(merger, file, &stored, error);
@@ -94,26 +94,75 @@ static bool gather_shards(struct merger *merger, struct error *error)
     return check_complete(merger, error);
 }
 
-// The same run's output is made again only if the shards were given more time than it was.
+static bool next_answer(const struct merger *merger, struct stored *stored, struct error *error)
+{
+    return atomic_load(merger->console->stop) ? error_stopped(error) : stored_next(stored, error);
+}
+
+static bool proves_more(const struct answer *answer, const struct answer *other)
+{
+    return other->status == ANSWER_LIMIT &&
+           (answer->status != ANSWER_LIMIT || answer->lower_bound > other->lower_bound);
+}
+
+/** Which side proves more of some board. Either may have been reopened since the last merge. */
+struct leads {
+    bool of_shards, of_output;
+};
+
+static bool compare_with_output(const struct merger *merger, struct leads *leads,
+                                struct error *error)
+{
+    const struct request *request = merger->request;
+    struct stored output, shard;
+    bool compared = stored_open(&output, request->output, error);
+    for (int at = 0; compared && at < request->file_count; at++) {
+        merger->console->task_progress(merger->console->context, "comparing",
+                                       (double)at / request->file_count);
+        compared = stored_open(&shard, merger->shards[at].path, error);
+        while (compared && next_answer(merger, &shard, error) && stored_next(&output, error)) {
+            leads->of_shards |= proves_more(&shard.answer, &output.answer);
+            leads->of_output |= proves_more(&output.answer, &shard.answer);
+        }
+        compared = compared && !error->fault;
+        stored_close(&shard);
+    }
+    stored_close(&output);
+    return compared;
+}
+
+// The same run's output is made again only if that gains something and loses nothing.
+static bool check_earlier_merge(struct merger *merger, bool has_open_boards, struct error *error)
+{
+    const struct request *request = merger->request;
+    struct leads leads = {.of_shards = request->force};
+    if (!request->force && has_open_boards && !compare_with_output(merger, &leads, error))
+        return false;
+    if (leads.of_shards && leads.of_output)
+        return error_refuse(error,
+                            "%s and the shards each have results that the other lacks; name "
+                            "another output, or pass --force to discard it",
+                            request->output);
+    merger->is_finished = !leads.of_shards;
+    console_notice(merger->console, "%s is %s", request->output,
+                   merger->is_finished ? "finished already" : "made again");
+    return true;
+}
+
 static bool check_output(struct merger *merger, struct error *error)
 {
     const struct request *request = merger->request;
     struct leftovers found;
     struct error why;
-    bool is_free = leftovers_inspect(&found, request->output, error);
+    bool is_free = leftovers_inspect(&found, request->output, merger->console->stop, error);
     if (is_free && found.journal.exists)
         is_free = request->force ? remove_file(found.journal_path, error)
                                  : error_refuse(error,
                                                 "%s is an unfinished run; name another output, or "
                                                 "pass --force to discard it",
                                                 request->output);
-    bool is_ours = is_free && leftover_is_of(&found.results, &merger->whole, &why);
-    merger->is_finished = is_ours && !request->force &&
-                          (!found.counts[ANSWER_LIMIT] ||
-                           history_board_time(&found.results.history) >= merger->board_time);
-    if (is_ours)
-        console_notice(merger->console, "%s is %s", request->output,
-                       merger->is_finished ? "finished already" : "made again");
+    if (is_free && leftover_is_of(&found.results, &merger->whole, &why))
+        is_free = check_earlier_merge(merger, found.counts[ANSWER_LIMIT], error);
     else if (is_free && found.results.exists && !request->force)
         is_free = error_refuse(error,
                                "%s exists and is not this run: %s; name another output, or pass "
@@ -129,10 +178,11 @@ static bool copy_shard(struct merger *merger, const char *path, struct results_w
     struct stored stored;
     bool copied = stored_open(&stored, path, error) &&
                   (history_append(&merger->history, &stored.history) || error_no_memory(error));
-    while (copied && stored_next(&stored, error))
-        copied = atomic_load(merger->console->stop)
-                     ? error_stopped(error)
-                     : results_writer_add(writer, &stored.answer, error);
+    while (copied && next_answer(merger, &stored, error)) {
+        if (stored.answer.status == ANSWER_LIMIT)
+            merger->board_time = fmin(merger->board_time, stored.answer.time_limit);
+        copied = results_writer_add(writer, &stored.answer, error);
+    }
     stored_close(&stored);
     return copied && !error->fault;
 }
@@ -161,8 +211,8 @@ static bool write_whole(struct merger *merger, struct error *error)
     }
     if (!results_writer_finish(writer, &merger->history, error))
         return false;
-    console_notice(merger->console, "%s is finished: %" PRIu64 " boards from %d shards",
-                   request->output, merger->whole.board_count, request->file_count);
+    console_notice(merger->console, "%s is finished: %" PRIu64 " board%s", request->output,
+                   merger->whole.board_count, merger->whole.board_count == 1 ? "" : "s");
     return true;
 }
 

@@ -39,7 +39,8 @@ struct output *output_claim(const struct request *request, const struct console 
     if (!request->output)
         return output;
     output->is_locked = target_lock(request, console, &output->lock, error);
-    if (output->is_locked && leftovers_inspect(&output->leftovers, request->output, error))
+    if (output->is_locked &&
+        leftovers_inspect(&output->leftovers, request->output, console->stop, error))
         return output;
     output_release(output);
     return NULL;
@@ -144,12 +145,13 @@ static struct journal *open_journal(struct output *output, struct history *histo
         return NULL;
     if (!output->keeps_results && !output->keeps_journal)
         return journal_create(found->journal_path, output->description, error);
-    if (!output->keeps_journal && !leftovers_reopen(found, error))
+    if (!output->keeps_journal && !leftovers_reopen(found, output->console, error))
         return NULL;
     console_notice(output->console, "going on from %s",
                    output->keeps_journal ? found->journal_path : found->results_path);
     struct description description;
-    struct journal *journal = journal_open(found->journal_path, true, &description, history, error);
+    struct journal *journal = journal_open(found->journal_path, true, output->console->stop,
+                                           &description, history, error);
     description_free(&description);
     if (journal && journal_damaged_bytes(journal))
         console_notice(output->console,

@@ -26,7 +26,7 @@ bool stored_open(struct stored *stored, const char *path, struct error *error)
     char *journal = path_with_suffix(path, names_journal(path) ? "" : JOURNAL_SUFFIX, error);
     if (journal)
         stored->journal =
-            journal_open(journal, false, &stored->description, &stored->history, error);
+            journal_open(journal, false, NULL, &stored->description, &stored->history, error);
     free(journal);
     return stored->journal;
 }

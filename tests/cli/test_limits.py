@@ -11,6 +11,7 @@ import results
 from program import PATIENCE, wait_until
 
 ENDLESS = ("solve", "--board", hard.ENDLESS, *hard.TEXTBOOK)
+MERGE = ("merge", "0.h5", "1.h5", "-o", "all.h5")
 
 
 def assert_only_complete_iterations_are_trusted(found):
@@ -79,3 +80,44 @@ def test_a_log_tells_slow_from_stuck(tilestar):
     assert "/s; board 4: bound " in line and "% done" in line
     assert process.stdout.read().count(b"\tsolved\t") == 3
     tilestar.finish(process, 75)
+
+
+@pytest.fixture
+def sharded(tilestar):
+    """Two shards and their merge, each with one board at the limit, and the command of the run."""
+    boards = [puzzle.parse(hard.MIDDLING)] * 2
+    command = ("solve", tilestar.write_boards(boards), *hard.TEXTBOOK)
+    for shard in range(2):
+        tilestar(*command, "--board-time", "1ms", "--shard", f"{shard}/2", "-o", f"{shard}.h5")
+    tilestar(*MERGE)
+    assert tilestar("export", "all.h5").column("status") == ["limit", "limit"]
+    return command
+
+
+def test_merging_again_takes_in_each_reopened_shard(tilestar, sharded):
+    assert "finished already" in tilestar(*MERGE).err
+    for shard, statuses in enumerate([["solved", "limit"], ["solved", "solved"]]):
+        tilestar(*sharded, "--shard", f"{shard}/2", "-o", f"{shard}.h5")
+        assert "made again" in tilestar(*MERGE).err
+        assert tilestar("export", "all.h5").column("status") == statuses
+
+
+def test_merging_again_discards_no_result_unasked(tilestar, tmp_path, sharded):
+    first = (tmp_path / "0.h5").read_bytes()
+    tilestar(*sharded, "--shard", "0/2", "-o", "0.h5")
+    tilestar(*MERGE)
+    (tmp_path / "0.h5").write_bytes(first)
+    tilestar(*sharded, "--shard", "1/2", "-o", "1.h5")
+    assert "results that the other lacks" in tilestar(*MERGE, status=2).err
+    assert tilestar("export", "all.h5").column("status") == ["solved", "limit"]
+    tilestar(*MERGE, "--force")
+    assert tilestar("export", "all.h5").column("status") == ["limit", "solved"]
+
+
+def test_a_merge_keeps_the_limit_of_the_shards_that_met_it(tilestar):
+    path = tilestar.write_boards([hard.GOAL, puzzle.parse(hard.ENDLESS)])
+    command = ("solve", path, *hard.TEXTBOOK, "--board-time")
+    for shard, limit in enumerate(["50ms", "100ms"]):
+        tilestar(*command, limit, "--shard", f"{shard}/2", "-o", f"{shard}.h5")
+    tilestar(*MERGE)
+    assert "finished already" in tilestar(*command, "100ms", "-o", "all.h5").err

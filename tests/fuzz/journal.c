@@ -33,7 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct history history;
     struct error error;
     struct journal *journal =
-        journal_open(file_holding(copy.data, size), false, &description, &history, &error);
+        journal_open(file_holding(copy.data, size), false, NULL, &description, &history, &error);
     struct terms terms = {.puzzle = description.puzzle};
     struct pursuit pursuit = {0};
     for (struct journal_entry entry; journal && journal_next(journal, &entry, &error);)

@@ -16,7 +16,7 @@ list(FILTER unit_sources INCLUDE REGEX "/test_[^/]*$")
 add_library(unit_support STATIC ${support_sources})
 target_include_directories(unit_support PUBLIC unit)
 target_link_libraries(unit_support PUBLIC ${tested_library} PkgConfig::CMOCKA)
-target_compile_definitions(unit_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(unit_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 foreach(source IN LISTS unit_sources)
   string(REGEX REPLACE "^unit/(.*)/test_(.*)\\.c$" "\\1.\\2" name ${source})
