@@ -62,11 +62,22 @@ static bool deal_lot(struct schedule *schedule, struct gang_state *gang, struct 
         return error_no_memory(error);
     gang->lots[lot.serial] = lent;
     gang->waiting_slices += lent.waiting_slices;
+    gang->expects_lots = true;
     gang->lot_count++;
     schedule->lot_count++;
     schedule->to_gangs.assign(schedule->to_gangs.context, (int)(gang - schedule->gangs),
                               cursor_over(&schedule->task));
     return true;
+}
+
+static void say_none_is_left(struct schedule *schedule)
+{
+    for (int at = 0; at < schedule->roster->gang_count; at++) {
+        struct gang_state *gang = &schedule->gangs[at];
+        if (gang->expects_lots && gang->lot_count)
+            schedule->to_gangs.assign(schedule->to_gangs.context, at, (struct cursor){0});
+        gang->expects_lots = false;
+    }
 }
 
 bool deal_to_gangs(struct schedule *schedule, struct error *error)
@@ -79,8 +90,10 @@ bool deal_to_gangs(struct schedule *schedule, struct error *error)
     }
     for (struct gang_state *gang; (gang = neediest_gang(schedule));) {
         struct split_board *board = board_to_join(schedule, gang->familiar);
-        if (!board)
+        if (!board) {
+            say_none_is_left(schedule);
             break;
+        }
         if (!deal_lot(schedule, gang, board, error))
             return false;
     }

@@ -24,7 +24,7 @@ struct foreman {
     struct dispatch dispatch;
     struct lot_reporter reporter;
     struct held_lot *lots, *spare_lots; // the first: oldest first
-    bool has_news;
+    bool has_news, expects_lots;
     struct findings findings;
     struct bytes message, scratch;
     struct member members[];
@@ -135,6 +135,10 @@ static void review(struct foreman *foreman, struct held_lot *lot)
 
 void foreman_take_lot(struct foreman *foreman, struct cursor encoded)
 {
+    foreman->has_news = true;
+    foreman->expects_lots = encoded.size > 0;
+    if (!foreman->expects_lots)
+        return;
     struct lot order = lot_decode(encoded, foreman->terms->puzzle.shape);
     struct held_lot *lot = foreman->spare_lots ? foreman->spare_lots : calloc(1, sizeof *lot);
     if (!lot) {
@@ -148,8 +152,15 @@ void foreman_take_lot(struct foreman *foreman, struct cursor encoded)
         link = &(*link)->next;
     *link = lot;
     held_lot_begin(lot, &order);
-    foreman->has_news = true;
     review(foreman, lot);
+}
+
+static void cancel_slice(struct foreman *foreman, int at, uint64_t serial)
+{
+    struct errand *errand = &foreman->members[at].errands[serial % TASKS_PER_WORKER];
+    if (!errand->cancelled)
+        foreman->dispatch.cancel(foreman->dispatch.context, foreman->gang.first + at, serial);
+    errand->cancelled = true;
 }
 
 static void cancel_unwanted_slices(struct foreman *foreman)
@@ -157,12 +168,9 @@ static void cancel_unwanted_slices(struct foreman *foreman)
     for (int at = 0; at < foreman->gang.count; at++) {
         struct member *member = &foreman->members[at];
         for (uint64_t serial = member->reported; serial < member->assigned; serial++) {
-            struct errand *errand = &member->errands[serial % TASKS_PER_WORKER];
-            if (errand->lot && !errand->cancelled && !held_lot_needs(errand->lot, errand->piece)) {
-                errand->cancelled = true;
-                foreman->dispatch.cancel(foreman->dispatch.context, foreman->gang.first + at,
-                                         serial);
-            }
+            const struct errand *errand = &member->errands[serial % TASKS_PER_WORKER];
+            if (errand->lot && !held_lot_needs(errand->lot, errand->piece))
+                cancel_slice(foreman, at, serial);
         }
     }
 }
@@ -207,7 +215,7 @@ static void deal_to_those_holding(struct foreman *foreman, uint64_t tasks)
     struct held_lot *lot = first_to_lend(foreman->lots);
     int last = tasks ? 1 : 0;
     for (int at = foreman->gang.count;
-         at-- > last && lot && (!tasks || lot->order.pace.has_plenty);) {
+         at-- > last && lot && (!tasks || (lot->order.pace.has_plenty && !lot->is_hurried));) {
         const struct member *member = &foreman->members[at];
         if (member->passed || member->assigned - member->reported != tasks)
             continue;
@@ -221,9 +229,36 @@ static void deal_to_those_holding(struct foreman *foreman, uint64_t tasks)
     }
 }
 
+static bool has_idle_member(const struct foreman *foreman)
+{
+    for (int at = 0; at < foreman->gang.count; at++)
+        if (foreman->members[at].assigned == foreman->members[at].reported)
+            return true;
+    return false;
+}
+
+// Slices that wait behind others are called back, to be cut finer for the idle.
+static void hurry(struct foreman *foreman)
+{
+    for (int at = 0; at < foreman->gang.count; at++) {
+        const struct member *member = &foreman->members[at];
+        for (uint64_t serial = member->reported + 1; serial < member->assigned; serial++) {
+            const struct held_lot *lot = member->errands[serial % TASKS_PER_WORKER].lot;
+            if (lot && held_lot_is_open(lot))
+                cancel_slice(foreman, at, serial);
+        }
+    }
+    for (struct held_lot *lot = foreman->lots; lot; lot = lot->next)
+        lot->is_hurried = true;
+}
+
 void foreman_deal(struct foreman *foreman)
 {
-    for (uint64_t tasks = 0; foreman->has_news && tasks < TASKS_PER_WORKER; tasks++)
-        deal_to_those_holding(foreman, tasks);
+    if (!foreman->has_news)
+        return;
     foreman->has_news = false;
+    for (uint64_t tasks = 0; tasks < TASKS_PER_WORKER; tasks++)
+        deal_to_those_holding(foreman, tasks);
+    if (!foreman->expects_lots && has_idle_member(foreman))
+        hurry(foreman);
 }

@@ -35,10 +35,14 @@ static bool has_failed(const struct held_lot *lot)
     return lot->failure.size || lot->failure.failed;
 }
 
+bool held_lot_is_open(const struct held_lot *lot)
+{
+    return !lot->is_cancelled && !has_failed(lot) && lot->ledger.effort.seconds < lot->order.budget;
+}
+
 bool held_lot_can_lend(const struct held_lot *lot)
 {
-    return ledger_has_waiting(&lot->ledger) && !lot->is_cancelled && !has_failed(lot) &&
-           lot->ledger.effort.seconds < lot->order.budget;
+    return ledger_has_waiting(&lot->ledger) && held_lot_is_open(lot);
 }
 
 bool held_lot_is_routine(const struct held_lot *lot)
@@ -60,7 +64,8 @@ static uint32_t cut_after(const struct held_lot *lot, uint32_t root)
 struct piece *held_lot_lend(struct held_lot *lot, struct shape shape, struct bytes *encoded)
 {
     const struct piece *next = lot->ledger.first_waiting;
-    struct slice_plan plan = plan_slice(lot->order.pace, next, cut_after(lot, next->first_root));
+    struct slice_pace pace = lot->is_hurried ? hurried_pace(lot->order.pace) : lot->order.pace;
+    struct slice_plan plan = plan_slice(pace, next, cut_after(lot, next->first_root));
     struct piece *piece = ledger_lend(&lot->ledger, plan.roots, plan.shares_branches);
     encoded->size = 0;
     if (piece)
@@ -95,8 +100,10 @@ void held_lot_take_back(struct held_lot *lot, struct piece *piece, int worker,
     struct haul *haul = &report.haul;
     lot->roots_begun += haul->made.roots_begun;
     share_put(&lot->shares, (struct share){worker, report.generated, report.busy_seconds});
+    struct strain strain =
+        haul->made.seconds ? strain_after(haul->made) : strain_as_planned(lot->order.pace, piece);
     lot->failure.failed = !findings_next(&haul->findings, findings) ||
-                          !ledger_settle(&lot->ledger, piece, findings, strain_after(haul->made));
+                          !ledger_settle(&lot->ledger, piece, findings, strain);
 }
 
 static void note_solution(struct findings *findings, const struct ledger *ledger)

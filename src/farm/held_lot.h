@@ -11,7 +11,7 @@ struct held_lot {
     struct ledger ledger;
     struct bytes cuts;
     int slices_out;
-    bool is_dealt_out, is_cancelled;
+    bool is_dealt_out, is_cancelled, is_hurried;
     uint64_t roots_begun;
     struct bytes shares;
     struct bytes failure; // a message, or failed if memory ran out
@@ -22,6 +22,8 @@ struct held_lot {
 void held_lot_begin(struct held_lot *lot, const struct lot *order);
 void held_lot_free(struct held_lot *lot);
 void held_lot_cancel(struct held_lot *lot);
+/** Whether slices that come back may be lent again. */
+bool held_lot_is_open(const struct held_lot *lot);
 
 bool held_lot_can_lend(const struct held_lot *lot);
 /** Whether nothing has come of it that rank 0 needs at once. */

@@ -44,7 +44,7 @@ struct report {
     struct haul haul; // TASK_SUBTREES
 };
 
-/** Subtrees for a foreman to cut into slices. */
+/** Subtrees for a foreman to cut into slices. An empty order says that no lot is left for now. */
 struct lot {
     uint64_t serial; // no two that a gang holds have the same
     struct assignment assignment;

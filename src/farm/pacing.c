@@ -15,6 +15,7 @@ enum { GROWTH_MEMORY = 4 }; // iterations
 #define SHORTEST_SLICE 0.0003  // several round trips of a message
 #define ROOT_MEMORY (1.0 / 32) // the part of a frontier whose roots count as recent
 #define MOST_PARTS 4.0         // times finer than the rest, for what a slice left over
+#define HURRY 6.0              // times shorter are the slices of a gang that has run out of work
 // A slice is cut short at this multiple of its aim: most end by themselves, and leave no branches.
 #define OVERRUN 1.7
 
@@ -119,6 +120,20 @@ struct slice_pace pace_slices(const struct slice_outlook *outlook)
     bool runs_short = waiting_each < 4 * aim;
     return (struct slice_pace){aim, outlook->root_seconds, runs_short,
                                !is_held_up && (outlook->has_later_work || !runs_short)};
+}
+
+struct slice_pace hurried_pace(struct slice_pace pace)
+{
+    pace.aim = fmax(pace.aim / HURRY, SHORTEST_SLICE);
+    return pace;
+}
+
+struct strain strain_as_planned(struct slice_pace pace, const struct piece *slice)
+{
+    if (slice->strain.root_seconds)
+        return slice->strain;
+    return (struct strain){pace.aim / fmax((double)slice->portion.roots, 1),
+                           slice->portion.roots <= 2};
 }
 
 // What a slice left over is dearer than the rest.

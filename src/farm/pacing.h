@@ -62,6 +62,9 @@ struct slice_pace {
 
 struct slice_pace pace_slices(const struct slice_outlook *outlook);
 
+/** For the last of the work, while workers are idle. */
+struct slice_pace hurried_pace(struct slice_pace pace);
+
 struct slice_plan {
     uint64_t roots;
     double allowance;
@@ -73,6 +76,9 @@ enum { NO_CUT = 0 };
 /** The root at which a slice that begins at `root` should end, or NO_CUT if there is no forecast.
  *  The forecast moves on to it. */
 uint32_t plan_cut(struct slice_pace pace, struct forecast *forecast, uint32_t root);
+
+/** Of a slice that was handed back before it began. */
+struct strain strain_as_planned(struct slice_pace pace, const struct piece *slice);
 
 /** For the front of a waiting piece. */
 struct slice_plan plan_slice(struct slice_pace pace, const struct piece *piece, uint32_t cut);

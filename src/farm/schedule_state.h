@@ -30,6 +30,7 @@ struct lot_loan {
 struct gang_state {
     struct worker_range members;
     int benched, lot_count, waiting_slices;
+    bool expects_lots; // from a lot until it is told that none is left
     struct split_board *familiar;
     struct lot_loan *lots; // MOST_LOTS, by serial
 };

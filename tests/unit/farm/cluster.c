@@ -106,7 +106,7 @@ static void cancel_task(void *context, int worker, uint64_t serial)
 static void order_lot(void *context, int gang, struct cursor lot)
 {
     struct cluster *cluster = context;
-    cluster->outcome.lots++;
+    cluster->outcome.lots += lot.size > 0;
     post(cluster, &cluster->gangs[gang].orders, (struct mail){.kind = LETTER_LOT}, lot);
 }
 
@@ -225,7 +225,7 @@ static void build(struct cluster *cluster)
                                         (struct dispatch){order_lot, cancel_lot, cluster});
 }
 
-// Only a cancellation that came too late may still be in the post.
+// Only a cancellation or an empty order that came too late may still be in the post.
 static void dismantle(struct cluster *cluster)
 {
     for (int gang = 0; gang < cluster->roster.gang_count; gang++) {

@@ -95,6 +95,19 @@ static void give_lot(struct scene *scene, uint32_t roots, bool branch_and_bound,
     give(scene, roots, (struct lot){.branch_and_bound = branch_and_bound, .budget = budget});
 }
 
+/** Frees the findings. */
+static void report_on(struct scene *scene, int number, struct findings *findings)
+{
+    struct bytes haul = {0}, report = {0};
+    findings_encode(findings, &haul);
+    report_encode(&(struct report){.haul.findings = cursor_over(&haul)}, &report);
+    assert_true(
+        foreman_take_report(scene->foreman, scene->tasks[number].worker, cursor_over(&report)));
+    findings_free(findings);
+    bytes_free(&haul);
+    bytes_free(&report);
+}
+
 enum { LEFT_OVER = -1 };
 
 /** The task of that number generates 10 to its power, and finds `cost` or is LEFT_OVER. It expands
@@ -109,14 +122,14 @@ static void end_task(struct scene *scene, int number, int64_t cost)
     if (cost == LEFT_OVER)
         subtrees_put(&findings.before, (struct subtrees){scene->tasks[number].root, .count = 1});
     bytes_put(&findings.marks, &(struct mark){scene->tasks[number].root, 1}, sizeof(struct mark));
-    struct bytes haul = {0}, report = {0};
-    findings_encode(&findings, &haul);
-    report_encode(&(struct report){.haul.findings = cursor_over(&haul)}, &report);
-    assert_true(
-        foreman_take_report(scene->foreman, scene->tasks[number].worker, cursor_over(&report)));
-    findings_free(&findings);
-    bytes_free(&haul);
-    bytes_free(&report);
+    report_on(scene, number, &findings);
+}
+
+static void hand_back_unbegun(struct scene *scene, int number, uint32_t roots)
+{
+    struct findings findings = {.overflow = COST_NONE, .cost = COST_NONE};
+    subtrees_put(&findings.before, (struct subtrees){scene->tasks[number].root, .count = roots});
+    report_on(scene, number, &findings);
 }
 
 static struct cursor parts_reported(const struct scene *scene, enum lot_stage stage)
@@ -280,6 +293,58 @@ static void a_lot_with_a_solution_returns_at_once(void **state)
     assert_int_equal(scene->lots_over, 1);
 }
 
+// Tasks 0 to 3 run, and 4 to 6 wait behind the first three of them. Each has six roots.
+static void give_last_seven_slices(struct scene *scene)
+{
+    const uint32_t cuts[] = {6, 12, 18, 24, 30, 36, 42};
+    give(scene, 42,
+         (struct lot){.pace.has_plenty = true,
+                      .budget = AMPLE_BUDGET,
+                      .cuts = {(const uint8_t *)cuts, sizeof cuts}});
+    assert_int_equal(scene->task_count, 7);
+}
+
+static void say_none_is_left(struct scene *scene)
+{
+    foreman_take_lot(scene->foreman, (struct cursor){0});
+    foreman_deal(scene->foreman);
+}
+
+static void waiting_slices_stay_while_all_are_busy(void **state)
+{
+    struct scene *scene = *state;
+    give_last_seven_slices(scene);
+    say_none_is_left(scene);
+    assert_int_equal(scene->cancel_count, 0);
+}
+
+static void waiting_slices_stay_while_another_lot_may_come(void **state)
+{
+    struct scene *scene = *state;
+    give_last_seven_slices(scene);
+    end_task(scene, 3, COST_NONE);
+    foreman_deal(scene->foreman);
+    assert_int_equal(scene->cancel_count, 0);
+}
+
+static void the_last_waiting_slices_are_called_back_and_cut_finer_for_the_idle(void **state)
+{
+    struct scene *scene = *state;
+    give_last_seven_slices(scene);
+    end_task(scene, 3, COST_NONE);
+    say_none_is_left(scene);
+    assert_int_equal(scene->cancel_count, 3);
+    for (int task = 4; task < 7; task++)
+        assert_cancelled(scene, task);
+
+    end_task(scene, 0, COST_NONE);
+    hand_back_unbegun(scene, 4, 6);
+    foreman_deal(scene->foreman);
+    assert_int_equal(scene->task_count, 9);
+    assert_int_equal(scene->tasks[7].root, 24);
+    assert_in_range(scene->tasks[8].root, 25, 29);
+}
+
 #define IN_SCENE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -295,6 +360,9 @@ int main(void)
         IN_SCENE(all_but_the_foreman_get_a_slice_ahead),
         IN_SCENE(a_routine_lot_returns_with_the_next_report),
         IN_SCENE(a_lot_with_a_solution_returns_at_once),
+        IN_SCENE(waiting_slices_stay_while_all_are_busy),
+        IN_SCENE(waiting_slices_stay_while_another_lot_may_come),
+        IN_SCENE(the_last_waiting_slices_are_called_back_and_cut_finer_for_the_idle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

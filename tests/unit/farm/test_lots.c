@@ -25,6 +25,7 @@ struct scene {
     int boards_at_hand, last_worker;
     struct lent lots[MOST_LOTS_NOTED]; // in search order
     int lot_count;
+    int told_none_is_left[RANKS]; // times, by gang
 };
 
 static enum supply supply(void *context, struct pursuit *pursuit, struct error *error)
@@ -60,6 +61,10 @@ static void ignore_cancel(void *context, int worker, uint64_t serial)
 static void note_lot(void *context, int gang, struct cursor encoded)
 {
     struct scene *scene = context;
+    if (!encoded.size) {
+        scene->told_none_is_left[gang]++;
+        return;
+    }
     struct lot lot = lot_decode(encoded, scene->terms.puzzle.shape);
     assert_in_range(scene->lot_count, 0, MOST_LOTS_NOTED - 1);
     struct lent *lent = &scene->lots[scene->lot_count++];
@@ -174,6 +179,19 @@ static void news_of_a_solution_at_the_floor_cancels_the_later_lots(void **state)
     assert_cancelled_from(scene, 2);
 }
 
+static void a_gang_hears_once_that_no_lot_is_left(void **state)
+{
+    struct scene *scene = *state;
+    split_a_board(scene, 1);
+    const struct lent *first = &scene->lots[0];
+    assert_int_equal(scene->told_none_is_left[first->gang], 0);
+    tell_of_solution(scene, first, FLOOR);
+    for (int at = 0; at < scene->lot_count; at++)
+        tell(scene, &scene->lots[at], LOT_DEALT_OUT, &(struct findings){.cost = COST_NONE});
+    for (int at = 0; at < scene->lot_count; at++)
+        assert_int_equal(scene->told_none_is_left[scene->lots[at].gang], 1);
+}
+
 static void a_new_board_calls_all_lots_in(void **state)
 {
     struct scene *scene = *state;
@@ -223,6 +241,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SCENE(lots_bear_the_proved_floor_and_spare_the_largest_gangs_foreman),
         IN_SCENE(news_of_a_solution_at_the_floor_cancels_the_later_lots),
+        IN_SCENE(a_gang_hears_once_that_no_lot_is_left),
         IN_SCENE(a_new_board_calls_all_lots_in),
         IN_SCENE(a_lot_of_unknown_cost_returns_after_one_slice),
         IN_SCENE(the_next_iteration_is_cut_where_the_marks_say_the_work_is),
