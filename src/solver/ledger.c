@@ -8,6 +8,7 @@
 enum { BRANCHES_PER_ONE_KEPT = 4 };
 
 enum { MOST_SPARE_BYTES = 1 << 14 }; // that a spare piece keeps for marks
+enum { MOST_SPARE_PIECES = 128 };    // more would hold up the end of an iteration, which frees them
 enum { FEW_MARKS = 64 };
 
 static void start_waiting(struct ledger *ledger, struct piece *piece)
@@ -41,8 +42,20 @@ static void stop_waiting(struct ledger *ledger, struct piece *piece, enum piece_
     ledger->waiting.branches -= piece->portion.branches;
 }
 
+static void free_piece(struct piece *piece)
+{
+    bytes_free(&piece->subtrees);
+    bytes_free(&piece->marks);
+    free(piece);
+}
+
 static void make_spare(struct ledger *ledger, struct piece *piece)
 {
+    if (ledger->spare_count == MOST_SPARE_PIECES) {
+        free_piece(piece);
+        return;
+    }
+    ledger->spare_count++;
     if (piece->marks.capacity > MOST_SPARE_BYTES)
         bytes_free(&piece->marks);
     piece->next = ledger->first_spare;
@@ -55,6 +68,7 @@ static struct piece *take_spare(struct ledger *ledger)
     if (!piece)
         return calloc(1, sizeof *piece);
     ledger->first_spare = piece->next;
+    ledger->spare_count--;
     piece->subtrees.size = piece->marks.size = 0;
     return piece;
 }
@@ -94,9 +108,7 @@ static void free_pieces(struct piece *first)
 {
     for (struct piece *piece = first, *next; piece; piece = next) {
         next = piece->next;
-        bytes_free(&piece->subtrees);
-        bytes_free(&piece->marks);
-        free(piece);
+        free_piece(piece);
     }
 }
 
@@ -143,6 +155,7 @@ static bool begin_with(struct ledger *ledger, struct cursor list, int64_t bound,
                               .floor = floor,
                               .branch_and_bound = branch_and_bound,
                               .first_spare = ledger->first_spare,
+                              .spare_count = ledger->spare_count,
                               .uncut = ledger->uncut,
                               .overflow = COST_NONE,
                               .cost = COST_NONE,

@@ -39,7 +39,8 @@ struct ledger {
     struct piece *newest_waiting; // or NULL; the next mostly belongs just after it
     struct portion waiting;
     size_t lent;
-    struct piece *first_spare; // these two spare rank 0 an allocation for each slice
+    struct piece *first_spare; // these three spare rank 0 an allocation for each slice
+    int spare_count;
     struct bytes uncut;
 
     struct effort effort; // of all who worked on it
