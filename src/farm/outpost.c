@@ -120,8 +120,10 @@ static enum errands_outcome errands(void *context, bool searching)
         handle(outpost, &letter);
     if (outpost->foreman)
         foreman_deal(outpost->foreman);
-    if (courier_flush(outpost->courier))
-        active = outpost->is_sending = true;
+    if (courier_flush(outpost->courier)) {
+        active = true;
+        outpost->is_sending = post->is_sending(post->context);
+    }
     if (outpost->released)
         return ERRANDS_OVER;
     return active ? ERRANDS_ACTIVE : ERRANDS_QUIET;
