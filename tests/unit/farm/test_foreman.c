@@ -300,7 +300,7 @@ static void give_last_seven_slices(struct scene *scene)
     give(scene, 42,
          (struct lot){.pace.has_plenty = true,
                       .budget = AMPLE_BUDGET,
-                      .cuts = {(const uint8_t *)cuts, sizeof cuts}});
+                      .cuts = {(const uint8_t *)cuts, sizeof cuts, false}});
     assert_int_equal(scene->task_count, 7);
 }
 
