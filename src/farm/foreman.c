@@ -215,7 +215,7 @@ static void deal_to_those_holding(struct foreman *foreman, uint64_t tasks)
     struct held_lot *lot = first_to_lend(foreman->lots);
     int last = tasks ? 1 : 0;
     for (int at = foreman->gang.count;
-         at-- > last && lot && (!tasks || (lot->order.pace.has_plenty && !lot->is_hurried));) {
+         at-- > last && lot && (!tasks || held_lot_pace(lot).has_plenty);) {
         const struct member *member = &foreman->members[at];
         if (member->passed || member->assigned - member->reported != tasks)
             continue;

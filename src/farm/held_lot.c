@@ -51,6 +51,11 @@ bool held_lot_is_routine(const struct held_lot *lot)
            lot->ledger.cost == COST_NONE;
 }
 
+struct slice_pace held_lot_pace(const struct held_lot *lot)
+{
+    return lot->is_hurried ? hurried_pace(lot->order.pace) : lot->order.pace;
+}
+
 /** The end of the planned slice that has the root, or NO_CUT. */
 static uint32_t cut_after(const struct held_lot *lot, uint32_t root)
 {
@@ -64,8 +69,7 @@ static uint32_t cut_after(const struct held_lot *lot, uint32_t root)
 struct piece *held_lot_lend(struct held_lot *lot, struct shape shape, struct bytes *encoded)
 {
     const struct piece *next = lot->ledger.first_waiting;
-    struct slice_pace pace = lot->is_hurried ? hurried_pace(lot->order.pace) : lot->order.pace;
-    struct slice_plan plan = plan_slice(pace, next, cut_after(lot, next->first_root));
+    struct slice_plan plan = plan_slice(held_lot_pace(lot), next, cut_after(lot, next->first_root));
     struct piece *piece = ledger_lend(&lot->ledger, plan.roots, plan.shares_branches);
     encoded->size = 0;
     if (piece)

@@ -28,6 +28,7 @@ bool held_lot_is_open(const struct held_lot *lot);
 bool held_lot_can_lend(const struct held_lot *lot);
 /** Whether nothing has come of it that rank 0 needs at once. */
 bool held_lot_is_routine(const struct held_lot *lot);
+struct slice_pace held_lot_pace(const struct held_lot *lot);
 /** Replaces the contents of `encoded` with a task. NULL on a failure. */
 struct piece *held_lot_lend(struct held_lot *lot, struct shape shape, struct bytes *encoded);
 bool held_lot_needs(const struct held_lot *lot, const struct piece *piece);

@@ -125,6 +125,7 @@ struct slice_pace pace_slices(const struct slice_outlook *outlook)
 struct slice_pace hurried_pace(struct slice_pace pace)
 {
     pace.aim = fmax(pace.aim / HURRY, SHORTEST_SLICE);
+    pace.has_plenty = false;
     return pace;
 }
 
@@ -132,8 +133,7 @@ struct strain strain_as_planned(struct slice_pace pace, const struct piece *slic
 {
     if (slice->strain.root_seconds)
         return slice->strain;
-    return (struct strain){pace.aim / fmax((double)slice->portion.roots, 1),
-                           slice->portion.roots <= 2};
+    return strain_after((struct progress_made){slice->portion.roots, .seconds = pace.aim});
 }
 
 // What a slice left over is dearer than the rest.
