@@ -108,6 +108,7 @@ static bool proves_more(const struct answer *answer, const struct answer *other)
 /** Which side proves more of some board. Either may have been reopened since the last merge. */
 struct leads {
     bool of_shards, of_output;
+    bool shards_tried_longer; // at every board that they left at the limit
 };
 
 static bool compare_with_output(const struct merger *merger, struct leads *leads,
@@ -116,6 +117,7 @@ static bool compare_with_output(const struct merger *merger, struct leads *leads
     const struct request *request = merger->request;
     struct stored output, shard;
     bool compared = stored_open(&output, request->output, error);
+    leads->shards_tried_longer = true;
     for (int at = 0; compared && at < request->file_count; at++) {
         merger->console->task_progress(merger->console->context, "comparing",
                                        (double)at / request->file_count);
@@ -123,6 +125,8 @@ static bool compare_with_output(const struct merger *merger, struct leads *leads
         while (compared && next_answer(merger, &shard, error) && stored_next(&output, error)) {
             leads->of_shards |= proves_more(&shard.answer, &output.answer);
             leads->of_output |= proves_more(&output.answer, &shard.answer);
+            leads->shards_tried_longer &= shard.answer.status != ANSWER_LIMIT ||
+                                          shard.answer.time_limit > output.answer.time_limit;
         }
         compared = compared && !error->fault;
         stored_close(&shard);
@@ -143,7 +147,7 @@ static bool check_earlier_merge(struct merger *merger, bool has_open_boards, str
                             "%s and the shards each have results that the other lacks; name "
                             "another output, or pass --force to discard it",
                             request->output);
-    merger->is_finished = !leads.of_shards;
+    merger->is_finished = leads.of_output || !(leads.of_shards || leads.shards_tried_longer);
     console_notice(merger->console, "%s is %s", request->output,
                    merger->is_finished ? "finished already" : "made again");
     return true;

@@ -1,4 +1,6 @@
 """Results files as h5py reads them."""
+import json
+
 import h5py
 
 import puzzle
@@ -18,6 +20,14 @@ def arrays(path):
 def attributes(path):
     with h5py.File(path, "r") as file:
         return dict(file.attrs)
+
+
+def claim_board_time(path, seconds):
+    """As if the last attempt had had that long, and proved no more."""
+    with h5py.File(path, "r+") as file:
+        attempts = json.loads(file.attrs["attempts"])
+        attempts[-1]["board_time"] = seconds
+        file.attrs.modify("attempts", json.dumps(attempts, separators=(",", ":")))
 
 
 def move_strings(found, letters="ULRD"):

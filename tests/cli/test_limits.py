@@ -121,3 +121,15 @@ def test_a_merge_keeps_the_limit_of_the_shards_that_met_it(tilestar):
         tilestar(*command, limit, "--shard", f"{shard}/2", "-o", f"{shard}.h5")
     tilestar(*MERGE)
     assert "finished already" in tilestar(*command, "100ms", "-o", "all.h5").err
+
+
+def test_merging_again_records_a_larger_limit_that_proved_nothing_more(tilestar, tmp_path):
+    path = tilestar.write_boards([hard.GOAL, puzzle.parse(hard.ENDLESS)])
+    command = ("solve", path, *hard.TEXTBOOK, "--board-time")
+    for shard in range(2):
+        tilestar(*command, "50ms", "--shard", f"{shard}/2", "-o", f"{shard}.h5")
+    tilestar(*MERGE)
+    results.claim_board_time(tmp_path / "1.h5", 60)
+    assert "made again" in tilestar(*MERGE).err
+    assert "finished already" in tilestar(*MERGE).err
+    assert "finished already" in tilestar(*command, "60s", "-o", "all.h5").err
