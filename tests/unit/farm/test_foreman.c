@@ -294,12 +294,12 @@ static void a_lot_with_a_solution_returns_at_once(void **state)
 }
 
 // Tasks 0 to 3 run, and 4 to 6 wait behind the first three of them. Each has six roots.
-static void give_last_seven_slices(struct scene *scene)
+static void give_last_seven_slices(struct scene *scene, double budget)
 {
     const uint32_t cuts[] = {6, 12, 18, 24, 30, 36, 42};
     give(scene, 42,
          (struct lot){.pace.has_plenty = true,
-                      .budget = AMPLE_BUDGET,
+                      .budget = budget,
                       .cuts = {(const uint8_t *)cuts, sizeof cuts, false}});
     assert_int_equal(scene->task_count, 7);
 }
@@ -313,7 +313,7 @@ static void say_none_is_left(struct scene *scene)
 static void waiting_slices_stay_while_all_are_busy(void **state)
 {
     struct scene *scene = *state;
-    give_last_seven_slices(scene);
+    give_last_seven_slices(scene, AMPLE_BUDGET);
     say_none_is_left(scene);
     assert_int_equal(scene->cancel_count, 0);
 }
@@ -321,16 +321,26 @@ static void waiting_slices_stay_while_all_are_busy(void **state)
 static void waiting_slices_stay_while_another_lot_may_come(void **state)
 {
     struct scene *scene = *state;
-    give_last_seven_slices(scene);
+    give_last_seven_slices(scene, AMPLE_BUDGET);
     end_task(scene, 3, COST_NONE);
     foreman_deal(scene->foreman);
+    assert_int_equal(scene->cancel_count, 0);
+}
+
+// Such a lot lends no more, so they would go back to rank 0, not to the idle.
+static void waiting_slices_stay_in_a_lot_over_budget(void **state)
+{
+    struct scene *scene = *state;
+    give_last_seven_slices(scene, ROOT_SECONDS);
+    end_task(scene, 3, COST_NONE);
+    say_none_is_left(scene);
     assert_int_equal(scene->cancel_count, 0);
 }
 
 static void the_last_waiting_slices_are_called_back_and_cut_finer_for_the_idle(void **state)
 {
     struct scene *scene = *state;
-    give_last_seven_slices(scene);
+    give_last_seven_slices(scene, AMPLE_BUDGET);
     end_task(scene, 3, COST_NONE);
     say_none_is_left(scene);
     assert_int_equal(scene->cancel_count, 3);
@@ -362,6 +372,7 @@ int main(void)
         IN_SCENE(a_lot_with_a_solution_returns_at_once),
         IN_SCENE(waiting_slices_stay_while_all_are_busy),
         IN_SCENE(waiting_slices_stay_while_another_lot_may_come),
+        IN_SCENE(waiting_slices_stay_in_a_lot_over_budget),
         IN_SCENE(the_last_waiting_slices_are_called_back_and_cut_finer_for_the_idle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

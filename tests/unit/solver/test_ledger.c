@@ -80,11 +80,31 @@ static void the_share_done_follows_the_outline_and_else_the_roots(void **state)
     ledger_free(&ledger);
 }
 
+static void spare_pieces_are_few_and_counted_from_one_iteration_to_the_next(void **state)
+{
+    (void)state;
+    enum { MANY = 1000 };
+    const uint32_t pieces[] = {MANY, 10, MANY, 1};
+    struct ledger ledger = {0};
+    for (size_t turn = 0; turn < sizeof pieces / sizeof *pieces; turn++) {
+        assert_true(ledger_begin(&ledger, pieces[turn], BOUND, BOUND, false));
+        int spares = 0;
+        for (const struct piece *piece = ledger.first_spare; piece; piece = piece->next)
+            spares++;
+        assert_int_equal(ledger.spare_count, spares);
+        assert_in_range(spares, turn > 0, MANY / 4);
+        while (ledger_has_waiting(&ledger))
+            assert_non_null(ledger_lend(&ledger, 1, false));
+    }
+    ledger_free(&ledger);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_piece_has_the_marks_of_all_that_is_searched_without_a_gap),
         cmocka_unit_test(the_share_done_follows_the_outline_and_else_the_roots),
+        cmocka_unit_test(spare_pieces_are_few_and_counted_from_one_iteration_to_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
