@@ -49,8 +49,9 @@ void progress_text(const struct progress *progress, char text[PROGRESS_TEXT])
         append_rate(text, rate);
         // Once only a long board is left, the rate says nothing of it.
         if (progress->done + (progress->long_id != NULL) < progress->total) {
+            double to_solve = (double)(progress->total - progress->done) - progress->done_ahead;
             append(text, ", ");
-            append_duration(text, (double)(progress->total - progress->done) / rate);
+            append_duration(text, fmax(to_solve, 1) / rate);
             append(text, " left");
         }
     }

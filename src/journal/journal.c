@@ -260,3 +260,8 @@ bool journal_next(struct journal *journal, struct journal_entry *entry, struct e
 {
     return replay_next(&journal->replay, &journal->file, entry, error);
 }
+
+uint64_t journal_end(const struct journal *journal)
+{
+    return journal->replay.end;
+}

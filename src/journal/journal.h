@@ -41,6 +41,8 @@ struct journal_entry {
 /** Goes through the boards that the journal held when it was opened, by rising number. Frames may
  *  be added meanwhile. False at the end, and on failure, which alone sets `error`. */
 bool journal_next(struct journal *journal, struct journal_entry *entry, struct error *error);
+/** One past the highest number that `journal_next` gives. */
+uint64_t journal_end(const struct journal *journal);
 
 /** A run of encoded answers, with any numbers in any order. */
 bool journal_add_answers(struct journal *journal, struct cursor answers, struct error *error);

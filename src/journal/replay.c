@@ -75,6 +75,7 @@ bool replay_note(struct replay *replay, enum frame_kind kind, struct cursor payl
         if (!take_entry(kind, &payload, &entry))
             return false;
         place.number = entry.number < place.number ? entry.number : place.number;
+        replay->end = entry.number < replay->end ? replay->end : entry.number + 1;
     } while (cursor_has_more(&payload));
     bytes_put(kind == FRAME_ANSWERS ? &replay->places : &replay->checkpoints, &place, sizeof place);
     if (replay->checkpoints.size > 2 * replay->checkpoints_kept + THINNING_SLACK_BYTES)

@@ -11,6 +11,7 @@ struct replay {
     struct bytes checkpoints; // places too, thinned out now and then to each board's last
     size_t checkpoints_kept;  // bytes of them after the last thinning
     size_t next_place;
+    uint64_t end;               // one past the highest number
     struct bytes heap;          // the entries of loaded frames that are still to be given
     struct loaded_frame *given; // holds the entry that was given last
 };

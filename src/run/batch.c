@@ -37,6 +37,7 @@ static void show_progress(const struct running_batch *run, double now)
     struct progress progress = {.done = collator->done,
                                 .total = count == BATCH_UNCOUNTED ? 0 : count,
                                 .done_before = collator->done_before,
+                                .done_ahead = collator_done_ahead(collator),
                                 .seconds = now - run->began};
     struct longest_board longest = farm_longest_board(run->crew->farm);
     char id[ANSWER_NAME_SIZE];

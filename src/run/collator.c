@@ -154,6 +154,15 @@ struct clerk collator_clerk(struct collator *collator)
     return (struct clerk){supply, boards_left, take_answers, take_checkpoint, collator};
 }
 
+double collator_done_ahead(const struct collator *collator)
+{
+    const struct batch *batch = collator->batch;
+    if (!collator->done_before || journal_end(batch->journal) <= collator->next_in)
+        return 0;
+    double share_done = (double)collator->done_before / (double)(collator->next_in - batch->first);
+    return share_done * (double)(journal_end(batch->journal) - collator->next_in);
+}
+
 bool collator_deliver(struct collator *collator, bool *more, struct error *error)
 {
     const struct sink *sink = &collator->batch->sink;

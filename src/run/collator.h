@@ -24,5 +24,9 @@ void collator_free(struct collator *collator);
 /** The clerk's context is the collator. */
 struct clerk collator_clerk(struct collator *collator);
 
+/** How many boards that are not yet counted the journal holds answers to, if its unread part is
+ *  like the rest. A reopened file's journal is read only as fast as its open boards are solved. */
+double collator_done_ahead(const struct collator *collator);
+
 /** Gives the sink a few of the answers whose turn has come. Sets `*more` if there were any. */
 bool collator_deliver(struct collator *collator, bool *more, struct error *error);

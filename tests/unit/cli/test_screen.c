@@ -115,6 +115,17 @@ static void the_rate_leaves_out_earlier_attempts(void **state)
         text, "52/100 boards, 1.00/h, 2d00h left; board 38: bound 94, 99.9% done after 1h02m");
 }
 
+static void the_time_left_leaves_out_what_the_journal_still_holds(void **state)
+{
+    (void)state;
+    char text[PROGRESS_TEXT];
+    progress_text(
+        &(struct progress){
+            .done = 200, .total = 1000, .done_before = 180, .done_ahead = 720, .seconds = 10},
+        text);
+    assert_string_equal(text, "200/1000 boards, 2.00/s, 40s left");
+}
+
 #define WITH_RIG(test) cmocka_unit_test_setup_teardown(test, open_rig, close_rig)
 
 int main(void)
@@ -126,6 +137,7 @@ int main(void)
         WITH_RIG(each_table_is_announced_at_once),
         WITH_RIG(control_bytes_are_escaped_and_other_scripts_kept),
         cmocka_unit_test(the_rate_leaves_out_earlier_attempts),
+        cmocka_unit_test(the_time_left_leaves_out_what_the_journal_still_holds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
