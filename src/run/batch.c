@@ -17,17 +17,11 @@ struct running_batch {
     double began, progress_due, sync_due, record_due;
 };
 
-/** Until then, the boards that are done are not all counted. */
-static bool has_read_journal(const struct collator *collator)
-{
-    return collator->entry.number == UINT64_MAX;
-}
-
 static void show_progress(const struct running_batch *run, double now)
 {
     const struct collator *collator = &run->collator;
     uint64_t count = collator->batch->count;
-    if (!has_read_journal(collator) && collator->done == collator->done_before &&
+    if (!collator_has_read_journal(collator) && collator->done == collator->done_before &&
         count != BATCH_UNCOUNTED && !farm_longest_board(run->crew->farm).pursuit &&
         now - run->began > SYNC_SECONDS) {
         run->console->task_progress(run->console->context, "reading the journal",
@@ -122,7 +116,7 @@ static bool solve_and_deliver(struct running_batch *run, struct error *error)
     for (bool more = solved || !journal; more;)
         if (!collator_deliver(&run->collator, &more, error))
             return false;
-    if (!solved && !has_read_journal(&run->collator))
+    if (!solved && !collator_has_read_journal(&run->collator))
         error_set(error, FAULT_STOPPED,
                   "stopped early, before all of the journal was read; run the same command to go "
                   "on, with more time");

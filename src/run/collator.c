@@ -154,10 +154,15 @@ struct clerk collator_clerk(struct collator *collator)
     return (struct clerk){supply, boards_left, take_answers, take_checkpoint, collator};
 }
 
+bool collator_has_read_journal(const struct collator *collator)
+{
+    return collator->entry.number == UINT64_MAX;
+}
+
 double collator_done_ahead(const struct collator *collator)
 {
     const struct batch *batch = collator->batch;
-    if (!collator->done_before || journal_end(batch->journal) <= collator->next_in)
+    if (!collator->done_before || collator_has_read_journal(collator))
         return 0;
     double share_done = (double)collator->done_before / (double)(collator->next_in - batch->first);
     return share_done * (double)(journal_end(batch->journal) - collator->next_in);

@@ -24,6 +24,8 @@ void collator_free(struct collator *collator);
 /** The clerk's context is the collator. */
 struct clerk collator_clerk(struct collator *collator);
 
+/** Until then, the boards that are done are not all counted. */
+bool collator_has_read_journal(const struct collator *collator);
 /** How many boards that are not yet counted the journal holds answers to, if its unread part is
  *  like the rest. A reopened file's journal is read only as fast as its open boards are solved. */
 double collator_done_ahead(const struct collator *collator);

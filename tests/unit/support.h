@@ -10,6 +10,8 @@
 
 #include <cmocka.h>
 
+#define FIXTURES SOURCE_FOLDER "/tests/fixtures/format-1/"
+
 /** Opens a file of the published data beside the checkout, such as "data/korf100.tsv".
  *  Where there is none, says so and ends the test program as skipped. */
 FILE *open_published(const char *name);

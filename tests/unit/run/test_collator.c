@@ -4,7 +4,7 @@
 #include "run/collator.h"
 #include "support.h"
 
-#define ANY_JOURNAL SOURCE_FOLDER "/tests/fixtures/format-1/unfinished.h5.journal"
+#define ANY_JOURNAL FIXTURES "unfinished.h5.journal"
 
 enum { FIRST = 500, BOARDS = 100, IN_JOURNAL = 80, ONE_OPEN_IN = 10 };
 

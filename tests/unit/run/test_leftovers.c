@@ -4,8 +4,6 @@
 #include "run/leftovers.h"
 #include "support.h"
 
-#define FIXTURES SOURCE_FOLDER "/tests/fixtures/format-1/"
-
 static void a_stop_does_not_make_a_journal_count_as_unreadable(void **state)
 {
     (void)state;
