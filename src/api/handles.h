@@ -1,7 +1,7 @@
 // What the handles of tilestar/tilestar.h stand for.
 #pragma once
 
-#include "farm/farm.h"
+#include "scheduler/master.h"
 #include "tilestar/tilestar.h"
 
 struct tilestar_options {

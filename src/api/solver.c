@@ -1,7 +1,7 @@
 // A farm of one rank, whose clerk is the caller's array.
 #include "api/handles.h"
 
-#include "farm/team.h"
+#include "scheduler/thread_pool.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The commands, declared once for dispatch, help, the manual page and completion.
 #pragma once
 
-#include "run/commands.h"
+#include "commands/commands.h"
 
 enum command_id {
     COMMAND_SOLVE,

@@ -1,7 +1,7 @@
 // Progress in words.
 #pragma once
 
-#include "run/console.h"
+#include "request/console.h"
 
 enum { PROGRESS_TEXT = 512 };
 

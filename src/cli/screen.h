@@ -1,7 +1,7 @@
 // The console of the real program: messages and progress on a terminal or in a log.
 #pragma once
 
-#include "run/console.h"
+#include "request/console.h"
 
 struct screen {
     FILE *out, *messages;

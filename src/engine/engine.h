@@ -9,8 +9,8 @@
 #include "base/error.h"
 #include "engine/marks.h"
 #include "engine/method.h"
+#include "engine/poller.h"
 #include "engine/subtrees.h"
-#include "engine/watch.h"
 
 /** A solvable board, which may be the goal itself. */
 struct query {

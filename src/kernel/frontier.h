@@ -2,7 +2,7 @@
 // A frozen frontier's tickets are the roots of its subtrees.
 #pragma once
 
-#include "kernel/dive.h"
+#include "kernel/dfs.h"
 
 struct frontier {
     uint32_t *kept; // every block that a step has made, the start's first

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "kernel/strand.h"
+#include "kernel/search_context.h"
 
 enum {
     STRANDS = 3, // boards that take turns while they are opened: one for each part of a step

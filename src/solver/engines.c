@@ -1,7 +1,7 @@
 #include "solver/engines.h"
 
 #include "kernel/wide.h"
-#include "solver/textbook.h"
+#include "textbook/textbook.h"
 
 static bool wants_wide_engine(const struct method *method)
 {

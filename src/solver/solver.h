@@ -1,7 +1,7 @@
 // One thread's use of an engine.
 #pragma once
 
-#include "solver/pursuit.h"
+#include "solver/board_search.h"
 
 struct solver {
     const struct engine *engine;

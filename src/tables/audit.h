@@ -1,7 +1,7 @@
 // Checks a pattern's table on samples, by moving tiles on real boards.
 #pragma once
 
-#include "tables/labour.h"
+#include "tables/build_progress.h"
 #include "tables/walk.h"
 
 /** At random boards, each distance must lead down to the goal and differ by one from its

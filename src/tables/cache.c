@@ -15,7 +15,7 @@
 #include "base/clock.h"
 #include "base/file_lock.h"
 #include "base/files.h"
-#include "tables/headroom.h"
+#include "tables/memory_limit.h"
 
 #define WAIT_SECONDS 0.05
 

@@ -2,7 +2,7 @@
 // on whole rows of bits: each slot has a row, with a bit for each rank.
 #pragma once
 
-#include "tables/labour.h"
+#include "tables/build_progress.h"
 #include "tables/pattern.h"
 #include "tables/slots.h"
 

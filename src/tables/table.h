@@ -1,7 +1,7 @@
 // What the cache knows of a table: what it is, and how to make and audit one.
 #pragma once
 
-#include "tables/labour.h"
+#include "tables/build_progress.h"
 #include "tables/pages.h"
 #include "tables/pattern.h"
 

@@ -2,9 +2,9 @@
 // the options.
 #include "harness.h"
 
+#include "input/board_file.h"
+#include "input/claims.h"
 #include "puzzle/goal.h"
-#include "run/board_file.h"
-#include "text/claims.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,9 +1,9 @@
 // Journals. Their checksums are put right first, so that the fuzzer gets behind them.
 #include "harness.h"
 
-#include "journal/frames.h"
-#include "journal/journal.h"
-#include "solver/pursuit.h"
+#include "solver/board_search.h"
+#include "store/frames.h"
+#include "store/journal.h"
 
 #include <string.h>
 #include <zlib.h>

@@ -2,8 +2,8 @@
 #include "harness.h"
 
 #include "cli/invocation.h"
-#include "run/describe.h"
-#include "run/goal_choice.h"
+#include "input/goal_choice.h"
+#include "job/describe.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 // includes that.
 #pragma once
 
-#include "kernel/dive.h"
+#include "kernel/dfs.h"
 #include "kernel/lanes/lanes.h"
 
 // `nodes` points at the first of LANES nodes in a block. A step's notes are laid out likewise.

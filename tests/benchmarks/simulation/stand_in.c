@@ -2,8 +2,8 @@
 // gets its solution from the real engine, and its cost from the file that RECORDED_SECONDS names.
 // It splits as a real board does, into roots of a millisecond each.
 #include "base/clock.h"
-#include "farm/foreman.h"
 #include "host.h"
+#include "scheduler/foreman.h"
 #include "solver/engines.h"
 
 #include <math.h>

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "solver/textbook.h"
 #include "support.h"
+#include "textbook/textbook.h"
 
 struct driver {
     const struct engine *engine;

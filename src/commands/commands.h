@@ -1,0 +1,15 @@
+// The work of each command.
+#pragma once
+
+#include "request/console.h"
+#include "request/request.h"
+
+typedef bool command_work(const struct request *request, const struct console *console,
+                          struct error *error);
+
+/** Every rank calls one of these once; it starts and ends MPI. All return the same fault with an
+ *  empty message, as the console has had it. */
+command_work run_solve, run_generate, run_verify, run_tables;
+
+/** For one process. */
+command_work run_report, run_export, run_merge;

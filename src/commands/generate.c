@@ -1,0 +1,198 @@
+#include "commands/commands.h"
+
+#include "dataset/length_sampler.h"
+#include "input/goal_choice.h"
+#include "job/describe.h"
+#include "job/output.h"
+#include "job/target.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct generator {
+    struct job *job;
+    const struct request *request;
+    const struct console *console;
+    struct output *output;
+    struct method method;
+    struct description description;
+    struct quotas quotas;
+    int length;      // of the chosen board that was given last,
+    uint64_t before; // and how many are shorter
+};
+
+static enum supply next_uniform(void *context, struct answer *answer, struct error *error)
+{
+    const struct generator *generator = context;
+    const struct puzzle *puzzle = &generator->method.puzzle;
+    struct random random = random_stream(generator->request->seed, answer->number);
+    (void)error;
+    answer->id.size = 0;
+    answer->board = board_random(puzzle->shape, &puzzle->goal, &random);
+    return SUPPLY_READY;
+}
+
+static bool generate_uniform(struct generator *generator, struct error *error)
+{
+    bool finished;
+    return (describe_number(generator->description.options, "count", generator->request->count) ||
+            error_no_memory(error)) &&
+           output_check(generator->output, &generator->description, &finished, error) &&
+           (finished || (job_prepare(generator->job, &generator->method, error) &&
+                         output_fill(generator->output, generator->job, &generator->description,
+                                     (struct board_source){next_uniform, generator}, error)));
+}
+
+static enum supply next_chosen(void *context, struct answer *answer, struct error *error)
+{
+    struct generator *generator = context;
+    const struct quota *quotas = generator->quotas.by_length;
+    (void)error;
+    while (answer->number - generator->before >= quotas[generator->length].boards.count)
+        generator->before += quotas[generator->length++].boards.count;
+    const struct key_set *boards = &quotas[generator->length].boards;
+    answer->id.size = 0;
+    memcpy(answer->board.tiles, key_set_key(boards, answer->number - generator->before),
+           boards->key_size);
+    return SUPPLY_READY;
+}
+
+/** What is found depends on the options alone, so an earlier run's findings stand in for now. */
+static bool check_before_searching(struct generator *generator, bool *finished, struct error *error)
+{
+    struct description expected = generator->description;
+    const struct description *found = output_found(generator->output);
+    if (found) {
+        expected.quotas = found->quotas;
+        expected.input_digest = found->input_digest;
+        describe_total(&expected, found->total_boards);
+    }
+    return output_check(generator->output, &expected, finished, error);
+}
+
+static struct journal *open_trials(const struct generator *generator, const char *path,
+                                   struct error *error)
+{
+    if (!path_exists(path))
+        return journal_create(path, &generator->description, error);
+    struct description found;
+    struct history history;
+    struct error why;
+    struct journal *journal =
+        journal_open(path, true, generator->console->stop, &found, &history, &why);
+    if (!journal && why.fault == FAULT_STOPPED) {
+        *error = why;
+        return NULL;
+    }
+    bool is_ours = journal && description_same_run(&found, &generator->description, &why);
+    description_free(&found);
+    history_free(&history);
+    if (is_ours)
+        return journal;
+    journal_close(journal);
+    if (generator->request->force)
+        return journal_create(path, &generator->description, error);
+    error_set(error, FAULT_REFUSED,
+              "%s is of another run: %s; name another output, or pass --force to discard it", path,
+              why.message);
+    return NULL;
+}
+
+static bool choose_boards(struct generator *generator, const char *trials_path, struct error *error)
+{
+    const struct request *request = generator->request;
+    struct quotas *quotas = &generator->quotas;
+    struct journal *trials = NULL;
+    bool chosen = (!trials_path || (trials = open_trials(generator, trials_path, error))) &&
+                  job_prepare(generator->job, &generator->method, error) &&
+                  quotas_init(quotas, &generator->method.puzzle, request->shortest,
+                              request->longest, request->per_length, request->seed, error) &&
+                  quotas_enumerate(quotas, generator->console, error) &&
+                  prospect(quotas, generator->job, trials, error);
+    journal_close(trials);
+    return chosen;
+}
+
+static void tell_shortfalls(const struct generator *generator)
+{
+    const struct quotas *quotas = &generator->quotas;
+    for (int length = quotas->shortest; length <= quotas->longest; length++) {
+        const struct quota *quota = &quotas->by_length[length];
+        const char *verb = quota->method == BY_ENUMERATION ? "exist" : "were found";
+        int first = length;
+        while (!quota->boards.count && length < quotas->longest &&
+               !quotas->by_length[length + 1].boards.count)
+            length++;
+        if (first < length)
+            console_notice(generator->console, "lengths %d-%d: no boards %s", first, length, verb);
+        else if (quota->boards.count < quotas->wanted)
+            console_notice(generator->console, "length %d: only %zu of %" PRIu64 " boards %s",
+                           length, quota->boards.count, quotas->wanted, verb);
+    }
+}
+
+static bool record_chosen(struct generator *generator, struct error *error)
+{
+    struct description *description = &generator->description;
+    uint64_t total = 0;
+    for (int length = 0; length <= generator->quotas.longest; length++) {
+        const struct key_set *boards = &generator->quotas.by_length[length].boards;
+        total += boards->count;
+        description->input_digest =
+            hash_bytes(description->input_digest, boards->keys.data, boards->keys.size);
+    }
+    describe_total(description, total);
+    tell_shortfalls(generator);
+    bool finished;
+    return ((description->quotas = quotas_to_json(&generator->quotas)) || error_no_memory(error)) &&
+           output_check(generator->output, description, &finished, error) &&
+           output_fill(generator->output, generator->job, description,
+                       (struct board_source){next_chosen, generator}, error);
+}
+
+// The trials have a journal of their own, from which a resumed run chooses the same boards again.
+static bool generate_by_length(struct generator *generator, struct error *error)
+{
+    const struct request *request = generator->request;
+    json_t *options = generator->description.options;
+    if (json_object_set_new(options, "lengths",
+                            json_sprintf("%d-%d", request->shortest, request->longest)) != 0 ||
+        !describe_number(options, "per_length", request->per_length))
+        return error_no_memory(error);
+    char *trials_path =
+        request->output ? path_with_suffix(request->output, TRIALS_SUFFIX, error) : NULL;
+    bool finished;
+    bool done = (trials_path || !request->output) &&
+                check_before_searching(generator, &finished, error) &&
+                (finished ||
+                 (choose_boards(generator, trials_path, error) && record_chosen(generator, error) &&
+                  (!trials_path || remove_file(trials_path, error))));
+    free(trials_path);
+    quotas_free(&generator->quotas);
+    return done;
+}
+
+static bool lead(struct job *job, const struct request *request, const struct console *console,
+                 struct error *error)
+{
+    struct generator generator = {job, request, console, .output = NULL};
+    struct shape shape;
+    struct board goal;
+    bool done =
+        goal_without_boards(request, &shape, &goal, error) &&
+        describe_method(request, shape, &goal, &generator.method, error) &&
+        describe_run(request, &generator.method, request->count, &generator.description, error) &&
+        (describe_number(generator.description.options, "seed", request->seed) ||
+         error_no_memory(error)) &&
+        (generator.output = output_claim(request, console, error)) &&
+        (request->count ? generate_uniform : generate_by_length)(&generator, error);
+    output_release(generator.output);
+    description_free(&generator.description);
+    return done;
+}
+
+bool run_generate(const struct request *request, const struct console *console, struct error *error)
+{
+    return job_run(request, console, lead, error);
+}

@@ -1,7 +1,0 @@
-// A rank other than 0: does the tasks that it is sent, and may be the foreman of a gang.
-#pragma once
-
-#include "farm/farm.h"
-
-/** Works for rank 0's farm until that is destroyed. False, at once, when memory runs out. */
-bool outpost_serve(const struct farm_plan *plan);

@@ -1,0 +1,25 @@
+// Goals and sizes in words: as --goal takes them, and as files state them.
+#pragma once
+
+#include "input/tiles.h"
+#include "puzzle/goal.h"
+
+/** The preset that a text names, such as "Blank first", or GOAL_PRESETS. */
+enum goal_preset goal_named(struct span text);
+
+/** A preset's name or a list of tiles. A name needs `rules->shape`. Refuses with the cause alone.
+ */
+bool goal_parse(struct span text, const struct board_rules *rules, struct shape *shape,
+                struct board *goal, struct error *error);
+
+/** If a line starts like "Goal:" or is all "The target state", gives what follows. */
+bool goal_label(struct span line, struct span *rest);
+
+/** If a line speaks of a goal, gives what follows that word. */
+bool goal_mentioned(struct span line, struct span *rest);
+
+/** The first preset's name, in one word or two, or else the first run of tiles. May be empty. */
+struct span goal_within(struct span text);
+
+/** The size in a text that holds a word like "3x4", or just two numbers; else no rows. */
+struct shape size_stated(struct span text);

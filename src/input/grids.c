@@ -1,0 +1,158 @@
+#include "input/grids.h"
+
+#include <string.h>
+
+enum { EIGHT_PUZZLE_CELLS = 9 };
+
+/** Reads a row whose blank is an empty cell of a spreadsheet or of a drawn box. */
+static bool read_cells(struct span line, char separator, int width, struct tiles *tiles)
+{
+    const char *at = line.at, *end = span_end(line);
+    if (separator == '|' && span_trim(line).size && *span_trim(line).at == '|')
+        at = span_trim(line).at + 1;
+    struct span cells[MAX_SIDE];
+    for (int cell = 0; cell < width; cell++) {
+        if (at > end)
+            return false;
+        const char *stop = memchr(at, separator, (size_t)(end - at));
+        cells[cell] = span_trim(span_between(at, stop ? stop : end));
+        at = (stop ? stop : end) + 1;
+    }
+    tiles_clear(tiles);
+    for (int cell = 0; cell < width; cell++) {
+        int before = tiles->count;
+        tiles_add(tiles, cells[cell], GAP_SPACE);
+        if (tiles->count == before)
+            tiles_put(tiles, TILE_MARK, GAP_SPACE);
+    }
+    return tiles->count == width;
+}
+
+/** Drops the label from a first row such as "Start: 1 2 3". */
+static struct span without_label(struct span line)
+{
+    const char *colon = memchr(line.at, ':', line.size);
+    struct span text = span_trim(line),
+                rest = colon ? span_trim(span_between(colon + 1, span_end(line))) : SPAN_EMPTY;
+    return rest.size > 2 && is_letter(*text.at) && resembles_tiles(rest, MIN_SIDE) ? rest : line;
+}
+
+static void read_line(struct span line, int width, struct tiles *tiles)
+{
+    tiles_clear(tiles);
+    tiles_add(tiles, line, GAP_SPACE);
+    struct tiles other;
+    for (const char *separator = ",;\t|"; tiles->count == width - 1 && *separator; separator++)
+        if (read_cells(line, *separator, width, &other))
+            *tiles = other;
+    if (tiles->count == 1 && width > 2) {
+        tiles_clear(&other);
+        tiles_add_packed(&other, line);
+        if (other.count == width && !other.stray.size)
+            *tiles = other;
+    }
+}
+
+static bool is_label(const struct tiles *line, struct span text, int width)
+{
+    if (line->stray.size)
+        return !resembles_tiles(text, width);
+    return line->count < width && (line->count == 1 || (line->count == 2 && width > 3));
+}
+
+enum stacking stack_add(struct stack *stack, struct text_grid grid, const struct row *row)
+{
+    struct tiles line;
+    struct span text = without_label(row->text);
+    if (row->kind != ROW_DATA &&
+        !(row->kind == ROW_GOAL && text.at != row->text.at && !stack->lines)) {
+        bool parts = row->kind == ROW_GOAL || (row->kind == ROW_EMPTY && !grid.is_spaced);
+        return parts && stack->lines ? STACK_CUT_SHORT : STACK_IGNORED;
+    }
+    read_line(text, grid.width, &line);
+    if (row->kind == ROW_GOAL && line.count != grid.width)
+        return STACK_IGNORED;
+    if (stack->lines == 0) {
+        if (is_label(&line, text, grid.width) || (grid.width == 1 && line.count > 1))
+            return STACK_IGNORED;
+        tiles_clear(&stack->tiles);
+        stack->first_line = row->line;
+    }
+    if (line.stray.size && !stack->tiles.stray.size) {
+        stack->stray = span_excerpt(line.stray);
+        stack->tiles.stray = span_of(stack->stray.text);
+    }
+    stack->tiles.too_deep |= line.too_deep;
+    for (int entry = 0; entry < line.count; entry++)
+        tiles_put(&stack->tiles, entry < MAX_CELLS ? line.values[entry] : TILE_NONE,
+                  entry ? GAP_SPACE : GAP_ROW);
+    return ++stack->lines == grid.height ? STACK_FULL : STACK_GROWING;
+}
+
+static struct grid_fit try_grid(struct scan scan, struct text_grid grid)
+{
+    struct sample sample = {.rows = {.scan = &scan, .cut = CUT_NONE}};
+    struct stack stack = {0};
+    struct grid_fit fit = {.grid = grid};
+    for (struct row row; sample_next(&sample, &row);) {
+        enum stacking stacking = stack_add(&stack, grid, &row);
+        fit.lines += stacking == STACK_GROWING || stacking == STACK_FULL;
+        if (stacking == STACK_FULL && stack.tiles.count == grid.width * grid.height &&
+            tiles_are_board(&stack.tiles))
+            fit.lines_in_boards += grid.height;
+        if (stacking == STACK_FULL || stacking == STACK_CUT_SHORT)
+            stack.lines = 0;
+    }
+    return fit;
+}
+
+/** The commonest number of tiles on a line, if a grid could have so many; else 0. */
+static int usual_width(struct scan scan, bool packed)
+{
+    struct sample sample = {.rows = {.scan = &scan, .cut = CUT_NONE}};
+    int lines[MAX_SIDE + 2] = {0}, usual = 0;
+    for (struct row row; sample_next(&sample, &row);) {
+        struct tiles tiles;
+        tiles_clear(&tiles);
+        if (packed)
+            tiles_add_packed(&tiles, row.text);
+        else
+            tiles_add(&tiles, row.text, GAP_SPACE);
+        if (row.kind == ROW_DATA && (!tiles.stray.size || resembles_tiles(row.text, tiles.count)))
+            lines[tiles.count <= MAX_SIDE ? tiles.count : MAX_SIDE + 1]++;
+    }
+    for (int width = 1; width <= MAX_SIDE + 1; width++)
+        usual = lines[width] && lines[width] >= lines[usual] ? width : usual;
+    return usual <= MAX_SIDE ? usual : 0;
+}
+
+// Near the goal, the top of a square is often a board of its own. So a rectangle that nobody
+// asked for must explain nearly all lines.
+static void try_width(struct scan scan, int width, struct shape wanted, struct grid_fit *best)
+{
+    for (int side = MIN_SIDE; width && side <= MAX_SIDE; side++)
+        for (int spaced = 0; spaced < 2; spaced++) {
+            int cells = wanted.rows ? shape_cells(wanted) : side * side;
+            struct grid_fit fit =
+                try_grid(scan, (struct text_grid){width, width == 1 ? cells : side, spaced});
+            bool is_expected = width == 1 || side == (wanted.rows ? wanted.rows : width);
+            if (fit.lines_in_boards > best->lines_in_boards &&
+                (is_expected || 10 * fit.lines_in_boards > 9 * fit.lines))
+                *best = fit;
+        }
+}
+
+struct grid_fit grid_find(struct scan scan, struct shape wanted)
+{
+    struct grid_fit best = {0};
+    int width = usual_width(scan, false);
+    try_width(scan, width, wanted, &best);
+    if (width == 1)
+        try_width(scan, usual_width(scan, true), wanted, &best);
+    if (best.lines_in_boards || width < MIN_SIDE || width == EIGHT_PUZZLE_CELLS ||
+        width == shape_cells(wanted))
+        return best;
+    int height = wanted.columns == width ? wanted.rows : width;
+    struct grid_fit meant = try_grid(scan, (struct text_grid){width, height, false});
+    return meant.lines > 1 ? meant : best;
+}

@@ -1,0 +1,10 @@
+// One JSON value from the start of a text, also as Python writes it.
+#pragma once
+
+#include <jansson.h>
+
+#include "input/span.h"
+
+/** NaN reads as "", and Infinity as "inf". `outcome->position` is the number of bytes taken, even
+ *  on success. The caller frees the value; NULL on failure. */
+json_t *json_value_read(struct span text, json_error_t *outcome);

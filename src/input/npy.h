@@ -1,0 +1,28 @@
+// NumPy's .npy format: arrays of boards in, the head of any array out.
+#pragma once
+
+#include "input/record.h"
+
+#include <stdio.h>
+
+#define NPY_SIGNATURE "\x93NUMPY"
+
+struct npy_reader {
+    struct source *source;
+    struct board_rules rules;
+    char kind;                    // i, u or f
+    int item_bytes, cells, width; // `width` is 0 where the array does not show the board's rows
+    bool is_big_endian;
+    uint64_t count, next;
+    struct bytes by_column; // all of an array that is stored in Fortran's order
+};
+
+/** Takes [boards, cells], [boards, rows, columns] or one board. Close it even if this fails. */
+bool npy_open(struct npy_reader *reader, struct source *source,
+              const struct reading_options *options, struct error *error);
+enum record_outcome npy_next(struct npy_reader *reader, struct record *record, struct error *error);
+void npy_close(struct npy_reader *reader);
+
+/** Always takes the same bytes, so that it can be written again once the rows are counted.
+ *  `type` is as NumPy spells it, such as "<i2"; `columns` is negative for a vector. */
+void npy_write_head(FILE *out, const char *type, uint64_t rows, int64_t columns);

@@ -1,0 +1,17 @@
+// Boards from text in any layout.
+#pragma once
+
+#include "input/record.h"
+#include "input/statements.h"
+
+struct reader;
+
+/** Borrows the source and the options. */
+struct reader *reader_open(struct source *source, const struct reading_options *options,
+                           struct error *error);
+enum record_outcome reader_next(struct reader *reader, struct record *record, struct error *error);
+/** Complete once the records have ended. */
+const struct statements *reader_statements(const struct reader *reader);
+const struct reading *reader_reading(const struct reader *reader);
+/** Takes NULL. */
+void reader_close(struct reader *reader);

@@ -1,0 +1,60 @@
+// One way to read a file: how its rows are cut, and which fields hold what.
+#pragma once
+
+#include "input/rows.h"
+#include "input/tiles.h"
+
+enum { NO_FIELD = -1, MOST_CLAIMS = 4 };
+
+/** What the user has said about the files. */
+struct reading_options {
+    struct shape shape;                 // no rows if it is not known
+    bool is_shape_given;                // by the user, and not by an earlier file
+    const char *column, *answer_column; // a name, a number from 1, or NULL
+    bool positions;
+};
+
+/** The fields of a row that hold its board. */
+struct window {
+    char cut;
+    int first, count;
+};
+
+/** Boards that are written over several lines. */
+struct text_grid {
+    int width, height; // of the text; 0 if each board has a row to itself
+    bool is_spaced;    // empty lines or rules stand inside a board
+};
+
+/** What a column's name says that it holds. */
+enum claim_kind { CLAIM_EITHER, CLAIM_LENGTH, CLAIM_COST, CLAIM_MOVES };
+
+struct claim_column {
+    int field;
+    enum claim_kind kind;
+};
+
+struct reading {
+    struct window window;
+    struct text_grid grid;
+    uint64_t first_line; // what comes before it is titles and the header
+    uint64_t header_hash;
+    int usual_fields;
+    bool zero_blank;
+    bool doubts_first_line; // it is read as a board, but might number the columns
+
+    struct header header;     // of no names if the file has none
+    uint8_t order[MAX_CELLS]; // with a field for each cell, the place of each cell's field
+    bool is_reordered;        // that order is not the fields' own
+    struct shape named_shape; // by names such as r2c3
+    int id, id_words, goal, size, rows, columns; // fields, or NO_FIELD
+    struct claim_column claims[MOST_CLAIMS];     // that may hold a length, a cost or moves
+    int claim_count;
+};
+
+/** The entries in a row's window. `order` may be NULL. */
+void window_tiles(struct window window, const uint8_t *order, const struct row *row,
+                  struct tiles *tiles);
+
+/** Whether a line was probably meant as a board, or as a grid's row, of so many entries. */
+bool resembles_tiles(struct span line, int entries);

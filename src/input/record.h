@@ -1,0 +1,28 @@
+// A board as some file gave it, and what else the file said. Readers of all formats fill these.
+#pragma once
+
+#include "input/reading.h"
+#include "solver/answer.h"
+
+/** Someone's length, cost or moves for the board. */
+struct claim {
+    struct span text;
+    enum claim_kind kind;
+};
+
+/** Borrows from its reader until the next record. */
+struct record {
+    uint64_t line; // or the row of an array, from 1
+    struct shape shape;
+    struct board board;
+    struct span id;
+    struct claim claims[MOST_CLAIMS];
+    int claim_count;
+};
+
+enum record_outcome {
+    RECORD_READ,
+    RECORD_BAD, // the error holds the cause alone, and reading can go on
+    RECORD_ENDED,
+    RECORD_FAILED, // the error names the file
+};

@@ -1,0 +1,68 @@
+#include "input/spool.h"
+
+#include "base/files.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char *folder(void)
+{
+    const char *named = getenv("TMPDIR");
+    return named && *named ? named : P_tmpdir;
+}
+
+static bool fail_to_write(struct error *error)
+{
+    return error_errno(error, "cannot keep the boards in %s (TMPDIR names another folder)",
+                       folder());
+}
+
+bool spool_open(struct spool *spool, struct error *error)
+{
+    char *path = path_with_suffix(folder(), "/tilestar-XXXXXX", error);
+    if (!path)
+        return false;
+    int descriptor = mkstemp(path);
+    if (descriptor >= 0) {
+        unlink(path);
+        spool->file = fdopen(descriptor, "w+");
+    }
+    bool opened = spool->file || fail_to_write(error);
+    free(path);
+    return opened;
+}
+
+bool spool_put(struct spool *spool, struct cursor record, struct error *error)
+{
+    if (record.failed)
+        return error_no_memory(error);
+    uint32_t size = (uint32_t)record.size;
+    return (fwrite_unlocked(&size, sizeof size, 1, spool->file) == 1 &&
+            fwrite_unlocked(record.data, 1, size, spool->file) == size) ||
+           fail_to_write(error);
+}
+
+bool spool_rewind(struct spool *spool, struct error *error)
+{
+    return (fflush(spool->file) == 0 && fseek(spool->file, 0, SEEK_SET) == 0) ||
+           fail_to_write(error);
+}
+
+bool spool_take(struct spool *spool, struct cursor *record, struct error *error)
+{
+    uint32_t size = 0;
+    spool->record.size = 0;
+    bool read = fread_unlocked(&size, sizeof size, 1, spool->file) == 1 &&
+                bytes_extend(&spool->record, size) &&
+                fread_unlocked(spool->record.data, 1, size, spool->file) == size;
+    *record = cursor_over(&spool->record);
+    return read || error_errno(error, "cannot read the boards back from %s", folder());
+}
+
+void spool_close(struct spool *spool)
+{
+    if (spool->file)
+        fclose(spool->file);
+    bytes_free(&spool->record);
+    *spool = (struct spool){0};
+}

@@ -1,0 +1,54 @@
+// From words to a board: how tiles and the blank are spelled, and what makes a list of them valid.
+#pragma once
+
+#include "base/error.h"
+#include "input/span.h"
+#include "puzzle/board.h"
+
+/** Values beyond the numbers 0 to MAX_CELLS. B and E are 11 and 14, or the blank on small boards.
+ */
+enum { TILE_HUGE = MAX_CELLS + 1, TILE_B, TILE_E, TILE_MARK, TILE_NONE };
+
+enum { LEAST_CELLS = MIN_SIDE * MIN_SIDE, MAX_NESTING = 32 };
+#define TOO_DEEP "brackets nest deeper than the limit of 32"
+
+/** Entries as they were written, not yet checked. */
+struct tiles {
+    int count; // may pass MAX_CELLS; the rest are only counted
+    uint8_t values[MAX_CELLS];
+    uint8_t gaps[MAX_CELLS]; // the `enum gap` before each
+    struct span stray;       // the first word that is no tile; empty if there is none
+    bool too_deep;           // brackets nest past the limit
+    bool packed;             // a character for each tile
+};
+
+/** What a word stands for: a number, or one of the values above. */
+int tile_value(struct span word);
+int tile_of_number(double number);
+
+void tiles_clear(struct tiles *tiles);
+void tiles_put(struct tiles *tiles, int value, enum gap gap);
+/** Adds an entry for each word. */
+void tiles_add(struct tiles *tiles, struct span text, enum gap before);
+/** Adds an entry for each character, and a row for each word. */
+void tiles_add_packed(struct tiles *tiles, struct span text);
+
+/** The entries of one text, or of several fields, among which an empty one is the blank. */
+void tiles_read(struct tiles *tiles, const struct span *fields, int count);
+
+/** Whether they hold a blank and each tile once, and could fill some rectangle. */
+bool tiles_are_board(const struct tiles *tiles);
+/** Whether the blank of such a board is written as the number of cells. */
+bool tiles_count_from_one(const struct tiles *tiles);
+/** The shape that their rows give them, else the square that they fill, else no rows. */
+struct shape tiles_shape(const struct tiles *tiles);
+
+struct board_rules {
+    struct shape shape; // no rows if the entries are to settle it
+    bool positions;     // entry t is the cell of tile t
+    bool zero_blank;    // the other boards show that the number of cells is not the blank
+};
+
+/** Refuses with the cause alone; the caller adds the place. */
+bool tiles_to_board(const struct tiles *tiles, const struct board_rules *rules, struct shape *shape,
+                    struct board *board, struct error *error);

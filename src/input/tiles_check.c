@@ -1,0 +1,178 @@
+// What makes a list of entries a board, and what is wrong with one that is not.
+#include "input/tiles.h"
+
+#include <stdio.h>
+
+enum { HEX_B = 11, HEX_E = 14 };
+
+static int tile_at(const struct tiles *tiles, int cell)
+{
+    int value = tiles->values[cell];
+    if (value < TILE_B)
+        return value;
+    int digit = value == TILE_B ? HEX_B : value == TILE_E ? HEX_E : BLANK;
+    return digit < tiles->count ? digit : BLANK;
+}
+
+static struct shape squarest_shape(int cells)
+{
+    struct shape shape = {0, 0};
+    for (int rows = MIN_SIDE; rows * rows <= cells; rows++)
+        if (cells % rows == 0 && cells / rows <= MAX_SIDE)
+            shape = (struct shape){rows, cells / rows};
+    return shape;
+}
+
+bool tiles_count_from_one(const struct tiles *tiles)
+{
+    if (tiles->count > MAX_CELLS)
+        return false;
+    for (int cell = 0; cell < tiles->count; cell++)
+        if (tile_at(tiles, cell) == BLANK)
+            return false;
+    return true;
+}
+
+// Fills `board` if the entries are distinct and below their count, with `blank` standing for 0.
+static bool fill_board(const struct tiles *tiles, int blank, struct board *board)
+{
+    bool seen[TILE_B] = {false}, valid = true;
+    *board = (struct board){{0}};
+    for (int cell = 0; cell < tiles->count; cell++) {
+        int tile = tile_at(tiles, cell);
+        tile = tile == blank ? BLANK : tile;
+        valid &= tile < tiles->count && !seen[tile];
+        seen[tile] = true;
+        board->tiles[cell] = (uint8_t)tile;
+    }
+    return valid;
+}
+
+bool tiles_are_board(const struct tiles *tiles)
+{
+    struct board board;
+    return tiles->stray.size == 0 && tiles->count <= MAX_CELLS &&
+           fill_board(tiles, tiles->count, &board) && squarest_shape(tiles->count).rows;
+}
+
+enum { FLAT = 0, RAGGED = -1 };
+
+// The entries in each row, where the widest gaps end the rows.
+static int row_width(const struct tiles *tiles)
+{
+    int widest = GAP_NONE, narrowest = GAP_ROW, width = 1;
+    for (int cell = 1; cell < tiles->count; cell++) {
+        widest = tiles->gaps[cell] > widest ? tiles->gaps[cell] : widest;
+        narrowest = tiles->gaps[cell] < narrowest ? tiles->gaps[cell] : narrowest;
+    }
+    if (widest <= narrowest || widest < GAP_BAR)
+        return FLAT;
+    while (tiles->gaps[width] != widest)
+        width++;
+    bool even = tiles->count % width == 0;
+    for (int cell = 1; even && cell < tiles->count; cell++)
+        even = (tiles->gaps[cell] == widest) == (cell % width == 0);
+    return even ? width : RAGGED;
+}
+
+struct shape tiles_shape(const struct tiles *tiles)
+{
+    const struct shape none = {0, 0};
+    int width = tiles->count <= MAX_CELLS ? row_width(tiles) : RAGGED;
+    if (width == RAGGED)
+        return none;
+    struct shape shape =
+        width == FLAT ? squarest_shape(tiles->count) : (struct shape){tiles->count / width, width};
+    return shape_is_supported(shape) && (width != FLAT || shape.rows == shape.columns) ? shape
+                                                                                       : none;
+}
+
+static bool refuse_count(const struct tiles *tiles, struct shape wanted, struct error *error)
+{
+    const char *noun = tiles->count == 1 ? "tile" : "tiles";
+    const char *hint = tiles->packed && tiles_count_from_one(tiles)
+                           ? "; a spreadsheet may have dropped a leading 0"
+                           : "";
+    struct shape fitting = squarest_shape(tiles->count);
+    if (wanted.rows)
+        return error_refuse(error, "%d %s, but a %dx%d board has %d with the blank%s", tiles->count,
+                            noun, wanted.rows, wanted.columns, shape_cells(wanted), hint);
+    if (fitting.rows && !*hint)
+        return error_refuse(error,
+                            "%d tiles do not fill a square board; for a rectangle, pass its rows "
+                            "and columns, such as --size %dx%d",
+                            tiles->count, fitting.rows, fitting.columns);
+    return error_refuse(error, "%d %s, but a board has 9, 16, 25 or the like with the blank%s",
+                        tiles->count, noun, hint);
+}
+
+static bool settle_shape(const struct tiles *tiles, struct shape wanted, struct shape *shape,
+                         struct error *error)
+{
+    if (tiles->count > MAX_CELLS || (wanted.rows && tiles->count != shape_cells(wanted)))
+        return refuse_count(tiles, wanted, error);
+    int width = row_width(tiles);
+    if (width == RAGGED)
+        return error_refuse(error, "the rows of the board differ in length");
+    if (width != FLAT && (wanted.rows ? width != wanted.columns : !tiles_shape(tiles).rows))
+        return wanted.rows ? error_refuse(error, "the board is %dx%d, not %dx%d",
+                                          tiles->count / width, width, wanted.rows, wanted.columns)
+                           : error_refuse(error, "the board is %dx%d, but sides run from %d to %d",
+                                          tiles->count / width, width, MIN_SIDE, MAX_SIDE);
+    *shape = wanted.rows ? wanted : tiles_shape(tiles);
+    return shape->rows || refuse_count(tiles, wanted, error);
+}
+
+struct tile_name {
+    char text[24];
+};
+
+static struct tile_name name_tile(int tile, bool positions)
+{
+    struct tile_name name = {"the blank"};
+    if (tile != BLANK || positions)
+        snprintf(name.text, sizeof name.text, "%s %d", positions ? "cell" : "tile", tile);
+    return name;
+}
+
+static bool refuse_tiles(const struct board *board, struct shape shape, bool positions,
+                         struct error *error)
+{
+    int cells = shape_cells(shape), times[TILE_B] = {0}, wrong = 0, missing = 0;
+    for (int cell = 0; cell < cells; cell++)
+        if (++times[board->tiles[cell]] > 1 || board->tiles[cell] >= cells)
+            wrong = board->tiles[cell];
+    while (times[missing] > 0)
+        missing++;
+    if (wrong >= cells)
+        return error_refuse(error, "%s is too large for a %dx%d board, and %s is missing",
+                            name_tile(wrong, positions).text, shape.rows, shape.columns,
+                            name_tile(missing, positions).text);
+    return error_refuse(error, "%s is repeated, and %s is missing",
+                        name_tile(wrong, positions).text, name_tile(missing, positions).text);
+}
+
+bool tiles_to_board(const struct tiles *tiles, const struct board_rules *rules, struct shape *shape,
+                    struct board *board, struct error *error)
+{
+    double number;
+    if (tiles->too_deep)
+        return error_refuse(error, TOO_DEEP);
+    if (tiles->stray.size && span_number(tiles->stray, &number) && number > MAX_CELLS)
+        return error_refuse(error, "tile %s is too large", span_excerpt(tiles->stray).text);
+    if (tiles->stray.size)
+        return error_refuse(error, "\"%s\" is not a tile", span_excerpt(tiles->stray).text);
+    if (tiles->count == 0)
+        return error_refuse(error, "the board is empty");
+    if (!settle_shape(tiles, rules->shape, shape, error))
+        return false;
+    bool from_one = !rules->zero_blank && !rules->positions && tiles_count_from_one(tiles);
+    if (!fill_board(tiles, from_one ? tiles->count : BLANK, board))
+        return refuse_tiles(board, *shape, rules->positions, error);
+    if (rules->positions) {
+        struct board cells = *board;
+        for (int tile = 0; tile < tiles->count; tile++)
+            board->tiles[cells.tiles[tile]] = (uint8_t)tile;
+    }
+    return true;
+}

@@ -1,0 +1,17 @@
+// The farm's post, over MPI. Rank 0 and each other rank also send pulses, so that a rank which has
+// died or frozen without its launcher's knowing cannot make the job hang.
+#pragma once
+
+#include "mpi/ranks.h"
+#include "scheduler/courier.h"
+
+/** Gets a sentence for the user just before the job is aborted. */
+struct last_word {
+    void (*say)(void *context, const char *text);
+    void *context;
+};
+
+/** All ranks open it, and close it, together. False when memory runs out. */
+bool post_open(struct post *post, const struct ranks *ranks, struct last_word last_word);
+/** Waits until all that was sent has arrived, and drops what nobody has received. */
+void post_close(struct post *post);

@@ -1,0 +1,35 @@
+// Turns answers into rows of the arrays of a results file, in the user's convention.
+#pragma once
+
+#include "puzzle/split.h"
+#include "results/layout.h"
+#include "solver/answer.h"
+#include "store/history.h"
+
+/** The rows of one array that have yet to be written, in this machine's byte order. */
+struct pending {
+    struct layout layout;
+    struct bytes bytes;
+    size_t columns;  // of the array; for /moves, the longest solution so far
+    size_t row_size; // in `bytes`; for /moves, padded to whole chunks
+};
+
+struct array_rows {
+    const struct description *description;
+    struct pending arrays[ARRAYS];
+    uint64_t boards, iterations; // so far
+    uint8_t move_numbers[MOVE_COUNT];
+    struct splitter splitter;
+};
+
+/** Borrows `description`. */
+void rows_init(struct array_rows *rows, const struct description *description);
+void rows_free(struct array_rows *rows);
+
+/** Adds to every array that describes boards. */
+void rows_add_answer(struct array_rows *rows, const struct answer *answer);
+/** Adds to those that describe the run: /ranks and /quotas. */
+void rows_add_run(struct array_rows *rows, const struct history *history);
+
+/** Forgets the first `count` rows. */
+void pending_drop(struct pending *pending, size_t count);

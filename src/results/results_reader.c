@@ -1,0 +1,279 @@
+#include "results/results_reader.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "results/array_reader.h"
+#include "results/attributes.h"
+
+#define LARGEST_EXACT_DOUBLE 0x1p53
+
+struct results_reader {
+    char *path;
+    hid_t file;
+    struct description description;
+    double time_limit;
+    uint8_t moves_by_number[MOVE_COUNT];
+    struct array_reader arrays[ARRAYS];
+    uint64_t row;
+    int64_t iteration;
+    struct error failure; // the first; after it, every value reads as 0
+};
+
+static bool report(const struct results_reader *reader, struct error *error)
+{
+    if (reader->failure.fault)
+        *error = reader->failure;
+    return !reader->failure.fault;
+}
+
+static void note_unreadable(struct results_reader *reader, const struct array_reader *array)
+{
+    if (array->chunk.failed)
+        (void)error_no_memory(&reader->failure);
+    else
+        error_set(&reader->failure, FAULT_REFUSED, "%s is damaged: cannot read /%s: %s",
+                  reader->path, array->layout.path,
+                  library_ok() ? "it has the wrong shape" : library_cause());
+}
+
+static bool expect(struct results_reader *reader, bool holds, enum array array)
+{
+    if (!holds && !reader->failure.fault)
+        error_set(&reader->failure, FAULT_REFUSED,
+                  "%s is damaged: /%s has an impossible value for row %" PRIu64, reader->path,
+                  reader->arrays[array].layout.path, reader->row);
+    return !reader->failure.fault;
+}
+
+static bool has(const struct results_reader *reader, enum array array)
+{
+    return reader->arrays[array].layout.path != NULL;
+}
+
+static inline const void *next_row(struct results_reader *reader, enum array array)
+{
+    static const int64_t zeros[MAX_ID_BYTES];
+    const void *row = reader->failure.fault ? zeros : array_reader_next(&reader->arrays[array]);
+    if (!row)
+        note_unreadable(reader, &reader->arrays[array]);
+    return row ? row : zeros;
+}
+
+#define NEXT(reader, array, type) (*(const type *)next_row(reader, array))
+
+// Unit costs are whole numbers, which a double holds exactly.
+static int64_t next_cost(struct results_reader *reader, enum array array, enum array scaled)
+{
+    double cost = NEXT(reader, array, double);
+    if (has(reader, scaled)) {
+        int64_t exact = NEXT(reader, scaled, int64_t);
+        return exact < 0 ? COST_NONE : exact;
+    }
+    if (isnan(cost) || !expect(reader, cost >= 0 && cost <= LARGEST_EXACT_DOUBLE, array))
+        return COST_NONE;
+    return (int64_t)cost;
+}
+
+static void read_ranks(struct results_reader *reader, struct history *history)
+{
+    for (hsize_t row = 0; row < reader->arrays[ARRAY_RANK_ATTEMPT].size[0]; row++) {
+        uint64_t index = (uint64_t)NEXT(reader, ARRAY_RANK_ATTEMPT, int64_t);
+        uint64_t rank = (uint64_t)NEXT(reader, ARRAY_RANK_RANK, int64_t);
+        if (!expect(reader, index < history->count && rank == history->attempts[index].rank_count,
+                    ARRAY_RANK_ATTEMPT))
+            return;
+        struct attempt *attempt = &history->attempts[index];
+        struct rank_work *ranks = realloc(attempt->ranks, (rank + 1) * sizeof *ranks);
+        if (!ranks) {
+            (void)error_no_memory(&reader->failure);
+            return;
+        }
+        attempt->ranks = ranks;
+        attempt->rank_count++;
+        ranks[rank].boards = (uint64_t)NEXT(reader, ARRAY_RANK_BOARDS, int64_t);
+        ranks[rank].subtrees = (uint64_t)NEXT(reader, ARRAY_RANK_SUBTREES, int64_t);
+        ranks[rank].generated = (uint64_t)NEXT(reader, ARRAY_RANK_GENERATED, int64_t);
+        ranks[rank].busy_seconds = NEXT(reader, ARRAY_RANK_BUSY_SECONDS, double);
+        ranks[rank].idle_seconds = NEXT(reader, ARRAY_RANK_IDLE_SECONDS, double);
+    }
+}
+
+static bool open_file(struct results_reader *reader, struct error *error)
+{
+    if (access(reader->path, R_OK) != 0)
+        return error_refuse(error, "cannot open %s: %s", reader->path, strerror(errno));
+    library_enter();
+    hid_t file_access = library_file_access();
+    reader->file = H5Fopen(reader->path, H5F_ACC_RDONLY, file_access);
+    H5Pclose(file_access);
+    return reader->file > 0 ||
+           error_refuse(error, "%s is not a Tilestar results file, or is damaged: %s", reader->path,
+                        library_cause());
+}
+
+static bool open_arrays(struct results_reader *reader, const struct description *description,
+                        struct history *history, struct error *error)
+{
+    reader->description = description_copy(description);
+    reader->time_limit = history_board_time(history);
+    for (int move = 0; move < MOVE_COUNT; move++)
+        reader->moves_by_number[notation_number(&description->notation, move)] = (uint8_t)move;
+    for (enum array array = 0; array < ARRAYS && !reader->failure.fault; array++)
+        if (!array_reader_open(&reader->arrays[array], reader->file, array, description) ||
+            (array == ARRAY_STATUS && reader->arrays[array].size[0] != description->board_count))
+            note_unreadable(reader, &reader->arrays[array]);
+    read_ranks(reader, history);
+    if (has(reader, ARRAY_ITERATION_OFFSETS))
+        expect(reader, NEXT(reader, ARRAY_ITERATION_OFFSETS, int64_t) == 0,
+               ARRAY_ITERATION_OFFSETS);
+    return report(reader, error);
+}
+
+struct results_reader *results_reader_open(const char *path, struct description *description,
+                                           struct history *history, struct error *error)
+{
+    *description = (struct description){0};
+    *history = (struct history){0};
+    struct results_reader *reader = calloc(1, sizeof *reader);
+    if (!reader || !(reader->path = strdup(path)))
+        (void)error_no_memory(error);
+    else if (open_file(reader, error) &&
+             attributes_read(reader->file, path, description, history, error) &&
+             open_arrays(reader, description, history, error))
+        return reader;
+    description_free(description);
+    history_free(history);
+    results_reader_close(reader);
+    return NULL;
+}
+
+static void read_board(struct results_reader *reader, struct answer *answer)
+{
+    struct shape shape = reader->description.puzzle.shape;
+    answer->number = reader->description.first_board + reader->row;
+    answer->id.size = 0;
+    if (has(reader, ARRAY_ID)) {
+        const char *id = next_row(reader, ARRAY_ID);
+        bytes_put(&answer->id, id, strnlen(id, reader->description.id_width));
+    }
+    answer->board = (struct board){{0}};
+    memcpy(answer->board.tiles, next_row(reader, ARRAY_BOARDS), (size_t)shape_cells(shape));
+    expect(reader, board_is_valid(shape, &answer->board), ARRAY_BOARDS);
+}
+
+// Without /moves, an optimal solution can still be had from /path.
+static void read_moves(struct results_reader *reader, struct answer *answer, size_t length)
+{
+    enum array source = has(reader, ARRAY_MOVES) ? ARRAY_MOVES : ARRAY_PATH_MOVE;
+    uint8_t *moves = bytes_extend(&answer->moves, length);
+    if (!moves)
+        return;
+    memset(moves, 0, length);
+    if (source == ARRAY_MOVES) {
+        const uint8_t *row = next_row(reader, source);
+        if (expect(reader, length <= reader->arrays[source].size[1], ARRAY_LENGTH))
+            memcpy(moves, row, length);
+    } else if (has(reader, source) && answer->status == ANSWER_SOLVED) {
+        for (size_t step = 0; step < length; step++)
+            moves[step] = NEXT(reader, source, uint8_t);
+    }
+    int all_bits = 0;
+    for (size_t step = 0; step < length; step++) {
+        all_bits |= moves[step];
+        moves[step] = reader->moves_by_number[moves[step] % MOVE_COUNT];
+    }
+    expect(reader, all_bits < MOVE_COUNT, source);
+}
+
+static void read_solution(struct results_reader *reader, struct answer *answer)
+{
+    int status = NEXT(reader, ARRAY_STATUS, uint8_t), length = NEXT(reader, ARRAY_LENGTH, int16_t);
+    if (expect(reader, status < ANSWER_STATUSES, ARRAY_STATUS))
+        answer->status = (enum answer_status)status;
+    answer->cost = next_cost(reader, ARRAY_COST, ARRAY_SCALED_COST);
+    answer->lower_bound = next_cost(reader, ARRAY_LOWER_BOUND, ARRAY_SCALED_LOWER_BOUND);
+    answer->estimate = next_cost(reader, ARRAY_ESTIMATE, ARRAY_SCALED_ESTIMATE);
+    answer->time_limit = answer->status == ANSWER_LIMIT ? reader->time_limit : 0;
+    expect(reader, answer_has_solution(answer) == (length >= 0), ARRAY_LENGTH);
+    expect(reader, answer_has_solution(answer) == (answer->cost != COST_NONE), ARRAY_COST);
+    read_moves(reader, answer, length > 0 ? (size_t)length : 0);
+    int mask = has(reader, ARRAY_FIRST_MOVES) ? NEXT(reader, ARRAY_FIRST_MOVES, uint8_t) : 0;
+    for (int number = 0; number < MOVE_COUNT; number++)
+        answer->first_moves |= (mask >> number & 1) << reader->moves_by_number[number];
+}
+
+static void read_iterations(struct results_reader *reader, struct answer *answer)
+{
+    int64_t end = NEXT(reader, ARRAY_ITERATION_OFFSETS, int64_t);
+    expect(reader, end >= reader->iteration, ARRAY_ITERATION_OFFSETS);
+    for (; reader->iteration < end && !reader->failure.fault; reader->iteration++) {
+        struct iteration iteration = {
+            .bound = next_cost(reader, ARRAY_ITERATION_BOUND, ARRAY_SCALED_BOUND)};
+        iteration.effort.expanded = (uint64_t)NEXT(reader, ARRAY_ITERATION_EXPANDED, int64_t);
+        iteration.effort.generated = (uint64_t)NEXT(reader, ARRAY_ITERATION_GENERATED, int64_t);
+        iteration.effort.seconds = NEXT(reader, ARRAY_ITERATION_SECONDS, float);
+        iteration.complete = NEXT(reader, ARRAY_ITERATION_COMPLETE, uint8_t);
+        answer_add_iteration(answer, iteration);
+    }
+}
+
+bool results_reader_next(struct results_reader *reader, struct answer *answer, struct error *error)
+{
+    if (reader->row == reader->description.board_count)
+        return false;
+    answer_reset(answer);
+    read_board(reader, answer);
+    read_solution(reader, answer);
+    if (has(reader, ARRAY_ITERATION_OFFSETS))
+        read_iterations(reader, answer);
+    reader->row++;
+    return answer_failed(answer) ? error_no_memory(error) : report(reader, error);
+}
+
+// Reads a whole array without disturbing `results_reader_next`. `counts` is for /status, or NULL.
+static void sweep(struct results_reader *reader, enum array array, uint64_t *counts)
+{
+    struct array_reader rows;
+    bool readable = array_reader_open(&rows, reader->file, array, &reader->description);
+    while (readable && rows.next_row < rows.size[0] && (readable = array_reader_refill(&rows)))
+        for (size_t i = 0; counts && i < rows.rows_left; i++)
+            if (expect(reader, rows.row[i] < ANSWER_STATUSES, array))
+                counts[rows.row[i]]++;
+    if (!readable)
+        note_unreadable(reader, &rows);
+    array_reader_close(&rows);
+}
+
+bool results_reader_count(struct results_reader *reader, uint64_t counts[ANSWER_STATUSES],
+                          struct error *error)
+{
+    memset(counts, 0, ANSWER_STATUSES * sizeof *counts);
+    sweep(reader, ARRAY_STATUS, counts);
+    return report(reader, error);
+}
+
+bool results_reader_check(struct results_reader *reader, struct error *error)
+{
+    for (enum array array = 0; array < ARRAYS && !reader->failure.fault; array++)
+        sweep(reader, array, NULL);
+    return report(reader, error);
+}
+
+void results_reader_close(struct results_reader *reader)
+{
+    if (!reader)
+        return;
+    library_enter();
+    for (enum array array = 0; array < ARRAYS; array++)
+        array_reader_close(&reader->arrays[array]);
+    if (reader->file > 0)
+        H5Fclose(reader->file);
+    description_free(&reader->description);
+    free(reader->path);
+    free(reader);
+}

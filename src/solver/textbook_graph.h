@@ -1,9 +1,0 @@
-// IDA*_CR, RBFS and A* on boards, by way of the general library. They cannot be split, so one
-// thread runs each board to its end.
-#pragma once
-
-#include "solver/textbook_workspace.h"
-
-/** Fills `opening` for one board. False is a failure, such as A*'s reaching its memory cap. */
-bool textbook_search_graph(struct textbook_workspace *workspace, const struct query *query,
-                           struct watch *watch, struct opening *opening, struct error *error);

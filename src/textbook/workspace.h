@@ -1,0 +1,33 @@
+// What the parts of the textbook engine share.
+#pragma once
+
+#include "engine/engine.h"
+#include "textbook/roots.h"
+#include "textbook/walker.h"
+
+struct textbook {
+    struct engine engine;
+    struct tile_tree tree;
+    enum algorithm algorithm;
+    uint64_t search_memory;
+};
+
+struct textbook_workspace {
+    const struct textbook *textbook;
+    struct walker walker;
+    struct root_path path;
+    struct board start; // of both
+    struct bytes iterations, moves;
+};
+
+/** Puts the walker and the path at the board. False is a failure. */
+bool textbook_start(struct textbook_workspace *workspace, const struct board *board,
+                    struct error *error);
+
+/** Fills `opening` for one board by IDA*, or freezes it. False is a failure. */
+bool textbook_deepen(struct textbook_workspace *workspace, const struct query *query,
+                     struct watch *watch, struct opening *opening, struct error *error);
+
+/** The engine's `search`. */
+bool textbook_search(void *workspace, const struct assignment *assignment, struct watch *watch,
+                     struct findings *findings, struct error *error);
