@@ -32,12 +32,12 @@ const uint8_t *tilestar_answer_moves(const tilestar_solver *solver, size_t board
 
 double tilestar_answer_cost(const tilestar_solver *solver, size_t board)
 {
-    return puzzle_user_cost(&solver->terms.puzzle, answer_at(solver, board)->cost);
+    return puzzle_user_cost(&solver->config.puzzle, answer_at(solver, board)->cost);
 }
 
 double tilestar_answer_lower_bound(const tilestar_solver *solver, size_t board)
 {
-    return puzzle_user_cost(&solver->terms.puzzle, answer_at(solver, board)->lower_bound);
+    return puzzle_user_cost(&solver->config.puzzle, answer_at(solver, board)->lower_bound);
 }
 
 unsigned tilestar_answer_first_moves(const tilestar_solver *solver, size_t board)
@@ -57,7 +57,7 @@ double tilestar_answer_measure(const tilestar_solver *solver, size_t board, size
     if (iteration >= answer_iteration_count(answer))
         return NAN;
     return iteration_measure(&answer_iterations(answer)[iteration], measure,
-                             solver->terms.puzzle.cost_scale);
+                             solver->config.puzzle.cost_scale);
 }
 
 void tilestar_answers_copy(const tilestar_solver *solver, int16_t *lengths, uint8_t *first_moves)

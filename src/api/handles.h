@@ -19,10 +19,10 @@ struct tilestar_tables {
 };
 
 struct tilestar_solver {
-    struct terms terms;
+    struct search_config config;
     int threads;
     atomic_bool stop;
-    struct farm *farm;
+    struct master *master;
     bool wants_first_moves;
     struct error error;
 

@@ -1,4 +1,4 @@
-// A farm of one rank, whose clerk is the caller's array.
+// A master of one rank, whose work source is the caller's array.
 #include "api/handles.h"
 
 #include "scheduler/thread_pool.h"
@@ -12,11 +12,11 @@ tilestar_solver *tilestar_solver_create(const tilestar_tables *tables, int threa
     tilestar_solver *solver = is_thread_count(threads) ? calloc(1, sizeof *solver) : NULL;
     if (!solver)
         return NULL;
-    solver->terms = (struct terms){tables->puzzle, tables->engine->rule, INFINITY};
-    solver->threads = team_size_granted(threads);
-    solver->farm = farm_create(&(struct farm_plan){
-        tables->engine, &solver->terms, {.ranks = 1}, &solver->threads, &solver->stop});
-    if (solver->farm)
+    solver->config = (struct search_config){tables->puzzle, tables->engine->rule, INFINITY};
+    solver->threads = threads_granted(threads);
+    solver->master = master_create(&(struct master_plan){
+        tables->engine, &solver->config, {.ranks = 1}, &solver->threads, &solver->stop});
+    if (solver->master)
         return solver;
     free(solver);
     return NULL;
@@ -36,7 +36,7 @@ void tilestar_solver_destroy(tilestar_solver *solver)
     if (!solver)
         return;
     forget_answers(solver);
-    farm_destroy(solver->farm);
+    master_destroy(solver->master);
     free(solver);
 }
 
@@ -52,7 +52,7 @@ void tilestar_solver_set_first_moves(tilestar_solver *solver, int wanted)
 
 void tilestar_solver_set_board_seconds(tilestar_solver *solver, double seconds)
 {
-    solver->terms.board_time = seconds > 0 ? seconds : 0;
+    solver->config.board_time = seconds > 0 ? seconds : 0;
 }
 
 void tilestar_cancel(tilestar_solver *solver)
@@ -62,22 +62,22 @@ void tilestar_cancel(tilestar_solver *solver)
 
 static struct board board_at(const tilestar_solver *solver, size_t place)
 {
-    size_t cells = (size_t)shape_cells(solver->terms.puzzle.shape);
+    size_t cells = (size_t)shape_cells(solver->config.puzzle.shape);
     struct board board = {{0}};
     memcpy(board.tiles, solver->boards + place * cells, cells);
     return board;
 }
 
-static enum supply supply(void *context, struct pursuit *pursuit, struct error *error)
+static enum supply supply(void *context, struct board_search *search, struct error *error)
 {
     tilestar_solver *solver = context;
     (void)error;
     while (solver->supplied < solver->count) {
-        size_t place = pursuit->answer.number = solver->supplied++;
-        pursuit->answer.board = board_at(solver, place);
-        answer_reset(&pursuit->answer);
-        pursuit_begin(pursuit, &solver->terms, solver->wants_first_moves);
-        if (pursuit->stage != PURSUIT_DONE)
+        size_t place = search->answer.number = solver->supplied++;
+        search->answer.board = board_at(solver, place);
+        answer_reset(&search->answer);
+        board_search_begin(search, &solver->config, solver->wants_first_moves);
+        if (search->stage != BOARD_DONE)
             return SUPPLY_READY;
         solver->answers[place].status = ANSWER_UNSOLVABLE;
     }
@@ -97,16 +97,16 @@ static bool take_answers(void *context, struct cursor answers, struct error *err
         uint64_t number;
         struct cursor encoded;
         if (!answer_skip(&answers, &number, &encoded) ||
-            !answer_decode(&encoded, solver->terms.puzzle.shape, &solver->answers[number]))
+            !answer_decode(&encoded, solver->config.puzzle.shape, &solver->answers[number]))
             return error_no_memory(error);
     }
     return true;
 }
 
-static bool drop_checkpoint(void *context, uint64_t number, struct cursor pursuit,
+static bool drop_checkpoint(void *context, uint64_t number, struct cursor search,
                             struct error *error)
 {
-    (void)context, (void)number, (void)pursuit, (void)error;
+    (void)context, (void)number, (void)search, (void)error;
     return true;
 }
 
@@ -114,7 +114,7 @@ static bool solve_all(tilestar_solver *solver, size_t count, struct error *error
 {
     for (size_t place = 0; place < count; place++) {
         struct board board = board_at(solver, place);
-        if (!board_is_valid(solver->terms.puzzle.shape, &board))
+        if (!board_is_valid(solver->config.puzzle.shape, &board))
             return error_refuse(error, "board %zu does not hold the blank and each tile once",
                                 place);
     }
@@ -122,8 +122,8 @@ static bool solve_all(tilestar_solver *solver, size_t count, struct error *error
         return error_no_memory(error);
     for (solver->count = 0; solver->count < count; solver->count++)
         solver->answers[solver->count] = NO_ANSWER;
-    struct clerk clerk = {supply, boards_left, take_answers, drop_checkpoint, solver};
-    return farm_run(solver->farm, &clerk, NULL, error);
+    struct work_source source = {supply, boards_left, take_answers, drop_checkpoint, solver};
+    return master_run(solver->master, &source, NULL, error);
 }
 
 tilestar_result tilestar_solve(tilestar_solver *solver, const uint8_t *boards, size_t count)

@@ -27,7 +27,7 @@ static bool open_engine(tilestar_tables *tables, const tilestar_options *options
     if (!method_check(&options->method, error))
         return false;
     struct onlooker onlooker = {.options = options};
-    struct table_store store = {options->folder, team_size_granted(threads), .stop = &onlooker.stop,
+    struct table_store store = {options->folder, threads_granted(threads), .stop = &onlooker.stop,
                                 .progress = pass_progress, .context = &onlooker};
     tables->puzzle = options->method.puzzle;
     tables->engine = engine_open(&options->method, options->kernel, &store, error);

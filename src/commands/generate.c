@@ -58,7 +58,7 @@ static enum supply next_chosen(void *context, struct answer *answer, struct erro
     return SUPPLY_READY;
 }
 
-/** What is found depends on the options alone, so an earlier run's findings stand in for now. */
+/** What is found depends on the options alone, so an earlier run's results stand in for now. */
 static bool check_before_searching(struct generator *generator, bool *finished, struct error *error)
 {
     struct description expected = generator->description;
@@ -109,7 +109,7 @@ static bool choose_boards(struct generator *generator, const char *trials_path, 
                   quotas_init(quotas, &generator->method.puzzle, request->shortest,
                               request->longest, request->per_length, request->seed, error) &&
                   quotas_enumerate(quotas, generator->console, error) &&
-                  prospect(quotas, generator->job, trials, error);
+                  sample_lengths(quotas, generator->job, trials, error);
     journal_close(trials);
     return chosen;
 }

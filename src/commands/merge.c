@@ -156,23 +156,23 @@ static bool check_earlier_merge(struct merger *merger, bool has_open_boards, str
 static bool check_output(struct merger *merger, struct error *error)
 {
     const struct request *request = merger->request;
-    struct leftovers found;
+    struct previous_output found;
     struct error why;
-    bool is_free = leftovers_inspect(&found, request->output, merger->console->stop, error);
+    bool is_free = previous_output_inspect(&found, request->output, merger->console->stop, error);
     if (is_free && found.journal.exists)
         is_free = request->force ? remove_file(found.journal_path, error)
                                  : error_refuse(error,
                                                 "%s is an unfinished run; name another output, or "
                                                 "pass --force to discard it",
                                                 request->output);
-    if (is_free && leftover_is_of(&found.results, &merger->whole, &why))
+    if (is_free && previous_file_is_of(&found.results, &merger->whole, &why))
         is_free = check_earlier_merge(merger, found.counts[ANSWER_LIMIT], error);
     else if (is_free && found.results.exists && !request->force)
         is_free = error_refuse(error,
                                "%s exists and is not this run: %s; name another output, or pass "
                                "--force to discard it",
                                request->output, why.message);
-    leftovers_free(&found);
+    previous_output_free(&found);
     return is_free;
 }
 

@@ -46,10 +46,10 @@ static bool verify_table(struct cache *cache, const char *name, const char *path
     if (state == TABLE_MISSING || state == TABLE_UNREADABLE)
         return state == TABLE_MISSING;
     const struct table_form *form = state == TABLE_SOUND ? table_form_of(&file.identity) : NULL;
-    struct labour labour;
-    labour_begin(&labour, &cache->store, "auditing", name, 1);
+    struct build_progress progress;
+    build_progress_begin(&progress, &cache->store, "auditing", name, 1);
     bool is_sound =
-        state == TABLE_SOUND && (!form || form->audit(&file.identity, file.data, &labour, error));
+        state == TABLE_SOUND && (!form || form->audit(&file.identity, file.data, &progress, error));
     table_file_close(&file);
     if (!is_sound && error->fault == FAULT_STOPPED)
         return false;

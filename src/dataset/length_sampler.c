@@ -16,53 +16,53 @@ enum {
     CLIMBING_LENGTHS = 2, // aimed at together: one of each parity
     MOST_STEPS_PER_MOVE = 10,
 };
-#define DIAL_GAIN 0.05
+#define WALK_DEPTH_GAIN 0.05
 
 struct trial {
     enum quota_method method;
-    int aim, dial; // the length wanted; the steps walked, or the height climbed to
-    int length;    // once it is solved
+    int aim, walk_depth; // the length wanted; the steps walked, or the height climbed to
+    int length;          // once it is solved
 };
 
-struct vein {
-    double dial;
+struct stratum {
+    double walk_depth;
     uint64_t in_pilot, misses;
 };
 
-struct prospector {
+struct length_sampler {
     struct quotas *quotas;
-    struct vein *veins; // by length
+    struct stratum *strata; // by length
     struct trial trials[WIDEST_LAG];
     uint64_t solved, learned; // counts of trials
     uint64_t pilot;           // trials before the lengths get their methods
     int mean_manhattan, last_aim;
 };
 
-static struct board make_board(const struct prospector *prospector, uint64_t number)
+static struct board make_board(const struct length_sampler *sampler, uint64_t number)
 {
-    const struct puzzle *puzzle = prospector->quotas->puzzle;
-    const struct trial *trial = &prospector->trials[number % WIDEST_LAG];
-    struct random random = random_stream(prospector->quotas->seed, number);
+    const struct puzzle *puzzle = sampler->quotas->puzzle;
+    const struct trial *trial = &sampler->trials[number % WIDEST_LAG];
+    struct random random = random_stream(sampler->quotas->seed, number);
     if (trial->method == BY_WALK)
-        return board_walked(puzzle->shape, &puzzle->goal, trial->dial, &random);
+        return board_walked(puzzle->shape, &puzzle->goal, trial->walk_depth, &random);
     if (trial->method == BY_CLIMB)
-        return board_climbed(puzzle->shape, &puzzle->goal, trial->dial, trial->aim, &random);
+        return board_climbed(puzzle->shape, &puzzle->goal, trial->walk_depth, trial->aim, &random);
     return board_random(puzzle->shape, &puzzle->goal, &random);
 }
 
-static void choose_methods(struct prospector *prospector)
+static void choose_methods(struct length_sampler *sampler)
 {
-    struct quotas *quotas = prospector->quotas;
+    struct quotas *quotas = sampler->quotas;
     uint64_t shorter = 0;
     for (int length = 0; length <= quotas->longest; length++) {
         struct quota *quota = &quotas->by_length[length];
-        struct vein *vein = &prospector->veins[length];
-        bool is_usual = prospector->pilot && vein->in_pilot * RAREST_UNIFORM >= prospector->pilot;
-        bool is_long = 2 * shorter > prospector->pilot;
-        shorter += vein->in_pilot;
+        struct stratum *stratum = &sampler->strata[length];
+        bool is_usual = sampler->pilot && stratum->in_pilot * RAREST_UNIFORM >= sampler->pilot;
+        bool is_long = 2 * shorter > sampler->pilot;
+        shorter += stratum->in_pilot;
         if (quota->method == BY_NOTHING_YET)
             quota->method = is_usual ? BY_UNIFORM : is_long ? BY_CLIMB : BY_WALK;
-        vein->dial = quota->method == BY_WALK ? length : prospector->mean_manhattan;
+        stratum->walk_depth = quota->method == BY_WALK ? length : sampler->mean_manhattan;
     }
 }
 
@@ -75,25 +75,26 @@ static void give_up(struct quotas *quotas, int length)
         quotas->by_length[closed].is_closed = true;
 }
 
-static void learn(struct prospector *prospector)
+static void learn(struct length_sampler *sampler)
 {
-    struct quotas *quotas = prospector->quotas;
-    uint64_t number = prospector->learned++;
-    const struct trial *trial = &prospector->trials[number % WIDEST_LAG];
+    struct quotas *quotas = sampler->quotas;
+    uint64_t number = sampler->learned++;
+    const struct trial *trial = &sampler->trials[number % WIDEST_LAG];
     struct quota *hit = trial->length <= quotas->longest ? &quotas->by_length[trial->length] : NULL;
-    if (number < prospector->pilot) {
+    if (number < sampler->pilot) {
         if (hit)
-            prospector->veins[trial->length].in_pilot++;
-        if (prospector->learned == prospector->pilot)
-            choose_methods(prospector);
+            sampler->strata[trial->length].in_pilot++;
+        if (sampler->learned == sampler->pilot)
+            choose_methods(sampler);
         return;
     }
-    struct vein *aimed = &prospector->veins[trial->aim];
-    aimed->dial += DIAL_GAIN * (trial->dial + trial->aim - trial->length - aimed->dial);
+    struct stratum *aimed = &sampler->strata[trial->aim];
+    aimed->walk_depth +=
+        WALK_DEPTH_GAIN * (trial->walk_depth + trial->aim - trial->length - aimed->walk_depth);
     aimed->misses++;
     if (hit && !hit->is_closed && hit->method == trial->method &&
-        key_set_add(&hit->boards, make_board(prospector, number).tiles)) {
-        prospector->veins[trial->length].misses = 0;
+        key_set_add(&hit->boards, make_board(sampler, number).tiles)) {
+        sampler->strata[trial->length].misses = 0;
         hit->is_closed = hit->boards.count == quotas->wanted;
     }
     if (aimed->misses > (trial->method == BY_UNIFORM ? UNIFORM_PATIENCE : PATIENCE))
@@ -107,9 +108,9 @@ struct outlook {
     uint64_t lag; // how many trials may be out
 };
 
-static struct outlook look_out(const struct prospector *prospector)
+static struct outlook look_out(const struct length_sampler *sampler)
 {
-    const struct quotas *quotas = prospector->quotas;
+    const struct quotas *quotas = sampler->quotas;
     for (enum quota_method method = BY_UNIFORM; method <= BY_CLIMB; method++) {
         int first = -1, next = -1, open = 0;
         uint64_t lacking = 0;
@@ -119,7 +120,7 @@ static struct outlook look_out(const struct prospector *prospector)
                 (method == BY_CLIMB && open == CLIMBING_LENGTHS))
                 continue;
             first = open++ ? first : length;
-            next = next < 0 && length > prospector->last_aim ? length : next;
+            next = next < 0 && length > sampler->last_aim ? length : next;
             lacking += quotas->wanted - quota->boards.count;
         }
         uint64_t lag = method == BY_UNIFORM ? 1024 + 64 * lacking : 64 + 2 * lacking;
@@ -130,45 +131,45 @@ static struct outlook look_out(const struct prospector *prospector)
     return (struct outlook){BY_NOTHING_YET, 0, 0};
 }
 
-static struct trial aim_trial(struct prospector *prospector, struct outlook outlook)
+static struct trial aim_trial(struct length_sampler *sampler, struct outlook outlook)
 {
-    int aim = prospector->last_aim = outlook.next_aim;
-    double dial = fmin(prospector->veins[aim].dial, MOST_STEPS_PER_MOVE * aim);
+    int aim = sampler->last_aim = outlook.next_aim;
+    double walk_depth = fmin(sampler->strata[aim].walk_depth, MOST_STEPS_PER_MOVE * aim);
     if (outlook.method == BY_WALK)
-        dial = aim + 2 * round(fmax(dial - aim, 0) / 2);
-    return (struct trial){outlook.method, aim, (int)lround(dial), 0};
+        walk_depth = aim + 2 * round(fmax(walk_depth - aim, 0) / 2);
+    return (struct trial){outlook.method, aim, (int)lround(walk_depth), 0};
 }
 
 static enum supply next_board(void *context, struct answer *answer, struct error *error)
 {
-    struct prospector *prospector = context;
+    struct length_sampler *sampler = context;
     uint64_t number = answer->number;
     struct trial trial = {.method = BY_UNIFORM};
     (void)error;
-    while (number >= prospector->pilot) {
-        struct outlook outlook = look_out(prospector);
-        bool knows_methods = prospector->learned >= prospector->pilot;
+    while (number >= sampler->pilot) {
+        struct outlook outlook = look_out(sampler);
+        bool knows_methods = sampler->learned >= sampler->pilot;
         if (knows_methods && outlook.method == BY_NOTHING_YET)
             return SUPPLY_ENDED;
-        if (knows_methods && number - prospector->learned < outlook.lag) {
-            trial = aim_trial(prospector, outlook);
+        if (knows_methods && number - sampler->learned < outlook.lag) {
+            trial = aim_trial(sampler, outlook);
             break;
         }
-        if (prospector->learned == prospector->solved)
+        if (sampler->learned == sampler->solved)
             return SUPPLY_LATER;
-        learn(prospector);
+        learn(sampler);
     }
-    prospector->trials[number % WIDEST_LAG] = trial;
+    sampler->trials[number % WIDEST_LAG] = trial;
     answer->id.size = 0;
-    answer->board = make_board(prospector, number);
+    answer->board = make_board(sampler, number);
     return SUPPLY_READY;
 }
 
 static bool take_answer(void *context, const struct answer *answer, struct error *error)
 {
-    struct prospector *prospector = context;
+    struct length_sampler *sampler = context;
     (void)error;
-    prospector->trials[prospector->solved++ % WIDEST_LAG].length = (int)answer->moves.size;
+    sampler->trials[sampler->solved++ % WIDEST_LAG].length = (int)answer->moves.size;
     return true;
 }
 
@@ -181,30 +182,31 @@ static int mean_manhattan(const struct puzzle *puzzle)
     return sum / cells;
 }
 
-bool prospect(struct quotas *quotas, struct job *job, struct journal *journal, struct error *error)
+bool sample_lengths(struct quotas *quotas, struct job *job, struct journal *journal,
+                    struct error *error)
 {
-    struct prospector *prospector = calloc(1, sizeof *prospector);
-    struct vein *veins = calloc((size_t)quotas->longest + 1, sizeof *veins);
-    bool done = (prospector && veins) || error_no_memory(error);
+    struct length_sampler *sampler = calloc(1, sizeof *sampler);
+    struct stratum *strata = calloc((size_t)quotas->longest + 1, sizeof *strata);
+    bool done = (sampler && strata) || error_no_memory(error);
     if (done) {
-        prospector->quotas = quotas;
-        prospector->veins = veins;
-        prospector->mean_manhattan = mean_manhattan(quotas->puzzle);
+        sampler->quotas = quotas;
+        sampler->strata = strata;
+        sampler->mean_manhattan = mean_manhattan(quotas->puzzle);
         if (shape_cells(quotas->puzzle->shape) <= MOST_CELLS_FOR_UNIFORM &&
-            quotas->longest >= prospector->mean_manhattan &&
+            quotas->longest >= sampler->mean_manhattan &&
             !quotas->by_length[quotas->longest].is_closed)
-            prospector->pilot = PILOT_TRIALS;
+            sampler->pilot = PILOT_TRIALS;
         else
-            choose_methods(prospector);
+            choose_methods(sampler);
         struct batch batch = {.count = BATCH_UNCOUNTED,
-                              .source = {next_board, prospector},
-                              .sink = {.take = take_answer, .context = prospector},
+                              .source = {next_board, sampler},
+                              .sink = {.take = take_answer, .context = sampler},
                               .journal = journal};
         done = job_solve(job, &batch, error);
     }
     for (int length = 0; done && length <= quotas->longest; length++)
         done = !key_set_failed(&quotas->by_length[length].boards) || error_no_memory(error);
-    free(prospector);
-    free(veins);
+    free(sampler);
+    free(strata);
     return done;
 }

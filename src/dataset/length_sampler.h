@@ -8,4 +8,5 @@
 #include "job/job.h"
 
 /** The job is prepared. `journal` may be NULL. */
-bool prospect(struct quotas *quotas, struct job *job, struct journal *journal, struct error *error);
+bool sample_lengths(struct quotas *quotas, struct job *job, struct journal *journal,
+                    struct error *error);

@@ -10,23 +10,23 @@ int64_t rule_next_bound(const struct deepening_rule *rule, int64_t bound, int64_
     return next;
 }
 
-void findings_clear(struct findings *findings)
+void task_result_clear(struct task_result *result)
 {
-    findings->effort = (struct effort){0};
-    findings->overflow = findings->cost = COST_NONE;
-    findings->before.size = findings->moves.size = findings->after.size = findings->marks.size = 0;
+    result->effort = (struct effort){0};
+    result->overflow = result->cost = COST_NONE;
+    result->before.size = result->moves.size = result->after.size = result->marks.size = 0;
 }
 
-void findings_free(struct findings *findings)
+void task_result_free(struct task_result *result)
 {
-    bytes_free(&findings->before);
-    bytes_free(&findings->moves);
-    bytes_free(&findings->after);
-    bytes_free(&findings->marks);
+    bytes_free(&result->before);
+    bytes_free(&result->moves);
+    bytes_free(&result->after);
+    bytes_free(&result->marks);
 }
 
-bool findings_failed(const struct findings *findings)
+bool task_result_failed(const struct task_result *result)
 {
-    return findings->before.failed || findings->moves.failed || findings->after.failed ||
-           findings->marks.failed;
+    return result->before.failed || result->moves.failed || result->after.failed ||
+           result->marks.failed;
 }

@@ -20,15 +20,15 @@ struct query {
 
 enum outcome {
     OUTCOME_SOLVED,
-    OUTCOME_ABOVE_CEILING, // `lower_bound` has passed the query's ceiling
-    OUTCOME_FROZEN,        // the iterations from `next_bound` on are left to `search`
-    OUTCOME_STOPPED,       // by the watch
+    OUTCOME_ABOVE_CEILING,  // `lower_bound` has passed the query's ceiling
+    OUTCOME_FRONTIER_LIMIT, // the iterations from `next_bound` on are left to `search`
+    OUTCOME_STOPPED,        // by the poller
 };
 
 /** What opening a board found. Its pointers hold only during the call that receives it. Apart from
  *  seconds and OUTCOME_STOPPED it depends on the method and the query alone: not on the kernel, the
  *  thread, or the boards opened before it or beside it. */
-struct opening {
+struct expansion {
     enum outcome outcome;
     int64_t estimate;    // the heuristic at the start
     int64_t lower_bound; // proved; when solved, the solution's cost unless the method is inexact
@@ -47,11 +47,11 @@ struct opening {
 struct feed {
     /** NULL when there is no more; it is not called again. A query stays valid until given back. */
     const struct query *(*take)(void *context);
-    void (*give)(void *context, const struct query *query, const struct opening *opening);
+    void (*give)(void *context, const struct query *query, const struct expansion *expansion);
     void *context;
 };
 
-/** Subtrees of a query whose opening froze, to be searched in order under one bound. */
+/** Subtrees of a query whose frontier expansion froze, to be searched in order under one bound. */
 struct assignment {
     struct query query;
     int64_t bound;
@@ -61,7 +61,7 @@ struct assignment {
 /** What came of an assignment. In search order it now consists of: the part that was searched and
  *  holds no solution; `before`; the solution, if any; `after`. Without a solution `after` is empty.
  *  Searching what is left, in any pieces, adds up to the counts of one unbroken search. */
-struct findings {
+struct task_result {
     struct effort effort;
     int64_t overflow;    // the smallest f above the bound, or COST_NONE
     struct bytes before; // subtrees still to search
@@ -85,8 +85,8 @@ int64_t rule_next_bound(const struct deepening_rule *rule, int64_t bound, int64_
 /** Read-only once open, and shared by all threads; each brings its own workspace. */
 struct engine {
     struct deepening_rule rule;
-    /** Whether `open` freezes a hard board within some milliseconds. If not, `open` takes one board
-     *  at a time and runs it to the end, and `search` is never called. */
+    /** Whether `expand` freezes a hard board within some milliseconds. If not, `expand` takes one
+     * board at a time and runs it to the end, and `search` is never called. */
     bool splits;
     const char *kernel; // the instruction set in use, or ""
     const char *tables; // names the tables in use, or ""
@@ -95,21 +95,21 @@ struct engine {
     void *(*workspace_create)(const struct engine *engine);
     void (*workspace_destroy)(void *workspace);
 
-    /** Gives back every query that it took, also when the watch stops it. False is a failure. */
-    bool (*open)(void *workspace, const struct feed *feed, struct watch *watch,
-                 struct error *error);
+    /** Gives back every query that it took, also when the poller stops it. False is a failure. */
+    bool (*expand)(void *workspace, const struct feed *feed, struct poller *poller,
+                   struct error *error);
 
-    /** Ends at the first solution that it meets, when the subtrees run out, or when the watch says
+    /** Ends at the first solution that it meets, when the subtrees run out, or when the poller says
      *  so, though never before it has made some headway. May have to grow the frontier again, which
-     *  is not counted as effort. `findings` arrives cleared. */
-    bool (*search)(void *workspace, const struct assignment *assignment, struct watch *watch,
-                   struct findings *findings, struct error *error);
+     *  is not counted as effort. `result` arrives cleared. */
+    bool (*search)(void *workspace, const struct assignment *assignment, struct poller *poller,
+                   struct task_result *result, struct error *error);
 
     void (*close)(struct engine *engine);
 };
 
-/** Makes zeroed or used findings ready for a search, keeping their memory. */
-void findings_clear(struct findings *findings);
-void findings_free(struct findings *findings);
+/** Makes zeroed or used results ready for a search, keeping their memory. */
+void task_result_clear(struct task_result *result);
+void task_result_free(struct task_result *result);
 /** Whether memory ran out while they were written. */
-bool findings_failed(const struct findings *findings);
+bool task_result_failed(const struct task_result *result);

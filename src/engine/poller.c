@@ -4,24 +4,24 @@
 
 #include "base/clock.h"
 
-struct watch watch_forever(void)
+struct poller poller_idle(void)
 {
-    return (struct watch){.deadline = INFINITY};
+    return (struct poller){.deadline = INFINITY};
 }
 
-bool watch_carry_on(struct watch *watch)
+bool poller_poll(struct poller *poller)
 {
     double now = clock_seconds();
-    if (now >= watch->deadline)
+    if (now >= poller->deadline)
         return false;
-    if (!watch->carry_on)
+    if (!poller->carry_on)
         return true;
-    bool carry_on = watch->carry_on(watch->context);
-    watch->away += clock_seconds() - now;
+    bool carry_on = poller->carry_on(poller->context);
+    poller->away += clock_seconds() - now;
     return carry_on;
 }
 
-double watch_clock(const struct watch *watch)
+double poller_clock(const struct poller *poller)
 {
-    return clock_seconds() - watch->away;
+    return clock_seconds() - poller->away;
 }

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-struct watch {
+struct poller {
     /** May be NULL. Returns false to stop the search. */
     bool (*carry_on)(void *context);
     void *context;
@@ -11,11 +11,11 @@ struct watch {
     double away;     // seconds spent in `carry_on`
 };
 
-struct watch watch_forever(void);
+struct poller poller_idle(void);
 
 /** Engines call this after every 20 to 50 microseconds of work: the thread that talks to other
  *  ranks does so from here. False means stop now. */
-bool watch_carry_on(struct watch *watch);
+bool poller_poll(struct poller *poller);
 
 /** Seconds on a clock that stands still while `carry_on` runs. Engines time their work by it. */
-double watch_clock(const struct watch *watch);
+double poller_clock(const struct poller *poller);

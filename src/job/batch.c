@@ -11,7 +11,7 @@
 #define RECORD_GAP_PER_SECOND 0.05 // records of the attempt thin out as it grows old
 
 struct running_batch {
-    struct collator collator; // first, so that the clerk's context leads back here
+    struct reorder_buffer buffer; // first, so that the work source's context leads back here
     const struct crew *crew;
     const struct console *console;
     double began, progress_due, sync_due, record_due;
@@ -19,44 +19,44 @@ struct running_batch {
 
 static void show_progress(const struct running_batch *run, double now)
 {
-    const struct collator *collator = &run->collator;
-    uint64_t count = collator->batch->count;
-    if (!collator_has_read_journal(collator) && collator->done == collator->done_before &&
-        count != BATCH_UNCOUNTED && !farm_longest_board(run->crew->farm).pursuit &&
+    const struct reorder_buffer *buffer = &run->buffer;
+    uint64_t count = buffer->batch->count;
+    if (!reorder_buffer_has_read_journal(buffer) && buffer->done == buffer->done_before &&
+        count != BATCH_UNCOUNTED && !master_longest_board(run->crew->master).search &&
         now - run->began > SYNC_SECONDS) {
         run->console->task_progress(run->console->context, "reading the journal",
-                                    (double)collator->done / (double)count);
+                                    (double)buffer->done / (double)count);
         return;
     }
-    struct progress progress = {.done = collator->done,
+    struct progress progress = {.done = buffer->done,
                                 .total = count == BATCH_UNCOUNTED ? 0 : count,
-                                .done_before = collator->done_before,
-                                .done_ahead = collator_done_ahead(collator),
+                                .done_before = buffer->done_before,
+                                .done_ahead = reorder_buffer_done_ahead(buffer),
                                 .seconds = now - run->began};
-    struct longest_board longest = farm_longest_board(run->crew->farm);
+    struct longest_board longest = master_longest_board(run->crew->master);
     char id[ANSWER_NAME_SIZE];
-    if (longest.pursuit) {
-        const struct pursuit *pursuit = longest.pursuit;
-        progress.long_id = answer_name(&pursuit->answer, id);
-        progress.long_bound = puzzle_user_cost(&collator->terms->puzzle, pursuit->ledger.bound);
+    if (longest.search) {
+        const struct board_search *search = longest.search;
+        progress.long_id = answer_name(&search->answer, id);
+        progress.long_bound = puzzle_user_cost(&buffer->config->puzzle, search->work_list.bound);
         progress.long_share_done = longest.share_done;
-        progress.long_seconds = pursuit->spent;
-        if (collator->batch->sink.glimpse)
-            collator->batch->sink.glimpse(collator->batch->sink.context, &pursuit->answer);
+        progress.long_seconds = search->spent;
+        if (buffer->batch->sink.glimpse)
+            buffer->batch->sink.glimpse(buffer->batch->sink.context, &search->answer);
     }
     run->console->progress(run->console->context, &progress);
 }
 
 static bool record_attempt(const struct running_batch *run, double now, struct error *error)
 {
-    const struct batch *batch = run->collator.batch;
+    const struct batch *batch = run->buffer.batch;
     if (!batch->history)
         return true;
     size_t index = batch->history->count - 1;
     struct attempt *attempt = &batch->history->attempts[index];
     double wall_seconds = now - run->crew->began;
     for (size_t rank = 0; rank < attempt->rank_count; rank++) {
-        struct tally tally = farm_tally(run->crew->farm, (int)rank);
+        struct tally tally = master_tally(run->crew->master, (int)rank);
         double idle = wall_seconds * run->crew->plan.threads[rank] - tally.busy_seconds;
         attempt->ranks[rank] = (struct rank_work){tally.boards, tally.slices, tally.generated,
                                                   tally.busy_seconds, fmax(idle, 0)};
@@ -73,14 +73,14 @@ static bool keep_records(struct running_batch *run, double now, struct error *er
         if (!record_attempt(run, now, error))
             return false;
     }
-    struct journal *journal = run->collator.batch->journal;
+    struct journal *journal = run->buffer.batch->journal;
     if (journal)
         return journal_sync(journal, error);
     fflush(run->console->out); // a log or a pipe sees results as they come
     return true;
 }
 
-static bool do_chores(void *context, bool *more, struct error *error)
+static bool record_and_deliver(void *context, bool *more, struct error *error)
 {
     struct running_batch *run = context;
     double now = clock_seconds();
@@ -93,15 +93,15 @@ static bool do_chores(void *context, bool *more, struct error *error)
             return false;
         run->sync_due = clock_seconds() + SYNC_SECONDS;
     }
-    return collator_deliver(&run->collator, more, error);
+    return reorder_buffer_deliver(&run->buffer, more, error);
 }
 
 static bool solve_and_deliver(struct running_batch *run, struct error *error)
 {
-    struct clerk clerk = collator_clerk(&run->collator);
+    struct work_source source = reorder_buffer_source(&run->buffer);
     struct error outcome = {0};
-    bool solved = farm_run(run->crew->farm, &clerk, do_chores, &outcome);
-    struct journal *journal = run->collator.batch->journal;
+    bool solved = master_run(run->crew->master, &source, record_and_deliver, &outcome);
+    struct journal *journal = run->buffer.batch->journal;
     if (outcome.fault == FAULT_FAILED || outcome.fault == FAULT_REFUSED) {
         if (journal)
             journal_sync(journal, error); // the first failure is the one to report
@@ -114,15 +114,15 @@ static bool solve_and_deliver(struct running_batch *run, struct error *error)
         return false;
     // What a journal keeps need not be delivered before a stop.
     for (bool more = solved || !journal; more;)
-        if (!collator_deliver(&run->collator, &more, error))
+        if (!reorder_buffer_deliver(&run->buffer, &more, error))
             return false;
-    if (!solved && !collator_has_read_journal(&run->collator))
+    if (!solved && !reorder_buffer_has_read_journal(&run->buffer))
         error_set(error, FAULT_STOPPED,
                   "stopped early, before all of the journal was read; run the same command to go "
                   "on, with more time");
     else if (!solved)
         error_set(error, FAULT_STOPPED, "stopped early with %" PRIu64 " boards done; %s",
-                  run->collator.done,
+                  run->buffer.done,
                   journal ? "run the same command to go on"
                           : "only a run with -o can go on where it stopped");
     return solved;
@@ -134,9 +134,9 @@ bool batch_run(const struct batch *batch, const struct crew *crew, const struct 
     double now = clock_seconds();
     struct running_batch run = {
         .crew = crew, .console = console, .began = now, .sync_due = now + SYNC_SECONDS};
-    bool done =
-        collator_init(&run.collator, batch, crew->plan.terms, farm_workers(crew->farm), error) &&
-        solve_and_deliver(&run, error);
-    collator_free(&run.collator);
+    bool done = reorder_buffer_init(&run.buffer, batch, crew->plan.config,
+                                    master_workers(crew->master), error) &&
+                solve_and_deliver(&run, error);
+    reorder_buffer_free(&run.buffer);
     return done;
 }

@@ -29,10 +29,10 @@ struct batch {
     struct history *history;
 };
 
-/** A farm at work. */
+/** A master at work. */
 struct crew {
-    struct farm_plan plan;
-    struct farm *farm;
+    struct master_plan plan;
+    struct master *master;
     double began;
 };
 

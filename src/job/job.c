@@ -16,11 +16,11 @@ struct job {
     struct ranks ranks;
     struct placement placement;
     struct engine *engine;
-    struct terms terms;
-    struct crew crew; // on rank 0, has a farm from the first batch until the next order
+    struct search_config config;
+    struct crew crew; // on rank 0, has a master from the first batch until the next order
 };
 
-/** What rank 0 tells the others whenever they are not serving its farm. */
+/** What rank 0 tells the others whenever they are not serving its master. */
 struct order {
     enum { ORDER_OPEN, ORDER_SERVE, ORDER_END } kind;
     struct method method;
@@ -29,9 +29,9 @@ struct order {
 
 static void disband_crew(struct job *job)
 {
-    farm_destroy(job->crew.farm);
-    job->crew.farm = NULL;
-    post_close(&job->crew.plan.post);
+    master_destroy(job->crew.master);
+    job->crew.master = NULL;
+    transport_close(&job->crew.plan.transport);
 }
 
 static void give_order(struct job *job, struct order order)
@@ -88,7 +88,8 @@ static bool open_engines(struct job *job, const struct method *method, struct er
         if (!ranks_agree(&job->ranks, opened, error))
             return false;
     }
-    job->terms = (struct terms){method->puzzle, job->engine->rule, job->request->board_time};
+    job->config =
+        (struct search_config){method->puzzle, job->engine->rule, job->request->board_time};
     return true;
 }
 
@@ -103,13 +104,13 @@ static void form_crew(struct job *job)
     const struct console *console = job->console;
     struct crew *crew = &job->crew;
     *crew = (struct crew){.plan = {.engine = job->engine,
-                                   .terms = &job->terms,
+                                   .config = &job->config,
                                    .threads = job->placement.threads,
                                    .stop = console->stop},
                           .began = clock_seconds()};
     struct last_word last_word = {console->notice, console->context};
-    if (!post_open(&crew->plan.post, &job->ranks, last_word) ||
-        (job->ranks.rank == 0 && !(crew->farm = farm_create(&crew->plan))))
+    if (!transport_open(&crew->plan.transport, &job->ranks, last_word) ||
+        (job->ranks.rank == 0 && !(crew->master = master_create(&crew->plan))))
         run_out_of_memory(job);
 }
 
@@ -125,7 +126,7 @@ static enum fault follow(struct job *job)
             continue;
         }
         form_crew(job);
-        if (!outpost_serve(&job->crew.plan))
+        if (!worker_rank_serve(&job->crew.plan))
             run_out_of_memory(job);
         disband_crew(job);
     }
@@ -180,7 +181,7 @@ bool job_begin_attempt(const struct job *job, struct history *history, struct er
 
 bool job_solve(struct job *job, const struct batch *batch, struct error *error)
 {
-    if (!job->crew.farm) {
+    if (!job->crew.master) {
         give_order(job, (struct order){.kind = ORDER_SERVE});
         form_crew(job);
     }

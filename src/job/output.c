@@ -16,7 +16,7 @@ struct output {
     const struct console *console;
     struct file_lock lock;
     bool is_locked;
-    struct leftovers leftovers;
+    struct previous_output previous;
     bool keeps_results, keeps_journal; // they are of this run
 
     const struct description *description;
@@ -40,7 +40,7 @@ struct output *output_claim(const struct request *request, const struct console 
         return output;
     output->is_locked = target_lock(request, console, &output->lock, error);
     if (output->is_locked &&
-        leftovers_inspect(&output->leftovers, request->output, console->stop, error))
+        previous_output_inspect(&output->previous, request->output, console->stop, error))
         return output;
     output_release(output);
     return NULL;
@@ -50,7 +50,7 @@ void output_release(struct output *output)
 {
     if (!output)
         return;
-    leftovers_free(&output->leftovers);
+    previous_output_free(&output->previous);
     if (output->is_locked)
         file_lock_release(&output->lock);
     free(output);
@@ -58,21 +58,21 @@ void output_release(struct output *output)
 
 const struct description *output_found(const struct output *output)
 {
-    const struct leftovers *leftovers = &output->leftovers;
-    const struct leftover *found =
-        leftovers->journal.exists ? &leftovers->journal : &leftovers->results;
+    const struct previous_output *previous = &output->previous;
+    const struct previous_file *found =
+        previous->journal.exists ? &previous->journal : &previous->results;
     return found->exists && !found->unreadable.fault ? &found->description : NULL;
 }
 
-static bool check_leftover(const struct output *output, const struct leftover *leftover,
+static bool check_leftover(const struct output *output, const struct previous_file *previous_file,
                            const char *path, const struct description *description, bool *keeps,
                            struct error *error)
 {
     struct error why;
-    *keeps = leftover_is_of(leftover, description, &why);
-    if (*keeps || !leftover->exists || output->request->force)
+    *keeps = previous_file_is_of(previous_file, description, &why);
+    if (*keeps || !previous_file->exists || output->request->force)
         return true;
-    if (leftover->unreadable.fault)
+    if (previous_file->unreadable.fault)
         return error_refuse(error, "%s; name another output, or pass --force to discard it",
                             why.message);
     return error_refuse(error,
@@ -98,7 +98,7 @@ static void tell_counts(const struct output *output, const char *state, const ui
 bool output_check(struct output *output, const struct description *description, bool *finished,
                   struct error *error)
 {
-    const struct leftovers *found = &output->leftovers;
+    const struct previous_output *found = &output->previous;
     *finished = false;
     if (!check_leftover(output, &found->results, found->results_path, description,
                         &output->keeps_results, error) ||
@@ -140,12 +140,12 @@ static bool take_answer(void *context, const struct answer *answer, struct error
 static struct journal *open_journal(struct output *output, struct history *history,
                                     struct error *error)
 {
-    const struct leftovers *found = &output->leftovers;
+    const struct previous_output *found = &output->previous;
     if (!output->keeps_results && !remove_file(found->results_path, error))
         return NULL;
     if (!output->keeps_results && !output->keeps_journal)
         return journal_create(found->journal_path, output->description, error);
-    if (!output->keeps_journal && !leftovers_reopen(found, output->console, error))
+    if (!output->keeps_journal && !previous_output_reopen(found, output->console, error))
         return NULL;
     console_notice(output->console, "going on from %s",
                    output->keeps_journal ? found->journal_path : found->results_path);
@@ -177,7 +177,7 @@ static bool fill_file(struct output *output, struct job *job, struct batch batch
     output->writer = NULL;
     journal_close(batch.journal);
     history_free(&history);
-    if (!filled || !remove_file(output->leftovers.journal_path, error))
+    if (!filled || !remove_file(output->previous.journal_path, error))
         return false;
     tell_counts(output, "finished", output->counts);
     return true;

@@ -30,8 +30,8 @@ static int own_threads(const struct ranks *ranks, int wanted, int sharers)
     if (!ranks->may_use_threads)
         return 1;
     if (!wanted && !getenv("OMP_NUM_THREADS"))
-        wanted = team_cores() > sharers ? team_cores() / sharers : 1;
-    return team_size_granted(wanted);
+        wanted = cores_available() > sharers ? cores_available() / sharers : 1;
+    return threads_granted(wanted);
 }
 
 static void warn_of_binding(const struct seat *seats, int count, const struct console *console)
@@ -52,7 +52,7 @@ static void share_out(struct placement *placement, const struct ranks *ranks, in
 {
     sched_getaffinity(0, sizeof placement->own_cores, &placement->own_cores);
     int sharers = survey_node(placement, ranks, node_sets);
-    struct seat own = {own_threads(ranks, wanted, sharers), team_cores()};
+    struct seat own = {own_threads(ranks, wanted, sharers), cores_available()};
     ranks_gather(ranks, &own, seats, sizeof own);
     for (int rank = 0; rank < ranks->count; rank++)
         placement->threads[rank] = seats[rank].threads;

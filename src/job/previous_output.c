@@ -7,53 +7,53 @@
 
 enum { FRAME_BYTES = 1 << 16 };
 
-static void inspect_results(struct leftovers *leftovers)
+static void inspect_results(struct previous_output *previous)
 {
-    struct leftover *found = &leftovers->results;
-    struct results_reader *reader = results_reader_open(
-        leftovers->results_path, &found->description, &found->history, &found->unreadable);
+    struct previous_file *found = &previous->results;
+    struct results_reader *reader = results_reader_open(previous->results_path, &found->description,
+                                                        &found->history, &found->unreadable);
     if (reader)
-        results_reader_count(reader, leftovers->counts, &found->unreadable);
+        results_reader_count(reader, previous->counts, &found->unreadable);
     results_reader_close(reader);
 }
 
-bool leftovers_inspect(struct leftovers *leftovers, const char *output, const atomic_bool *stop,
-                       struct error *error)
+bool previous_output_inspect(struct previous_output *previous, const char *output,
+                             const atomic_bool *stop, struct error *error)
 {
-    *leftovers = (struct leftovers){output, .journal_path = journal_path(output, error)};
-    if (!leftovers->journal_path)
+    *previous = (struct previous_output){output, .journal_path = journal_path(output, error)};
+    if (!previous->journal_path)
         return false;
     // An empty file, such as mktemp makes, holds nothing to lose.
-    leftovers->results.exists = file_size(output) > 0;
-    if (leftovers->results.exists)
-        inspect_results(leftovers);
-    struct leftover *found = &leftovers->journal;
-    found->exists = path_exists(leftovers->journal_path);
+    previous->results.exists = file_size(output) > 0;
+    if (previous->results.exists)
+        inspect_results(previous);
+    struct previous_file *found = &previous->journal;
+    found->exists = path_exists(previous->journal_path);
     if (found->exists)
-        journal_close(journal_open(leftovers->journal_path, false, stop, &found->description,
+        journal_close(journal_open(previous->journal_path, false, stop, &found->description,
                                    &found->history, &found->unreadable));
     return found->unreadable.fault != FAULT_STOPPED || error_stopped(error);
 }
 
-static void leftover_free(struct leftover *leftover)
+static void leftover_free(struct previous_file *previous_file)
 {
-    description_free(&leftover->description);
-    history_free(&leftover->history);
+    description_free(&previous_file->description);
+    history_free(&previous_file->history);
 }
 
-void leftovers_free(struct leftovers *leftovers)
+void previous_output_free(struct previous_output *previous)
 {
-    leftover_free(&leftovers->results);
-    leftover_free(&leftovers->journal);
-    free(leftovers->journal_path);
+    leftover_free(&previous->results);
+    leftover_free(&previous->journal);
+    free(previous->journal_path);
 }
 
-bool leftover_is_of(const struct leftover *leftover, const struct description *description,
-                    struct error *error)
+bool previous_file_is_of(const struct previous_file *previous_file,
+                         const struct description *description, struct error *error)
 {
-    const struct description *found = &leftover->description;
-    *error = leftover->unreadable;
-    if (!leftover->exists || error->fault || !description_same_run(found, description, error))
+    const struct description *found = &previous_file->description;
+    *error = previous_file->unreadable;
+    if (!previous_file->exists || error->fault || !description_same_run(found, description, error))
         return false;
     return (found->shard == description->shard && found->shards == description->shards) ||
            error_refuse(error, "it was made with --shard %d/%d, not %d/%d", found->shard,
@@ -83,22 +83,22 @@ static bool copy_answers(struct results_reader *reader, const struct description
 }
 
 // The journal takes its name only when it is whole, for a journal outranks the results beside it.
-bool leftovers_reopen(const struct leftovers *leftovers, const struct console *console,
-                      struct error *error)
+bool previous_output_reopen(const struct previous_output *previous, const struct console *console,
+                            struct error *error)
 {
-    struct leftover copy = {0};
-    char *temporary = path_with_suffix(leftovers->journal_path, ".new", error);
+    struct previous_file copy = {0};
+    char *temporary = path_with_suffix(previous->journal_path, ".new", error);
     if (!temporary)
         return false;
     struct results_reader *reader =
-        results_reader_open(leftovers->results_path, &copy.description, &copy.history, error);
+        results_reader_open(previous->results_path, &copy.description, &copy.history, error);
     struct journal *journal = reader ? journal_create(temporary, &copy.description, error) : NULL;
     bool copied = journal && copy_answers(reader, &copy.description, journal, console, error);
     for (size_t index = 0; copied && index < copy.history.count; index++)
         copied = journal_add_attempt(journal, index, &copy.history.attempts[index], error);
     journal_close(journal);
     results_reader_close(reader);
-    copied = copied && publish_file(temporary, leftovers->journal_path, error);
+    copied = copied && publish_file(temporary, previous->journal_path, error);
     unlink(temporary);
     free(temporary);
     leftover_free(&copy);

@@ -5,29 +5,29 @@
 #include "request/console.h"
 #include "store/journal.h"
 
-struct leftover {
+struct previous_file {
     bool exists;
     struct error unreadable; // FAULT_NONE if it could be read
     struct description description;
     struct history history;
 };
 
-struct leftovers {
+struct previous_output {
     const char *results_path;
     char *journal_path;
-    struct leftover results, journal;
+    struct previous_file results, journal;
     uint64_t counts[ANSWER_STATUSES]; // of the results file
 };
 
 /** Changes nothing on disk. Free it even if this fails. */
-bool leftovers_inspect(struct leftovers *leftovers, const char *output, const atomic_bool *stop,
-                       struct error *error);
-void leftovers_free(struct leftovers *leftovers);
+bool previous_output_inspect(struct previous_output *previous, const char *output,
+                             const atomic_bool *stop, struct error *error);
+void previous_output_free(struct previous_output *previous);
 
 /** Whether it exists and is of the run described. If it exists but is not, `error` says why. */
-bool leftover_is_of(const struct leftover *leftover, const struct description *description,
-                    struct error *error);
+bool previous_file_is_of(const struct previous_file *previous_file,
+                         const struct description *description, struct error *error);
 
 /** Makes a journal that holds all of the results file, so that a run can go on from it. */
-bool leftovers_reopen(const struct leftovers *leftovers, const struct console *console,
-                      struct error *error);
+bool previous_output_reopen(const struct previous_output *previous, const struct console *console,
+                            struct error *error);

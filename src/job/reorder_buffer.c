@@ -10,134 +10,134 @@ enum {
     BOARDS_PER_STEP = 512, // between two looks at the workers
 };
 
-static bool read_next_entry(struct collator *collator, struct error *error)
+static bool read_next_entry(struct reorder_buffer *buffer, struct error *error)
 {
     error->fault = FAULT_NONE;
-    if (!collator->batch->journal ||
-        !journal_next(collator->batch->journal, &collator->entry, error))
-        collator->entry.number = UINT64_MAX;
+    if (!buffer->batch->journal || !journal_next(buffer->batch->journal, &buffer->entry, error))
+        buffer->entry.number = UINT64_MAX;
     return error->fault == FAULT_NONE;
 }
 
-bool collator_init(struct collator *collator, const struct batch *batch, const struct terms *terms,
-                   int workers, struct error *error)
+bool reorder_buffer_init(struct reorder_buffer *buffer, const struct batch *batch,
+                         const struct search_config *config, int workers, struct error *error)
 {
     size_t width = NARROWEST_WINDOW;
     while (width < WIDEST_WINDOW && width < (size_t)workers * WINDOW_PER_WORKER)
         width *= 2;
     if (batch->count < width)
         width = batch->count + 1;
-    *collator = (struct collator){
+    *buffer = (struct reorder_buffer){
         .batch = batch,
-        .terms = terms,
+        .config = config,
         .next_in = batch->first,
         .next_out = batch->first,
         .end = batch->count == BATCH_UNCOUNTED ? BATCH_UNCOUNTED : batch->first + batch->count,
-        .window = calloc(width, sizeof *collator->window),
+        .window = calloc(width, sizeof *buffer->window),
         .width = width};
-    return collator->window ? read_next_entry(collator, error) : error_no_memory(error);
+    return buffer->window ? read_next_entry(buffer, error) : error_no_memory(error);
 }
 
-static struct bytes *slot_of(const struct collator *collator, uint64_t number)
+static struct bytes *slot_of(const struct reorder_buffer *buffer, uint64_t number)
 {
-    return &collator->window[number % collator->width];
+    return &buffer->window[number % buffer->width];
 }
 
-void collator_free(struct collator *collator)
+void reorder_buffer_free(struct reorder_buffer *buffer)
 {
-    for (uint64_t number = collator->next_out; number < collator->next_in; number++)
-        bytes_free(slot_of(collator, number));
-    free(collator->window);
-    answer_free(&collator->answer);
-    bytes_free(&collator->scratch);
+    for (uint64_t number = buffer->next_out; number < buffer->next_in; number++)
+        bytes_free(slot_of(buffer, number));
+    free(buffer->window);
+    answer_free(&buffer->answer);
+    bytes_free(&buffer->scratch);
 }
 
-static bool hold(struct collator *collator, uint64_t number, struct cursor encoded,
+static bool hold(struct reorder_buffer *buffer, uint64_t number, struct cursor encoded,
                  struct error *error)
 {
-    struct bytes *slot = slot_of(collator, number);
+    struct bytes *slot = slot_of(buffer, number);
     bytes_put(slot, encoded.data, encoded.size);
-    collator->done++;
+    buffer->done++;
     return !slot->failed || error_no_memory(error);
 }
 
 static bool take_answers(void *context, struct cursor answers, struct error *error)
 {
-    struct collator *collator = context;
-    struct journal *journal = collator->batch->journal;
+    struct reorder_buffer *buffer = context;
+    struct journal *journal = buffer->batch->journal;
     if (journal && !journal_add_answers(journal, answers, error))
         return false;
     while (cursor_has_more(&answers)) {
         uint64_t number;
         struct cursor encoded;
-        if (answer_skip(&answers, &number, &encoded) && !hold(collator, number, encoded, error))
+        if (answer_skip(&answers, &number, &encoded) && !hold(buffer, number, encoded, error))
             return false;
     }
     return !answers.failed || error_no_memory(error);
 }
 
-static bool take_checkpoint(void *context, uint64_t number, struct cursor pursuit,
+static bool take_checkpoint(void *context, uint64_t number, struct cursor search,
                             struct error *error)
 {
-    struct journal *journal = ((struct collator *)context)->batch->journal;
-    return !journal || journal_add_checkpoint(journal, number, pursuit, error);
+    struct journal *journal = ((struct reorder_buffer *)context)->batch->journal;
+    return !journal || journal_add_checkpoint(journal, number, search, error);
 }
 
-/** Leaves the pursuit done if the board needs no search. */
-static bool start_afresh(struct collator *collator, struct pursuit *pursuit, struct error *error)
+/** Leaves the board search done if the board needs no search. */
+static bool start_afresh(struct reorder_buffer *buffer, struct board_search *search,
+                         struct error *error)
 {
-    answer_reset(&pursuit->answer);
-    pursuit_begin(pursuit, collator->terms, collator->batch->first_moves);
-    if (pursuit->stage != PURSUIT_DONE)
+    answer_reset(&search->answer);
+    board_search_begin(search, buffer->config, buffer->batch->first_moves);
+    if (search->stage != BOARD_DONE)
         return true;
-    collator->scratch.size = 0;
-    answer_encode(&pursuit->answer, collator->terms->puzzle.shape, &collator->scratch);
-    return take_answers(collator, cursor_over(&collator->scratch), error);
+    buffer->scratch.size = 0;
+    answer_encode(&search->answer, buffer->config->puzzle.shape, &buffer->scratch);
+    return take_answers(buffer, cursor_over(&buffer->scratch), error);
 }
 
 /** The same, for the board of the journal's next entry. */
-static bool take_up(struct collator *collator, struct pursuit *pursuit, struct error *error)
+static bool take_up(struct reorder_buffer *buffer, struct board_search *search, struct error *error)
 {
-    const struct terms *terms = collator->terms;
-    const struct journal_entry *entry = &collator->entry;
-    struct answer *answer = &pursuit->answer;
+    const struct search_config *config = buffer->config;
+    const struct journal_entry *entry = &buffer->entry;
+    struct answer *answer = &search->answer;
     struct board expected = answer->board;
     struct cursor bytes = entry->bytes;
-    bool decoded = entry->answered ? answer_decode(&bytes, terms->puzzle.shape, answer)
-                                   : pursuit_decode(bytes, terms, pursuit);
+    bool decoded = entry->answered ? answer_decode(&bytes, config->puzzle.shape, answer)
+                                   : board_search_decode(bytes, config, search);
     if (!decoded || answer->number != entry->number || !board_equals(&answer->board, &expected))
         return error_fail(error, "the journal's record of board %" PRIu64 " is not of this run",
                           entry->number + 1);
     if (!entry->answered) {
-        pursuit->stage = PURSUIT_TO_OPEN; // its frontier is grown again, and compared
-    } else if (answer->status == ANSWER_LIMIT && answer->time_limit < terms->board_time) {
-        pursuit_begin(pursuit, terms, collator->batch->first_moves);
+        search->stage = BOARD_TO_EXPAND; // its frontier is grown again, and compared
+    } else if (answer->status == ANSWER_LIMIT && answer->time_limit < config->board_time) {
+        board_search_begin(search, config, buffer->batch->first_moves);
     } else {
-        pursuit->stage = PURSUIT_DONE;
-        collator->done_before++;
-        if (!hold(collator, entry->number, entry->bytes, error))
+        search->stage = BOARD_DONE;
+        buffer->done_before++;
+        if (!hold(buffer, entry->number, entry->bytes, error))
             return false;
     }
-    return read_next_entry(collator, error);
+    return read_next_entry(buffer, error);
 }
 
-static enum supply supply(void *context, struct pursuit *pursuit, struct error *error)
+static enum supply supply(void *context, struct board_search *search, struct error *error)
 {
-    struct collator *collator = context;
-    const struct board_source *source = &collator->batch->source;
+    struct reorder_buffer *buffer = context;
+    const struct board_source *source = &buffer->batch->source;
     for (int step = 0; step < BOARDS_PER_STEP; step++) {
-        if (collator->next_in == collator->end)
+        if (buffer->next_in == buffer->end)
             return SUPPLY_ENDED;
-        if (collator->next_in - collator->next_out == collator->width)
+        if (buffer->next_in - buffer->next_out == buffer->width)
             break;
-        pursuit->answer.number = collator->next_in;
-        enum supply given = source->next(source->context, &pursuit->answer, error);
+        search->answer.number = buffer->next_in;
+        enum supply given = source->next(source->context, &search->answer, error);
         if (given != SUPPLY_READY)
             return given;
-        bool is_known = collator->entry.number == collator->next_in++;
-        if (!(is_known ? take_up : start_afresh)(collator, pursuit, error))
+        bool is_known = buffer->entry.number == buffer->next_in++;
+        if (!(is_known ? take_up : start_afresh)(buffer, search, error))
             return SUPPLY_FAILED;
-        if (pursuit->stage != PURSUIT_DONE)
+        if (search->stage != BOARD_DONE)
             return SUPPLY_READY;
     }
     return SUPPLY_LATER;
@@ -145,44 +145,44 @@ static enum supply supply(void *context, struct pursuit *pursuit, struct error *
 
 static uint64_t boards_left(void *context)
 {
-    const struct collator *collator = context;
-    return collator->end - collator->next_in;
+    const struct reorder_buffer *buffer = context;
+    return buffer->end - buffer->next_in;
 }
 
-struct clerk collator_clerk(struct collator *collator)
+struct work_source reorder_buffer_source(struct reorder_buffer *buffer)
 {
-    return (struct clerk){supply, boards_left, take_answers, take_checkpoint, collator};
+    return (struct work_source){supply, boards_left, take_answers, take_checkpoint, buffer};
 }
 
-bool collator_has_read_journal(const struct collator *collator)
+bool reorder_buffer_has_read_journal(const struct reorder_buffer *buffer)
 {
-    return collator->entry.number == UINT64_MAX;
+    return buffer->entry.number == UINT64_MAX;
 }
 
-double collator_done_ahead(const struct collator *collator)
+double reorder_buffer_done_ahead(const struct reorder_buffer *buffer)
 {
-    const struct batch *batch = collator->batch;
-    if (!collator->done_before || collator_has_read_journal(collator))
+    const struct batch *batch = buffer->batch;
+    if (!buffer->done_before || reorder_buffer_has_read_journal(buffer))
         return 0;
-    double share_done = (double)collator->done_before / (double)(collator->next_in - batch->first);
-    return share_done * (double)(journal_end(batch->journal) - collator->next_in);
+    double share_done = (double)buffer->done_before / (double)(buffer->next_in - batch->first);
+    return share_done * (double)(journal_end(batch->journal) - buffer->next_in);
 }
 
-bool collator_deliver(struct collator *collator, bool *more, struct error *error)
+bool reorder_buffer_deliver(struct reorder_buffer *buffer, bool *more, struct error *error)
 {
-    const struct sink *sink = &collator->batch->sink;
+    const struct sink *sink = &buffer->batch->sink;
     *more = false;
     for (int step = 0; step < BOARDS_PER_STEP; step++) {
-        struct bytes *slot = slot_of(collator, collator->next_out);
+        struct bytes *slot = slot_of(buffer, buffer->next_out);
         if (!slot->size)
             break;
         struct cursor encoded = cursor_over(slot);
-        bool decoded = answer_decode(&encoded, collator->terms->puzzle.shape, &collator->answer);
+        bool decoded = answer_decode(&encoded, buffer->config->puzzle.shape, &buffer->answer);
         bytes_free(slot);
-        collator->next_out++;
+        buffer->next_out++;
         if (!decoded)
             return error_no_memory(error);
-        if (!sink->take(sink->context, &collator->answer, error))
+        if (!sink->take(sink->context, &buffer->answer, error))
             return false;
         *more = true;
     }

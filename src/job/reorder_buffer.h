@@ -4,9 +4,9 @@
 
 #include "job/batch.h"
 
-struct collator {
+struct reorder_buffer {
     const struct batch *batch;
-    const struct terms *terms;
+    const struct search_config *config;
     uint64_t next_in, next_out, end; // board numbers
     uint64_t done, done_before;      // answered boards, and those of them that the journal held
     struct bytes *window;            // encoded answers, at their number modulo `width`
@@ -16,19 +16,19 @@ struct collator {
     struct bytes scratch;
 };
 
-/** Borrows the batch and the terms. Free it even if this fails. */
-bool collator_init(struct collator *collator, const struct batch *batch, const struct terms *terms,
-                   int workers, struct error *error);
-void collator_free(struct collator *collator);
+/** Borrows the batch and the configuration. Free it even if this fails. */
+bool reorder_buffer_init(struct reorder_buffer *buffer, const struct batch *batch,
+                         const struct search_config *config, int workers, struct error *error);
+void reorder_buffer_free(struct reorder_buffer *buffer);
 
-/** The clerk's context is the collator. */
-struct clerk collator_clerk(struct collator *collator);
+/** The work source's context is the reorder buffer. */
+struct work_source reorder_buffer_source(struct reorder_buffer *buffer);
 
 /** Until then, the boards that are done are not all counted. */
-bool collator_has_read_journal(const struct collator *collator);
+bool reorder_buffer_has_read_journal(const struct reorder_buffer *buffer);
 /** How many boards that are not yet counted the journal holds answers to, if its unread part is
  *  like the rest. A reopened file's journal is read only as fast as its open boards are solved. */
-double collator_done_ahead(const struct collator *collator);
+double reorder_buffer_done_ahead(const struct reorder_buffer *buffer);
 
 /** Gives the sink a few of the answers whose turn has come. Sets `*more` if there were any. */
-bool collator_deliver(struct collator *collator, bool *more, struct error *error);
+bool reorder_buffer_deliver(struct reorder_buffer *buffer, bool *more, struct error *error);

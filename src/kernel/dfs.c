@@ -23,20 +23,20 @@ static size_t stride_for(const struct model *model, int steps)
     return (blocks | 1) * BLOCK_NODES; // odd, so that the fields fall in different cache sets
 }
 
-size_t dive_stack_words(const struct model *model, int steps)
+size_t dfs_stack_words(const struct model *model, int steps)
 {
     return stride_for(model, steps) * (size_t)model_fields(model);
 }
 
-struct dive dive_over(uint32_t *memory, const struct model *model, int steps)
+struct dfs dfs_over(uint32_t *memory, const struct model *model, int steps)
 {
-    return (struct dive){.model = model, .stack = memory, .stride = stride_for(model, steps)};
+    return (struct dfs){.model = model, .stack = memory, .stride = stride_for(model, steps)};
 }
 
-void dive_begin(struct dive *dive, int64_t bound)
+void dfs_begin(struct dfs *dfs, int64_t bound)
 {
-    dive->bound = bound < dive->model->longest ? (uint32_t)bound : dive->model->longest;
-    dive->fields = fields_for(dive->model, dive->bound);
-    dive->height = 0;
-    dive->expanded = dive->generated = 0;
+    dfs->bound = bound < dfs->model->longest ? (uint32_t)bound : dfs->model->longest;
+    dfs->fields = fields_for(dfs->model, dfs->bound);
+    dfs->height = 0;
+    dfs->expanded = dfs->generated = 0;
 }

@@ -6,13 +6,13 @@
 
 #include "kernel/model.h"
 
-struct dive {
+struct dfs {
     const struct model *model;
     uint32_t bound;
     int fields;      // those in use: no node within the bound needs more of the path
     uint32_t *stack; // of nodes that have moves within the bound
     size_t stride, height;
-    uint32_t *tickets; // NULL, or where the next goes when a node's moves are put off
+    uint32_t *deferred; // NULL, or where the next goes when a node's moves are put off
     uint64_t expanded, generated;
 };
 
@@ -35,34 +35,35 @@ enum { LEAST_PATH_WORDS = 4 };
 /** The work on many nodes at once, compiled for one model and one instruction set. */
 struct stepper {
     /** Takes parents from the top of the stack, which must not be empty. */
-    void (*propose)(struct dive *dive, struct step *step);
+    void (*propose)(struct dfs *dfs, struct step *step);
     /** Does nothing the second time; `settle` calls it if nobody has. */
-    void (*locate)(const struct dive *dive, struct step *step);
+    void (*locate)(const struct dfs *dfs, struct step *step);
     /** Returns a bit for each child that is the goal. Those are not filed. */
-    unsigned (*settle)(struct dive *dive, struct step *step);
+    unsigned (*settle)(struct dfs *dfs, struct step *step);
 
-    /** Fills a block with the kept nodes that sixteen tickets stand for. */
-    void (*fetch)(const struct dive *dive, const uint32_t *kept, const uint32_t *tickets,
+    /** Fills a block with the kept nodes that sixteen frontier entries stand for. */
+    void (*fetch)(const struct dfs *dfs, const uint32_t *kept, const uint32_t *deferred,
                   uint32_t *block);
     /** Makes a canonical move, which its state must allow, in each node of `step->own`. */
-    void (*follow)(const struct dive *dive, struct step *step, const uint32_t *moves);
+    void (*follow)(const struct dfs *dfs, struct step *step, const uint32_t *moves);
     /** Files a block's first `count` nodes beneath the stack, which holds less than a block. */
-    void (*admit)(struct dive *dive, const uint32_t *block, unsigned count);
+    void (*admit)(struct dfs *dfs, const uint32_t *block, unsigned count);
     /** Estimates all nodes of a block. */
     void (*estimate)(const struct model *model, const uint32_t *block, uint32_t *estimates);
 };
 
-/** The words of stack that a dive needs if up to `steps` are proposed and not yet settled. */
-size_t dive_stack_words(const struct model *model, int steps);
+/** The words of stack that a depth-first search needs if up to `steps` are proposed and not yet
+ * settled. */
+size_t dfs_stack_words(const struct model *model, int steps);
 /** `memory` holds that many words, zeroed. */
-struct dive dive_over(uint32_t *memory, const struct model *model, int steps);
+struct dfs dfs_over(uint32_t *memory, const struct model *model, int steps);
 /** Empties the stack and the counts. A bound above any board's need is lowered to that. */
-void dive_begin(struct dive *dive, int64_t bound);
+void dfs_begin(struct dfs *dfs, int64_t bound);
 
 /** The fields of a node with the longest path. */
 int model_fields(const struct model *model);
 
-static inline struct node dive_node(const struct dive *dive, size_t place)
+static inline struct node dfs_node(const struct dfs *dfs, size_t place)
 {
-    return (struct node){dive->stack + place, dive->stride};
+    return (struct node){dfs->stack + place, dfs->stride};
 }

@@ -1,213 +1,224 @@
 // Opens several boards in turns, so that one board's table entries arrive while the others compute.
 #include "kernel/workspace.h"
 
-/** What is known of the board that a strand works on. */
+/** What is known of the board that a search context works on. */
 struct record {
-    const struct query *query; // NULL while the strand is idle
+    const struct query *query; // NULL while the search context is idle
     int64_t estimate;
     struct iteration iterations[MAX_PATH / BOUND_STEP + 1];
     size_t iteration_count;
-    double began; // the present iteration, on the loom's `share`
+    double began; // the present iteration, on the interleaver's `share`
 };
 
 /** Boards are placed several at a time, because that too waits for memory. */
 enum { PLACED_TOGETHER = 4 };
 
-struct loom {
+struct interleaver {
     struct workspace *workspace;
     const struct feed *feed;
-    struct watch *watch;
+    struct poller *poller;
     struct error *error;
     bool dry, failed;
 
-    struct record records[STRANDS];
-    struct strand *last; // to take a turn
-    int busy;            // strands
-    double share, now;   // the seconds that a strand busy from the start would have had, and when
+    struct record records[SEARCH_CONTEXTS];
+    struct search_context *last; // to take a turn
+    int busy;                    // search contexts
+    double share,
+        now; // the seconds that a search context busy from the start would have had, and when
 
-    struct block starts; // of the boards that were taken and wait for a strand
+    struct block starts; // of the boards that were taken and wait for a search context
     const struct query *queries[PLACED_TOGETHER];
     uint32_t estimates[BLOCK_NODES];
     int taken, begun;
 };
 
-static void share_out_time(struct loom *loom)
+static void share_out_time(struct interleaver *interleaver)
 {
-    double now = watch_clock(loom->watch);
-    if (loom->busy > 0)
-        loom->share += (now - loom->now) / loom->busy;
-    loom->now = now;
+    double now = poller_clock(interleaver->poller);
+    if (interleaver->busy > 0)
+        interleaver->share += (now - interleaver->now) / interleaver->busy;
+    interleaver->now = now;
 }
 
 // The time that the feed takes is nobody's.
-static void give(struct loom *loom, const struct query *query, const struct opening *opening)
+static void give(struct interleaver *interleaver, const struct query *query,
+                 const struct expansion *expansion)
 {
-    loom->feed->give(loom->feed->context, query, opening);
-    loom->now = watch_clock(loom->watch);
+    interleaver->feed->give(interleaver->feed->context, query, expansion);
+    interleaver->now = poller_clock(interleaver->poller);
 }
 
-static void take_boards(struct loom *loom)
+static void take_boards(struct interleaver *interleaver)
 {
     const struct board *boards[PLACED_TOGETHER];
-    loom->taken = loom->begun = 0;
-    while (loom->taken < PLACED_TOGETHER && !loom->dry) {
-        const struct query *query = loom->feed->take(loom->feed->context);
-        loom->dry = !query;
+    interleaver->taken = interleaver->begun = 0;
+    while (interleaver->taken < PLACED_TOGETHER && !interleaver->dry) {
+        const struct query *query = interleaver->feed->take(interleaver->feed->context);
+        interleaver->dry = !query;
         if (query) {
-            boards[loom->taken] = &query->board;
-            loom->queries[loom->taken++] = query;
+            boards[interleaver->taken] = &query->board;
+            interleaver->queries[interleaver->taken++] = query;
         }
     }
-    loom->now = watch_clock(loom->watch);
-    if (loom->taken > 0 && !strand_place(loom->workspace->strands, boards, loom->taken,
-                                         &loom->starts, loom->estimates, loom->error)) {
-        loom->failed = true;
-        for (int i = 0; i < loom->taken; i++)
-            loom->estimates[i] = 0;
+    interleaver->now = poller_clock(interleaver->poller);
+    if (interleaver->taken > 0 &&
+        !search_context_place(interleaver->workspace->contexts, boards, interleaver->taken,
+                              &interleaver->starts, interleaver->estimates, interleaver->error)) {
+        interleaver->failed = true;
+        for (int i = 0; i < interleaver->taken; i++)
+            interleaver->estimates[i] = 0;
     }
 }
 
 /** Gives back the next waiting board with no more than its estimate. */
-static void give_unsearched(struct loom *loom, enum outcome outcome)
+static void give_unsearched(struct interleaver *interleaver, enum outcome outcome)
 {
     static const struct iteration met_the_goal = {0};
-    int64_t estimate = loom->estimates[loom->begun];
-    struct opening opening = {.outcome = outcome,
-                              .estimate = estimate,
-                              .lower_bound = estimate,
-                              .iterations = &met_the_goal,
-                              .iteration_count = outcome == OUTCOME_SOLVED};
-    give(loom, loom->queries[loom->begun++], &opening);
+    int64_t estimate = interleaver->estimates[interleaver->begun];
+    struct expansion expansion = {.outcome = outcome,
+                                  .estimate = estimate,
+                                  .lower_bound = estimate,
+                                  .iterations = &met_the_goal,
+                                  .iteration_count = outcome == OUTCOME_SOLVED};
+    give(interleaver, interleaver->queries[interleaver->begun++], &expansion);
 }
 
-static void employ(struct loom *loom, struct strand *strand, struct record *record)
+static void employ(struct interleaver *interleaver, struct search_context *context,
+                   struct record *record)
 {
     while (!record->query) {
-        if (loom->begun == loom->taken)
-            take_boards(loom);
-        if (loom->begun == loom->taken || loom->failed)
+        if (interleaver->begun == interleaver->taken)
+            take_boards(interleaver);
+        if (interleaver->begun == interleaver->taken || interleaver->failed)
             return;
-        uint32_t estimate = loom->estimates[loom->begun];
-        if (estimate > loom->queries[loom->begun]->ceiling) {
-            give_unsearched(loom, OUTCOME_ABOVE_CEILING);
+        uint32_t estimate = interleaver->estimates[interleaver->begun];
+        if (estimate > interleaver->queries[interleaver->begun]->ceiling) {
+            give_unsearched(interleaver, OUTCOME_ABOVE_CEILING);
         } else if (estimate == 0) {
-            give_unsearched(loom, OUTCOME_SOLVED);
+            give_unsearched(interleaver, OUTCOME_SOLVED);
         } else {
-            strand_begin(strand, node_in_block(loom->starts.words, loom->begun), estimate);
-            record->query = loom->queries[loom->begun++];
+            search_context_begin(
+                context, node_in_block(interleaver->starts.words, interleaver->begun), estimate);
+            record->query = interleaver->queries[interleaver->begun++];
             record->estimate = estimate;
             record->iteration_count = 0;
-            record->began = loom->share;
-            loom->busy++;
+            record->began = interleaver->share;
+            interleaver->busy++;
         }
     }
 }
 
-static void end_iteration(struct loom *loom, const struct dive *dive, struct record *record,
-                          bool complete)
+static void end_iteration(struct interleaver *interleaver, const struct dfs *dfs,
+                          struct record *record, bool complete)
 {
-    share_out_time(loom);
-    struct effort effort = {dive->expanded, dive->generated, loom->share - record->began};
+    share_out_time(interleaver);
+    struct effort effort = {dfs->expanded, dfs->generated, interleaver->share - record->began};
     record->iterations[record->iteration_count++] =
-        (struct iteration){dive->bound, effort, complete};
-    record->began = loom->share;
+        (struct iteration){dfs->bound, effort, complete};
+    record->began = interleaver->share;
 }
 
-static void finish(struct loom *loom, struct record *record, struct opening opening)
+static void finish(struct interleaver *interleaver, struct record *record,
+                   struct expansion expansion)
 {
-    opening.estimate = record->estimate;
-    opening.iterations = record->iterations;
-    opening.iteration_count = record->iteration_count;
-    give(loom, record->query, &opening);
+    expansion.estimate = record->estimate;
+    expansion.iterations = record->iterations;
+    expansion.iteration_count = record->iteration_count;
+    give(interleaver, record->query, &expansion);
     record->query = NULL;
-    loom->busy--;
+    interleaver->busy--;
 }
 
-static void finish_solved(struct loom *loom, const struct strand *strand, struct record *record)
+static void finish_solved(struct interleaver *interleaver, const struct search_context *context,
+                          struct record *record)
 {
     uint8_t moves[MAX_PATH];
-    uint32_t length = node_moves(strand->goal, strand->dive.model->path_field, 0, moves);
-    end_iteration(loom, &strand->dive, record, false);
-    finish(loom, record,
-           (struct opening){
+    uint32_t length = node_moves(context->goal, context->dfs.model->path_field, 0, moves);
+    end_iteration(interleaver, &context->dfs, record, false);
+    finish(interleaver, record,
+           (struct expansion){
                .outcome = OUTCOME_SOLVED, .lower_bound = length, .moves = moves, .length = length});
 }
 
-static void go_past_iteration(struct loom *loom, struct strand *strand, struct record *record)
+static void go_past_iteration(struct interleaver *interleaver, struct search_context *context,
+                              struct record *record)
 {
-    const struct model *model = strand->dive.model;
-    int64_t next = strand->dive.bound + BOUND_STEP;
-    end_iteration(loom, &strand->dive, record, true);
+    const struct model *model = context->dfs.model;
+    int64_t next = context->dfs.bound + BOUND_STEP;
+    end_iteration(interleaver, &context->dfs, record, true);
     if (next > record->query->ceiling) {
-        finish(loom, record,
-               (struct opening){.outcome = OUTCOME_ABOVE_CEILING, .lower_bound = next});
+        finish(interleaver, record,
+               (struct expansion){.outcome = OUTCOME_ABOVE_CEILING, .lower_bound = next});
     } else if (next > model->longest) {
-        loom->failed = true;
-        error_set(loom->error, FAULT_FAILED,
+        interleaver->failed = true;
+        error_set(interleaver->error, FAULT_FAILED,
                   "a board has no solution within %u moves; check the "
                   "table %s with `tilestar tables verify`",
                   model->longest, model->tables);
-    } else if (strand_is_frozen(strand)) {
-        struct opening opening = {.outcome = OUTCOME_FROZEN,
-                                  .lower_bound = next,
-                                  .next_bound = next,
-                                  .frontier_size = strand->frontier.count,
-                                  .frontier_hash = frontier_hash(&strand->frontier, model)};
-        workspace_keep_frozen(loom->workspace, strand, &record->query->board);
-        finish(loom, record, opening);
+    } else if (search_context_is_at_limit(context)) {
+        struct expansion expansion = {.outcome = OUTCOME_FRONTIER_LIMIT,
+                                      .lower_bound = next,
+                                      .next_bound = next,
+                                      .frontier_size = context->frontier.count,
+                                      .frontier_hash = frontier_hash(&context->frontier, model)};
+        workspace_keep_frontier(interleaver->workspace, context, &record->query->board);
+        finish(interleaver, record, expansion);
     } else {
-        strand_deepen(strand);
+        search_context_deepen(context);
     }
 }
 
-static void take_turn(struct loom *loom, struct strand *strand, struct record *record)
+static void take_turn(struct interleaver *interleaver, struct search_context *context,
+                      struct record *record)
 {
-    enum strand_event event = strand_advance(strand);
-    strand->stepper->locate(&loom->last->dive, &loom->last->step);
-    loom->last = strand;
-    if (event == STRAND_STEPPED)
+    enum search_context_event event = search_context_advance(context);
+    context->stepper->locate(&interleaver->last->dfs, &interleaver->last->step);
+    interleaver->last = context;
+    if (event == CONTEXT_STEPPED)
         return;
-    if (event == STRAND_SOLVED)
-        finish_solved(loom, strand, record);
+    if (event == CONTEXT_SOLVED)
+        finish_solved(interleaver, context, record);
     else
-        go_past_iteration(loom, strand, record);
-    if (!loom->failed)
-        employ(loom, strand, record);
+        go_past_iteration(interleaver, context, record);
+    if (!interleaver->failed)
+        employ(interleaver, context, record);
 }
 
-static void give_back_the_rest(struct loom *loom)
+static void give_back_the_rest(struct interleaver *interleaver)
 {
-    for (int i = 0; i < STRANDS; i++) {
-        const struct dive *dive = &loom->workspace->strands[i].dive;
-        struct record *record = &loom->records[i];
+    for (int i = 0; i < SEARCH_CONTEXTS; i++) {
+        const struct dfs *dfs = &interleaver->workspace->contexts[i].dfs;
+        struct record *record = &interleaver->records[i];
         if (!record->query)
             continue;
-        if (!loom->failed)
-            end_iteration(loom, dive, record, false);
-        finish(loom, record,
-               (struct opening){.outcome = OUTCOME_STOPPED, .lower_bound = dive->bound});
+        if (!interleaver->failed)
+            end_iteration(interleaver, dfs, record, false);
+        finish(interleaver, record,
+               (struct expansion){.outcome = OUTCOME_STOPPED, .lower_bound = dfs->bound});
     }
-    while (loom->begun < loom->taken)
-        give_unsearched(loom, OUTCOME_STOPPED);
+    while (interleaver->begun < interleaver->taken)
+        give_unsearched(interleaver, OUTCOME_STOPPED);
 }
 
-bool open_boards(void *workspace, const struct feed *feed, struct watch *watch, struct error *error)
+bool expand_boards(void *workspace, const struct feed *feed, struct poller *poller,
+                   struct error *error)
 {
-    struct loom loom = {.workspace = workspace, .feed = feed, .watch = watch, .error = error};
-    struct strand *strands = loom.last = loom.workspace->strands;
-    for (int i = 0; i < STRANDS && !loom.failed; i++)
-        employ(&loom, &strands[i], &loom.records[i]);
-    for (int steps = 0; loom.busy > 0 && !loom.failed;) {
-        for (int i = 0; i < STRANDS && !loom.failed; i++)
-            if (loom.records[i].query)
-                take_turn(&loom, &strands[i], &loom.records[i]);
-        steps += loom.busy;
-        if (steps >= STEPS_PER_LOOK) {
+    struct interleaver interleaver = {
+        .workspace = workspace, .feed = feed, .poller = poller, .error = error};
+    struct search_context *contexts = interleaver.last = interleaver.workspace->contexts;
+    for (int i = 0; i < SEARCH_CONTEXTS && !interleaver.failed; i++)
+        employ(&interleaver, &contexts[i], &interleaver.records[i]);
+    for (int steps = 0; interleaver.busy > 0 && !interleaver.failed;) {
+        for (int i = 0; i < SEARCH_CONTEXTS && !interleaver.failed; i++)
+            if (interleaver.records[i].query)
+                take_turn(&interleaver, &contexts[i], &interleaver.records[i]);
+        steps += interleaver.busy;
+        if (steps >= STEPS_PER_POLL) {
             steps = 0;
-            if (!watch_carry_on(watch))
+            if (!poller_poll(poller))
                 break;
         }
     }
-    give_back_the_rest(&loom);
-    return !loom.failed;
+    give_back_the_rest(&interleaver);
+    return !interleaver.failed;
 }

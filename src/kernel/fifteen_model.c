@@ -14,9 +14,9 @@ static bool place_one(const struct fifteen_model *fifteen, const struct board *b
                       struct node node)
 {
     const struct fifteen_tables *tables = &fifteen->tables;
-    struct sounding soundings[MOST_VIEWS * FIFTEEN_PATTERNS];
+    struct lookup lookups[MOST_VIEWS * FIFTEEN_PATTERNS];
     if (!sound_views(tables->patterns, FIFTEEN_PATTERNS, &tables->mirror, fifteen->model.views,
-                     board, soundings))
+                     board, lookups))
         return false;
     for (int cell = 0; cell < FIFTEEN_CELLS; cell++) {
         int tile = board->tiles[cell];
@@ -25,11 +25,11 @@ static bool place_one(const struct fifteen_model *fifteen, const struct board *b
     }
     for (int i = 0; i < fifteen->model.views * FIFTEEN_PATTERNS; i++) {
         int view = i / FIFTEEN_PATTERNS, pattern = i % FIFTEEN_PATTERNS;
-        const struct placement *at = &soundings[i].placement;
+        const struct placement *at = &lookups[i].placement;
         *node_field(node, FIELD_RANKS + view) |= at->rank << 16 * pattern;
         *node_field(node, FIELD_CELLS) |= pattern ? at->cells << 16 * view : 0;
-        *node_field(node, FIELD_DISTANCES) |= (uint32_t)soundings[i].distance << 8 * i;
-        const struct pattern_table *table = soundings[i].table;
+        *node_field(node, FIELD_DISTANCES) |= (uint32_t)lookups[i].distance << 8 * i;
+        const struct pattern_table *table = lookups[i].table;
         const uint32_t *entry = table->locate(table, at->cells, at->rank, at->blank).word;
         if (tables->form != FIFTEEN_BITS)
             *node_field(node, FIELD_ENTRIES + i) = entry[0];

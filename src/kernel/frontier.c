@@ -7,35 +7,35 @@ static size_t blocks_for(uint32_t limit)
     return (limit + BLOCK_NODES - 1) / BLOCK_NODES;
 }
 
-// A kept node has one ticket at most. A store may write a block past the last.
-size_t frontier_ticket_words(uint32_t limit)
+// A kept node has one frontier entry at most. A store may write a block past the last.
+size_t frontier_entry_words(uint32_t limit)
 {
     return (blocks_for(limit) + 1) * BLOCK_NODES;
 }
 
 size_t frontier_words(const struct model *model, uint32_t limit)
 {
-    return frontier_ticket_words(limit) + blocks_for(limit) * BLOCK_NODES * model_fields(model);
+    return frontier_entry_words(limit) + blocks_for(limit) * BLOCK_NODES * model_fields(model);
 }
 
 struct frontier frontier_over(uint32_t *memory, const struct model *model, uint32_t limit)
 {
-    return (struct frontier){.kept = memory + frontier_ticket_words(limit),
+    return (struct frontier){.kept = memory + frontier_entry_words(limit),
                              .block_words = (size_t)model_fields(model) * BLOCK_NODES,
-                             .tickets = memory};
+                             .deferred = memory};
 }
 
-void frontier_sort(struct frontier *frontier, const uint32_t *tickets, uint32_t count,
+void frontier_sort(struct frontier *frontier, const uint32_t *deferred, uint32_t count,
                    uint32_t deepest)
 {
     uint32_t first_at[MAX_PATH + 2];
     memset(first_at, 0, (deepest + 2) * sizeof *first_at);
     for (uint32_t i = 0; i < count; i++)
-        first_at[ticket_depth(tickets[i]) + 1]++;
+        first_at[frontier_entry_depth(deferred[i]) + 1]++;
     for (uint32_t depth = 1; depth <= deepest; depth++)
         first_at[depth] += first_at[depth - 1];
     for (uint32_t i = 0; i < count; i++)
-        frontier->tickets[first_at[ticket_depth(tickets[i])]++] = tickets[i];
+        frontier->deferred[first_at[frontier_entry_depth(deferred[i])]++] = deferred[i];
     frontier->count = count;
 }
 
@@ -44,10 +44,10 @@ uint64_t frontier_hash(const struct frontier *frontier, const struct model *mode
     uint64_t hash = hash_bytes(frontier->count, model->tables, strlen(model->tables));
     hash = hash_bytes(hash, model->automaton.file.name, strlen(model->automaton.file.name));
     for (uint32_t root = 0; root < frontier->count; root++) {
-        uint32_t ticket = frontier_root(frontier, root), place = ticket_place(ticket);
+        uint32_t entry = frontier_root(frontier, root), place = frontier_entry_place(entry);
         struct node node = node_in_block(frontier_block(frontier, place), place % BLOCK_NODES);
-        uint64_t name = ticket;
-        for (int left = (int)ticket_depth(ticket), field = model->path_field; left > 0;
+        uint64_t name = entry;
+        for (int left = (int)frontier_entry_depth(entry), field = model->path_field; left > 0;
              left -= MOVES_PER_WORD, field++) {
             int unused = left < MOVES_PER_WORD ? MOVES_PER_WORD - left : 0;
             name = hash_mix(name) ^ *node_field(node, field) >> unused * MOVE_BITS;

@@ -1,5 +1,5 @@
-// The nodes that an opening keeps, and the tickets for their moves that are still to be made.
-// A frozen frontier's tickets are the roots of its subtrees.
+// The nodes that a frontier expansion keeps, and the frontier entries for their moves that are
+// still to be made. A frozen frontier's frontier entries are the roots of its subtrees.
 #pragma once
 
 #include "kernel/dfs.h"
@@ -7,19 +7,20 @@
 struct frontier {
     uint32_t *kept; // every block that a step has made, the start's first
     size_t block_words;
-    uint32_t *tickets; // the deepest last
-    uint32_t count;    // of tickets
+    uint32_t *deferred; // the deepest last
+    uint32_t count;     // of frontier entries
 };
 
-/** The words that a frontier needs to keep up to `limit` nodes, and to hold their tickets. */
+/** The words that a frontier needs to keep up to `limit` nodes, and to hold their frontier entries.
+ */
 size_t frontier_words(const struct model *model, uint32_t limit);
-size_t frontier_ticket_words(uint32_t limit);
+size_t frontier_entry_words(uint32_t limit);
 /** `memory` holds that many words, zeroed. */
 struct frontier frontier_over(uint32_t *memory, const struct model *model, uint32_t limit);
 
-/** Takes these tickets, in order of depth. All that the next bound lets in have the same f, so the
- *  deepest have the lowest estimates and are likeliest to lead to the goal. */
-void frontier_sort(struct frontier *frontier, const uint32_t *tickets, uint32_t count,
+/** Takes these frontier entries, in order of depth. All that the next bound lets in have the same
+ * f, so the deepest have the lowest estimates and are likeliest to lead to the goal. */
+void frontier_sort(struct frontier *frontier, const uint32_t *deferred, uint32_t count,
                    uint32_t deepest);
 
 /** The block that holds the kept node in `place`. */
@@ -28,10 +29,10 @@ static inline uint32_t *frontier_block(const struct frontier *frontier, uint32_t
     return frontier->kept + place / BLOCK_NODES * frontier->block_words;
 }
 
-/** The ticket of a root. Root 0 is the deepest. */
+/** The frontier entry of a root. Root 0 is the deepest. */
 static inline uint32_t frontier_root(const struct frontier *frontier, uint32_t root)
 {
-    return frontier->tickets[frontier->count - 1 - root];
+    return frontier->deferred[frontier->count - 1 - root];
 }
 
 /** Of the path to each root and the moves left to it, in order. */

@@ -1,5 +1,5 @@
-// Turns the names in an assignment into nodes on a dive's stack, a block at a time and only when
-// they are needed. Each node is labelled with its root's number.
+// Turns the names in an assignment into nodes on a depth-first search's stack, a block at a time
+// and only when they are needed. Each node is labelled with its root's number.
 #pragma once
 
 #include "engine/subtrees.h"
@@ -20,7 +20,7 @@ static inline bool intake_has_more(const struct intake *intake)
 
 /** Admits the next block of subtrees, using a step that is not in flight. Returns the steps' worth
  *  of work that this took. */
-int intake_admit(struct intake *intake, struct dive *dive, struct step *step);
+int intake_admit(struct intake *intake, struct dfs *dfs, struct step *step);
 
 /** Appends the names that were never admitted. */
 void intake_put_rest(const struct intake *intake, struct bytes *list);

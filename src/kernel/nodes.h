@@ -71,16 +71,16 @@ static inline uint32_t node_moves(struct node node, int path_field, uint32_t fir
     return depth - first;
 }
 
-/** A ticket stands for the moves of a kept node that a bound has put off: the moves in its lowest
- *  bits, then the node's place among those kept, then its depth. */
-enum { TICKET_PLACE_SHIFT = 4, TICKET_PLACE_MASK = (1 << 20) - 1, TICKET_DEPTH_SHIFT = 24 };
+/** A frontier entry stands for the moves of a kept node that a bound has put off: the moves in its
+ * lowest bits, then the node's place among those kept, then its depth. */
+enum { ENTRY_PLACE_SHIFT = 4, ENTRY_PLACE_MASK = (1 << 20) - 1, ENTRY_DEPTH_SHIFT = 24 };
 
-static inline uint32_t ticket_place(uint32_t ticket)
+static inline uint32_t frontier_entry_place(uint32_t entry)
 {
-    return ticket >> TICKET_PLACE_SHIFT & TICKET_PLACE_MASK;
+    return entry >> ENTRY_PLACE_SHIFT & ENTRY_PLACE_MASK;
 }
 
-static inline uint32_t ticket_depth(uint32_t ticket)
+static inline uint32_t frontier_entry_depth(uint32_t entry)
 {
-    return ticket >> TICKET_DEPTH_SHIFT;
+    return entry >> ENTRY_DEPTH_SHIFT;
 }

@@ -20,15 +20,15 @@ static bool place(const struct model *model, const struct board *boards, int cou
     const struct patterns_model *patterns = (const struct patterns_model *)model;
     int per_view = patterns->partition.count;
     for (int lane = 0; lane < count; lane++) {
-        struct sounding soundings[MOST_VIEWS * WIDE_PATTERNS];
-        if (!partition_sound(&patterns->partition, model->views, &boards[lane], soundings))
+        struct lookup lookups[MOST_VIEWS * WIDE_PATTERNS];
+        if (!partition_sound(&patterns->partition, model->views, &boards[lane], lookups))
             return false;
         struct node node = node_in_block(block, lane);
         for (int at = 0; at < model->views * per_view; at++) {
             int first = FIRST_MODEL_FIELD + at / per_view * VIEW_FIELDS, pattern = at % per_view;
-            const struct placement *placement = &soundings[at].placement;
+            const struct placement *placement = &lookups[at].placement;
             *node_field(node, first + VIEW_PATTERNS + pattern) =
-                placement->cells | (uint32_t)soundings[at].distance << patterns->distance_shift;
+                placement->cells | (uint32_t)lookups[at].distance << patterns->distance_shift;
             *node_field(node, first + VIEW_RANKS + pattern / 2) |= placement->rank
                                                                    << pattern % 2 * 16;
         }

@@ -2,19 +2,19 @@
 
 #include <string.h>
 
-size_t strand_words(const struct model *model, uint32_t limit)
+size_t search_context_words(const struct model *model, uint32_t limit)
 {
-    return dive_stack_words(model, 1) + frontier_ticket_words(limit) + frontier_words(model, limit);
+    return dfs_stack_words(model, 1) + frontier_entry_words(limit) + frontier_words(model, limit);
 }
 
-void strand_init(struct strand *strand, uint32_t *memory, const struct model *model,
-                 const struct stepper *stepper, uint32_t limit)
+void search_context_init(struct search_context *context, uint32_t *memory,
+                         const struct model *model, const struct stepper *stepper, uint32_t limit)
 {
-    strand->stepper = stepper;
-    strand->limit = limit;
-    strand->dive = dive_over(memory, model, 1);
-    strand->put_off = memory + dive_stack_words(model, 1);
-    strand->frontier = frontier_over(strand->put_off + frontier_ticket_words(limit), model, limit);
+    context->stepper = stepper;
+    context->limit = limit;
+    context->dfs = dfs_over(memory, model, 1);
+    context->put_off = memory + dfs_stack_words(model, 1);
+    context->frontier = frontier_over(context->put_off + frontier_entry_words(limit), model, limit);
 }
 
 // If a board is its own mirror image, the image of a solution is a solution too. So the first of
@@ -26,12 +26,12 @@ static uint32_t start_state(const struct model *model, const struct board *board
     return board_equals(&image, board) ? state & ~model->twin_moves : state;
 }
 
-bool strand_place(const struct strand *strand, const struct board *const *boards, int count,
-                  struct block *starts, uint32_t *estimates, struct error *error)
+bool search_context_place(const struct search_context *context, const struct board *const *boards,
+                          int count, struct block *starts, uint32_t *estimates, struct error *error)
 {
-    const struct model *model = strand->dive.model;
+    const struct model *model = context->dfs.model;
     struct board canonical[BLOCK_NODES];
-    memset(starts->words, 0, strand->frontier.block_words * sizeof *starts->words);
+    memset(starts->words, 0, context->frontier.block_words * sizeof *starts->words);
     for (int lane = 0; lane < count; lane++) {
         canonical[lane] = frame_board(&model->frame, boards[lane]);
         *node_field(node_in_block(starts->words, lane), FIELD_STATE) =
@@ -42,84 +42,84 @@ bool strand_place(const struct strand *strand, const struct board *const *boards
                           "the table %s gives no way to the goal; check it with "
                           "`tilestar tables verify`",
                           model->tables);
-    strand->stepper->estimate(model, starts->words, estimates);
+    context->stepper->estimate(model, starts->words, estimates);
     return true;
 }
 
-static void begin_iteration(struct strand *strand, uint32_t bound)
+static void begin_iteration(struct search_context *context, uint32_t bound)
 {
-    dive_begin(&strand->dive, bound);
-    strand->dive.tickets = strand->put_off;
-    strand->waiting = strand->frontier.count;
-    strand->step.count = 0;
+    dfs_begin(&context->dfs, bound);
+    context->dfs.deferred = context->put_off;
+    context->waiting = context->frontier.count;
+    context->step.count = 0;
 }
 
-void strand_begin(struct strand *strand, struct node start, uint32_t estimate)
+void search_context_begin(struct search_context *context, struct node start, uint32_t estimate)
 {
-    struct frontier *frontier = &strand->frontier;
-    node_copy(node_in_block(frontier->kept, 0), start, model_fields(strand->dive.model));
-    frontier->tickets[0] = *node_field(start, FIELD_STATE) & STATE_MOVES_MASK;
+    struct frontier *frontier = &context->frontier;
+    node_copy(node_in_block(frontier->kept, 0), start, model_fields(context->dfs.model));
+    frontier->deferred[0] = *node_field(start, FIELD_STATE) & STATE_MOVES_MASK;
     frontier->count = 1;
-    strand->kept = BLOCK_NODES;
-    begin_iteration(strand, estimate);
+    context->kept = BLOCK_NODES;
+    begin_iteration(context, estimate);
 }
 
-void strand_deepen(struct strand *strand)
+void search_context_deepen(struct search_context *context)
 {
-    struct dive *dive = &strand->dive;
-    uint32_t count = (uint32_t)(dive->tickets - strand->put_off);
-    frontier_sort(&strand->frontier, strand->put_off, count, dive->bound);
-    begin_iteration(strand, dive->bound + BOUND_STEP);
+    struct dfs *dfs = &context->dfs;
+    uint32_t count = (uint32_t)(dfs->deferred - context->put_off);
+    frontier_sort(&context->frontier, context->put_off, count, dfs->bound);
+    begin_iteration(context, dfs->bound + BOUND_STEP);
 }
 
-static void take_up_tickets(struct strand *strand)
+static void take_up_entries(struct search_context *context)
 {
-    uint32_t count = strand->waiting < BLOCK_NODES ? strand->waiting : BLOCK_NODES;
-    uint32_t tickets[BLOCK_NODES] = {0}, *block = strand->step.own.words;
-    strand->waiting -= count;
-    memcpy(tickets, strand->frontier.tickets + strand->waiting, count * sizeof *tickets);
-    strand->stepper->fetch(&strand->dive, strand->frontier.kept, tickets, block);
-    strand->stepper->admit(&strand->dive, block, count);
+    uint32_t count = context->waiting < BLOCK_NODES ? context->waiting : BLOCK_NODES;
+    uint32_t deferred[BLOCK_NODES] = {0}, *block = context->step.own.words;
+    context->waiting -= count;
+    memcpy(deferred, context->frontier.deferred + context->waiting, count * sizeof *deferred);
+    context->stepper->fetch(&context->dfs, context->frontier.kept, deferred, block);
+    context->stepper->admit(&context->dfs, block, count);
 }
 
-static bool has_room(const struct strand *strand)
+static bool has_room(const struct search_context *context)
 {
-    return strand->kept + BLOCK_NODES <= strand->limit;
+    return context->kept + BLOCK_NODES <= context->limit;
 }
 
-static void make_room_for_children(struct strand *strand)
+static void make_room_for_children(struct search_context *context)
 {
-    struct step *step = &strand->step;
-    if (!has_room(strand)) {
-        strand->dive.tickets = NULL;
+    struct step *step = &context->step;
+    if (!has_room(context)) {
+        context->dfs.deferred = NULL;
         step->children = step->own.words;
         step->first_label = INHERIT_LABELS;
         return;
     }
-    step->children = frontier_block(&strand->frontier, strand->kept);
-    step->first_label = (int32_t)strand->kept;
-    strand->kept += BLOCK_NODES;
-    if (!has_room(strand))
+    step->children = frontier_block(&context->frontier, context->kept);
+    step->first_label = (int32_t)context->kept;
+    context->kept += BLOCK_NODES;
+    if (!has_room(context))
         return;
     // Table entries have long since pushed the next block out of the cache.
-    uint32_t *next = frontier_block(&strand->frontier, strand->kept);
-    for (int field = 0; field < strand->dive.fields; field++)
+    uint32_t *next = frontier_block(&context->frontier, context->kept);
+    for (int field = 0; field < context->dfs.fields; field++)
         __builtin_prefetch(next + field * BLOCK_NODES, 1);
 }
 
-enum strand_event strand_advance(struct strand *strand)
+enum search_context_event search_context_advance(struct search_context *context)
 {
-    struct dive *dive = &strand->dive;
-    unsigned goals = strand->stepper->settle(dive, &strand->step);
+    struct dfs *dfs = &context->dfs;
+    unsigned goals = context->stepper->settle(dfs, &context->step);
     if (goals) {
-        strand->goal = node_in_block(strand->step.children, (size_t)__builtin_ctz(goals));
-        return STRAND_SOLVED;
+        context->goal = node_in_block(context->step.children, (size_t)__builtin_ctz(goals));
+        return CONTEXT_SOLVED;
     }
-    while (dive->height < BLOCK_NODES / 2 && strand->waiting > 0)
-        take_up_tickets(strand);
-    if (dive->height == 0)
-        return STRAND_EXHAUSTED;
-    make_room_for_children(strand);
-    strand->stepper->propose(dive, &strand->step);
-    return STRAND_STEPPED;
+    while (dfs->height < BLOCK_NODES / 2 && context->waiting > 0)
+        take_up_entries(context);
+    if (dfs->height == 0)
+        return CONTEXT_EXHAUSTED;
+    make_room_for_children(context);
+    context->stepper->propose(dfs, &context->step);
+    return CONTEXT_STEPPED;
 }

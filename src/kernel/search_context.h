@@ -1,48 +1,49 @@
-// The opening of one board: IDA* that keeps its frontier (compare Bu and Korf, 2019). The moves
-// that one bound puts off are where the next starts, so no node is made twice. Once the kept nodes
-// reach their limit, the iteration ends without keeping more, and the frontier that it started from
-// is frozen. Every step has a fixed shape, so all of this depends on the board alone.
+// The frontier expansion of one board: IDA* that keeps its frontier (compare Bu and Korf, 2019).
+// The moves that one bound puts off are where the next starts, so no node is made twice. Once the
+// kept nodes reach their limit, the iteration ends without keeping more, and the frontier that it
+// started from is frozen. Every step has a fixed shape, so all of this depends on the board alone.
 #pragma once
 
 #include "kernel/frontier.h"
 
-struct strand {
+struct search_context {
     struct step step;
-    struct dive dive;
+    struct dfs dfs;
     const struct stepper *stepper;
     struct frontier frontier;
-    uint32_t waiting;     // how many of its tickets this iteration has yet to take up
-    uint32_t *put_off;    // this iteration's tickets
+    uint32_t waiting;     // how many of its frontier entries this iteration has yet to take up
+    uint32_t *put_off;    // this iteration's frontier entries
     uint32_t kept, limit; // nodes, counted in whole blocks
-    struct node goal;     // after STRAND_SOLVED
+    struct node goal;     // after CONTEXT_SOLVED
 };
 
-enum strand_event {
-    STRAND_STEPPED,
-    STRAND_SOLVED,
-    STRAND_EXHAUSTED, // the iteration is complete
+enum search_context_event {
+    CONTEXT_STEPPED,
+    CONTEXT_SOLVED,
+    CONTEXT_EXHAUSTED, // the iteration is complete
 };
 
-size_t strand_words(const struct model *model, uint32_t limit);
+size_t search_context_words(const struct model *model, uint32_t limit);
 /** `memory` holds that many words, zeroed. */
-void strand_init(struct strand *strand, uint32_t *memory, const struct model *model,
-                 const struct stepper *stepper, uint32_t limit);
+void search_context_init(struct search_context *context, uint32_t *memory,
+                         const struct model *model, const struct stepper *stepper, uint32_t limit);
 
 /** Sets a start node and its estimate in a lane of the block for each of the puzzle's boards, of
  *  which there are 1 to BLOCK_NODES. False if the tables prove wrong. */
-bool strand_place(const struct strand *strand, const struct board *const *boards, int count,
-                  struct block *starts, uint32_t *estimates, struct error *error);
+bool search_context_place(const struct search_context *context, const struct board *const *boards,
+                          int count, struct block *starts, uint32_t *estimates,
+                          struct error *error);
 
 /** Begins the first iteration, from a start that is not the goal. */
-void strand_begin(struct strand *strand, struct node start, uint32_t estimate);
+void search_context_begin(struct search_context *context, struct node start, uint32_t estimate);
 /** Settles the last step and proposes the next. */
-enum strand_event strand_advance(struct strand *strand);
-/** Begins the next iteration, after STRAND_EXHAUSTED and unless it is frozen. */
-void strand_deepen(struct strand *strand);
+enum search_context_event search_context_advance(struct search_context *context);
+/** Begins the next iteration, after CONTEXT_EXHAUSTED and unless it is frozen. */
+void search_context_deepen(struct search_context *context);
 
-static inline bool strand_is_frozen(const struct strand *strand)
+static inline bool search_context_is_at_limit(const struct search_context *context)
 {
-    return !strand->dive.tickets;
+    return !context->dfs.deferred;
 }
 
 /** Every solution has the parity of the first estimate. */

@@ -163,7 +163,7 @@ struct engine *wide_engine_open(const struct method *method, enum kernel_choice 
                             .tables = model->tables,
                             .workspace_create = create_workspace,
                             .workspace_destroy = workspace_destroy,
-                            .open = open_boards,
+                            .expand = expand_boards,
                             .search = search_subtrees,
                             .close = close_engine};
     *wide = (struct wide_engine){engine, model, model->steppers[kernel],

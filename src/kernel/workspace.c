@@ -2,13 +2,13 @@
 
 static size_t leftover_words(const struct model *model)
 {
-    return dive_stack_words(model, STEPS_IN_FLIGHT) / (size_t)model_fields(model);
+    return dfs_stack_words(model, STEPS_IN_FLIGHT) / (size_t)model_fields(model);
 }
 
 size_t workspace_bytes(const struct model *model, uint32_t frontier_limit)
 {
-    size_t words = STRANDS * strand_words(model, frontier_limit) +
-                   dive_stack_words(model, STEPS_IN_FLIGHT) + leftover_words(model) +
+    size_t words = SEARCH_CONTEXTS * search_context_words(model, frontier_limit) +
+                   dfs_stack_words(model, STEPS_IN_FLIGHT) + leftover_words(model) +
                    frontier_words(model, frontier_limit);
     return sizeof(struct workspace) + words * sizeof(uint32_t);
 }
@@ -23,18 +23,18 @@ struct workspace *workspace_create(const struct model *model, const struct stepp
     struct workspace *workspace = pages.data;
     workspace->pages = pages;
     uint32_t *memory = (uint32_t *)(workspace + 1);
-    for (int i = 0; i < STRANDS; i++) {
-        strand_init(&workspace->strands[i], memory, model, stepper, frontier_limit);
-        memory += strand_words(model, frontier_limit);
+    for (int i = 0; i < SEARCH_CONTEXTS; i++) {
+        search_context_init(&workspace->contexts[i], memory, model, stepper, frontier_limit);
+        memory += search_context_words(model, frontier_limit);
     }
     for (int i = 0; i < STEPS_IN_FLIGHT; i++) {
         workspace->steps[i].children = workspace->steps[i].own.words;
         workspace->steps[i].first_label = INHERIT_LABELS;
     }
-    workspace->dive = dive_over(memory, model, STEPS_IN_FLIGHT);
-    workspace->leftovers = memory + dive_stack_words(model, STEPS_IN_FLIGHT);
+    workspace->dfs = dfs_over(memory, model, STEPS_IN_FLIGHT);
+    workspace->leftovers = memory + dfs_stack_words(model, STEPS_IN_FLIGHT);
     memory = workspace->leftovers + leftover_words(model);
-    workspace->frozen = frontier_over(memory, model, frontier_limit);
+    workspace->split_frontier = frontier_over(memory, model, frontier_limit);
     return workspace;
 }
 
@@ -46,11 +46,11 @@ void workspace_destroy(void *workspace)
     pages_free(&pages);
 }
 
-void workspace_keep_frozen(struct workspace *workspace, struct strand *strand,
-                           const struct board *board)
+void workspace_keep_frontier(struct workspace *workspace, struct search_context *context,
+                             const struct board *board)
 {
-    struct frontier spare = workspace->frozen;
-    workspace->frozen = strand->frontier;
-    workspace->frozen_board = *board;
-    strand->frontier = spare;
+    struct frontier spare = workspace->split_frontier;
+    workspace->split_frontier = context->frontier;
+    workspace->split_board = *board;
+    context->frontier = spare;
 }

@@ -5,21 +5,22 @@
 #include "kernel/search_context.h"
 
 enum {
-    STRANDS = 3, // boards that take turns while they are opened: one for each part of a step
+    SEARCH_CONTEXTS =
+        3, // boards that take turns while they are opened: one for each part of a step
     STEPS_IN_FLIGHT = 4, // on one frozen board
-    STEPS_PER_LOOK = 96, // at the watch
+    STEPS_PER_POLL = 96, // at the poller
 };
 
 #define WORKSPACE_BYTES ((size_t)64 << 20)
 
 struct workspace {
-    struct strand strands[STRANDS];
+    struct search_context contexts[SEARCH_CONTEXTS];
 
     struct step steps[STEPS_IN_FLIGHT];
-    struct dive dive;
-    uint32_t *leftovers;       // room to sort the places of the dive's stack
-    struct frontier frozen;    // the last; it has no tickets before the first
-    struct board frozen_board; // whose it is
+    struct dfs dfs;
+    uint32_t *leftovers;            // room to sort the places of the depth-first search's stack
+    struct frontier split_frontier; // the last; it has no frontier entries before the first
+    struct board split_board;       // whose it is
 
     struct pages pages; // hold this struct too
 };
@@ -30,12 +31,12 @@ struct workspace *workspace_create(const struct model *model, const struct stepp
                                    uint32_t frontier_limit);
 void workspace_destroy(void *workspace);
 
-/** Takes over the frontier of a strand that has frozen. */
-void workspace_keep_frozen(struct workspace *workspace, struct strand *strand,
-                           const struct board *board);
+/** Takes over the frontier of a search context that has frozen. */
+void workspace_keep_frontier(struct workspace *workspace, struct search_context *context,
+                             const struct board *board);
 
 // The engine's `open` and `search`.
-bool open_boards(void *workspace, const struct feed *feed, struct watch *watch,
-                 struct error *error);
-bool search_subtrees(void *workspace, const struct assignment *assignment, struct watch *watch,
-                     struct findings *findings, struct error *error);
+bool expand_boards(void *workspace, const struct feed *feed, struct poller *poller,
+                   struct error *error);
+bool search_subtrees(void *workspace, const struct assignment *assignment, struct poller *poller,
+                     struct task_result *result, struct error *error);

@@ -1,5 +1,5 @@
-// The farm's post, over MPI. Rank 0 and each other rank also send pulses, so that a rank which has
-// died or frozen without its launcher's knowing cannot make the job hang.
+// The master's transport, over MPI. Rank 0 and each other rank also send heartbeats, so that a rank
+// which has died or frozen without its launcher's knowing cannot make the job hang.
 #pragma once
 
 #include "mpi/ranks.h"
@@ -12,6 +12,7 @@ struct last_word {
 };
 
 /** All ranks open it, and close it, together. False when memory runs out. */
-bool post_open(struct post *post, const struct ranks *ranks, struct last_word last_word);
+bool transport_open(struct transport *transport, const struct ranks *ranks,
+                    struct last_word last_word);
 /** Waits until all that was sent has arrived, and drops what nobody has received. */
-void post_close(struct post *post);
+void transport_close(struct transport *transport);

@@ -14,7 +14,7 @@ struct outbox {
 };
 
 struct courier {
-    struct post post;
+    struct transport transport;
     int group_size;
 
     struct bytes arrived;
@@ -27,15 +27,16 @@ struct courier {
     bool awaits_answer;
 };
 
-struct courier *courier_create(struct post post, int group_size)
+struct courier *courier_create(struct transport transport, int group_size)
 {
     struct courier *courier = malloc(sizeof *courier);
     if (!courier)
         return NULL;
-    *courier = (struct courier){.post = post,
-                                .group_size = group_size,
-                                .outboxes = calloc((size_t)post.ranks, sizeof *courier->outboxes),
-                                .due = calloc((size_t)post.ranks, sizeof *courier->due)};
+    *courier =
+        (struct courier){.transport = transport,
+                         .group_size = group_size,
+                         .outboxes = calloc((size_t)transport.ranks, sizeof *courier->outboxes),
+                         .due = calloc((size_t)transport.ranks, sizeof *courier->due)};
     if (courier->outboxes && courier->due)
         return courier;
     courier_destroy(courier);
@@ -60,14 +61,14 @@ static int relay_of(const struct courier *courier, int rank)
 /** The next rank on the way to rank 0. */
 static int rank_above(const struct courier *courier)
 {
-    int relay = relay_of(courier, courier->post.rank);
-    return relay == courier->post.rank ? 0 : relay;
+    int relay = relay_of(courier, courier->transport.rank);
+    return relay == courier->transport.rank ? 0 : relay;
 }
 
 /** The one below this rank that leads to `rank`. It will go with the next flush, even if empty. */
 static struct outbox *make_due(struct courier *courier, int rank)
 {
-    int next = courier->post.rank == 0 ? relay_of(courier, rank) : rank;
+    int next = courier->transport.rank == 0 ? relay_of(courier, rank) : rank;
     struct outbox *outbox = &courier->outboxes[next];
     if (!outbox->is_due)
         courier->due[courier->due_count++] = next;
@@ -103,7 +104,7 @@ void courier_send(struct courier *courier, const struct letter *letter)
     if (letter->kind == LETTER_STOP) { // its relay may have been released
         struct bytes alone = {0};
         put_letter(&alone, letter);
-        courier->post.send(courier->post.context, 0, &alone);
+        courier->transport.send(courier->transport.context, 0, &alone);
     } else if (letter_is_report(letter)) {
         put_letter(upward_bundle(courier), letter);
     } else {
@@ -113,31 +114,32 @@ void courier_send(struct courier *courier, const struct letter *letter)
 
 bool courier_flush(struct courier *courier)
 {
-    const struct post *post = &courier->post;
+    const struct transport *transport = &courier->transport;
     bool sent = courier->due_count > 0;
     for (int at = 0; at < courier->due_count; at++) {
         struct outbox *outbox = &courier->outboxes[courier->due[at]];
         outbox->is_due = false;
-        post->send(post->context, courier->due[at], &outbox->bundle);
+        transport->send(transport->context, courier->due[at], &outbox->bundle);
     }
     courier->due_count = 0;
-    if (post->rank == 0 || courier->awaits_answer)
+    if (transport->rank == 0 || courier->awaits_answer)
         return sent;
     struct bytes *upward = upward_bundle(courier);
     if (!upward->size && !upward->failed)
         return sent;
-    post->send(post->context, rank_above(courier), upward);
+    transport->send(transport->context, rank_above(courier), upward);
     courier->awaits_answer = rank_above(courier) == 0;
     return true;
 }
 
 static bool open_next_bundle(struct courier *courier)
 {
-    const struct post *post = &courier->post;
-    if (post->rank == 0)
+    const struct transport *transport = &courier->transport;
+    if (transport->rank == 0)
         courier_flush(courier); // the answer to the last
     int sender;
-    if (post->ranks == 1 || !post->receive(post->context, &sender, &courier->arrived))
+    if (transport->ranks == 1 ||
+        !transport->receive(transport->context, &sender, &courier->arrived))
         return false;
     courier->unread = cursor_over(&courier->arrived);
     courier->awaits_answer &= sender != 0;
@@ -150,7 +152,7 @@ bool courier_receive(struct courier *courier, struct letter *letter)
         if (!open_next_bundle(courier))
             return false;
     *letter = take_letter(&courier->unread);
-    if (courier->post.rank == 0 && letter_is_report(letter))
+    if (courier->transport.rank == 0 && letter_is_report(letter))
         make_due(courier, letter->rank);
     return true;
 }

@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 
 /** Carries bytes between ranks, in order between any two. Neither call waits. */
-struct post {
+struct transport {
     int rank, ranks;
     /** Takes the message's memory, and leaves it zeroed. */
     void (*send)(void *context, int rank, struct bytes *message);
@@ -43,7 +43,7 @@ struct courier;
 
 /** From rank 1 on, the first of each `group_size` ranks relays for the rest. NULL when memory runs
  *  out. */
-struct courier *courier_create(struct post post, int group_size);
+struct courier *courier_create(struct transport transport, int group_size);
 /** Takes NULL. */
 void courier_destroy(struct courier *courier);
 

@@ -1,31 +1,32 @@
 // Chooses when gangs work as such, and on what.
 #include "scheduler/scheduler_state.h"
 
-struct gang_state *engaged_gang_of(const struct schedule *schedule, int worker)
+struct gang_state *engaged_gang_of(const struct scheduler *scheduler, int worker)
 {
-    if (!schedule->works_in_gangs && !schedule->lot_count)
+    if (!scheduler->works_in_gangs && !scheduler->lot_count)
         return NULL;
-    int gang = roster_gang_of(schedule->roster, roster_address_of(schedule->roster, worker).rank);
+    int gang = topology_gang_of(scheduler->topology,
+                                topology_address_of(scheduler->topology, worker).rank);
     bool is_engaged =
-        gang != NO_GANG && (schedule->works_in_gangs || schedule->gangs[gang].lot_count);
-    return is_engaged ? &schedule->gangs[gang] : NULL;
+        gang != NO_GANG && (scheduler->works_in_gangs || scheduler->gangs[gang].lot_count);
+    return is_engaged ? &scheduler->gangs[gang] : NULL;
 }
 
-bool can_use_gangs(struct schedule *schedule, struct error *error)
+bool can_use_gangs(struct scheduler *scheduler, struct error *error)
 {
-    return schedule->split_count && schedule->split_count <= schedule->roster->gang_count &&
-           !has_board_to_open(schedule, error);
+    return scheduler->split_count && scheduler->split_count <= scheduler->topology->gang_count &&
+           !has_board_to_expand(scheduler, error);
 }
 
-static void free_members(struct schedule *schedule, struct gang_state *gang)
+static void free_members(struct scheduler *scheduler, struct gang_state *gang)
 {
     for (int worker = gang->members.first + gang->members.count; gang->benched;) {
-        if (!schedule->workers[--worker].is_benched)
+        if (!scheduler->workers[--worker].is_benched)
             continue;
-        schedule->workers[worker].is_benched = false;
-        schedule->idle[schedule->idle_count++] = worker;
+        scheduler->workers[worker].is_benched = false;
+        scheduler->idle[scheduler->idle_count++] = worker;
         gang->benched--;
-        schedule->benched_count--;
+        scheduler->benched_count--;
     }
 }
 
@@ -35,66 +36,67 @@ static bool wants_lot(const struct gang_state *gang)
     return gang->lot_count < MOST_LOTS && gang->waiting_slices <= gang->members.count;
 }
 
-static struct gang_state *neediest_gang(const struct schedule *schedule)
+static struct gang_state *neediest_gang(const struct scheduler *scheduler)
 {
-    struct gang_state *found = NULL, *end = schedule->gangs + schedule->roster->gang_count;
-    for (struct gang_state *gang = schedule->gangs; gang < end; gang++)
+    struct gang_state *found = NULL, *end = scheduler->gangs + scheduler->topology->gang_count;
+    for (struct gang_state *gang = scheduler->gangs; gang < end; gang++)
         if (wants_lot(gang) && (!found || gang->lot_count < found->lot_count))
             found = gang;
     return found;
 }
 
-static bool deal_lot(struct schedule *schedule, struct gang_state *gang, struct split_board *board,
-                     struct error *error)
+static bool deal_lot(struct scheduler *scheduler, struct gang_state *gang,
+                     struct split_board *board, struct error *error)
 {
     struct lot_loan lent = {.loan.board = board};
     struct lot lot;
-    schedule->attended_count += !board->lent;
+    scheduler->attended_count += !board->lent;
     gang->familiar = board;
-    if (!split_board_lend_lot(board, schedule->terms, workforce_of(schedule), gang->members.count,
-                              &lent.loan.slice, &lot, &lent.waiting_slices))
+    if (!split_board_lend_lot(board, scheduler->config, workforce_of(scheduler),
+                              gang->members.count, &lent.loan.slice, &lot, &lent.waiting_slices))
         return error_no_memory(error);
     while (gang->lots[lot.serial].loan.board)
         lot.serial++;
-    schedule->task.size = 0;
-    lot_encode(&lot, schedule->terms->puzzle.shape, &schedule->task);
-    if (schedule->task.failed)
+    scheduler->task.size = 0;
+    lot_encode(&lot, scheduler->config->puzzle.shape, &scheduler->task);
+    if (scheduler->task.failed)
         return error_no_memory(error);
     gang->lots[lot.serial] = lent;
     gang->waiting_slices += lent.waiting_slices;
     gang->expects_lots = true;
     gang->lot_count++;
-    schedule->lot_count++;
-    schedule->to_gangs.assign(schedule->to_gangs.context, (int)(gang - schedule->gangs),
-                              cursor_over(&schedule->task));
+    scheduler->lot_count++;
+    scheduler->to_gangs.assign(scheduler->to_gangs.context, (int)(gang - scheduler->gangs),
+                               cursor_over(&scheduler->task));
     return true;
 }
 
-static void say_none_is_left(struct schedule *schedule)
+static void say_none_is_left(struct scheduler *scheduler)
 {
-    for (int at = 0; at < schedule->roster->gang_count; at++) {
-        struct gang_state *gang = &schedule->gangs[at];
+    for (int at = 0; at < scheduler->topology->gang_count; at++) {
+        struct gang_state *gang = &scheduler->gangs[at];
         if (gang->expects_lots && gang->lot_count)
-            schedule->to_gangs.assign(schedule->to_gangs.context, at, (struct cursor){0});
+            scheduler->to_gangs.assign(scheduler->to_gangs.context, at, (struct cursor){0});
         gang->expects_lots = false;
     }
 }
 
-bool deal_to_gangs(struct schedule *schedule, struct error *error)
+bool deal_to_gangs(struct scheduler *scheduler, struct error *error)
 {
-    if (!schedule->works_in_gangs) {
-        for (int gang = 0; schedule->benched_count && gang < schedule->roster->gang_count; gang++)
-            if (!schedule->gangs[gang].lot_count)
-                free_members(schedule, &schedule->gangs[gang]);
+    if (!scheduler->works_in_gangs) {
+        for (int gang = 0; scheduler->benched_count && gang < scheduler->topology->gang_count;
+             gang++)
+            if (!scheduler->gangs[gang].lot_count)
+                free_members(scheduler, &scheduler->gangs[gang]);
         return true;
     }
-    for (struct gang_state *gang; (gang = neediest_gang(schedule));) {
-        struct split_board *board = board_to_join(schedule, gang->familiar);
+    for (struct gang_state *gang; (gang = neediest_gang(scheduler));) {
+        struct split_board *board = board_to_join(scheduler, gang->familiar);
         if (!board) {
-            say_none_is_left(schedule);
+            say_none_is_left(scheduler);
             break;
         }
-        if (!deal_lot(schedule, gang, board, error))
+        if (!deal_lot(scheduler, gang, board, error))
             return false;
     }
     return true;

@@ -4,39 +4,39 @@
 
 #include "scheduler/held_lot.h"
 
-/** Without a lot, a task of the schedule's. */
+/** Without a lot, a task of the scheduler's. */
 struct errand {
     struct held_lot *lot;
-    struct piece *piece;
+    struct work_item *item;
     bool cancelled;
 };
 
 struct member {
     uint64_t assigned, reported; // counts of tasks
     uint64_t slices;             // those of the assigned that came from lots
-    int passed;                  // the schedule's tasks that it holds
+    int passed;                  // the scheduler's tasks that it holds
     struct errand errands[TASKS_PER_WORKER];
 };
 
 struct foreman {
-    const struct terms *terms;
+    const struct search_config *config;
     struct worker_range gang;
     struct dispatch dispatch;
     struct lot_reporter reporter;
     struct held_lot *lots, *spare_lots; // the first: oldest first
     bool has_news, expects_lots;
-    struct findings findings;
+    struct task_result result;
     struct bytes message, scratch;
     struct member members[];
 };
 
-struct foreman *foreman_create(const struct terms *terms, struct worker_range gang,
+struct foreman *foreman_create(const struct search_config *config, struct worker_range gang,
                                struct dispatch dispatch, struct lot_reporter reporter)
 {
     struct foreman *foreman =
         calloc(1, sizeof *foreman + (size_t)gang.count * sizeof(struct member));
     if (foreman)
-        *foreman = (struct foreman){terms, gang, dispatch, .reporter = reporter};
+        *foreman = (struct foreman){config, gang, dispatch, .reporter = reporter};
     return foreman;
 }
 
@@ -55,7 +55,7 @@ void foreman_destroy(struct foreman *foreman)
         return;
     destroy_lots(foreman->lots);
     destroy_lots(foreman->spare_lots);
-    findings_free(&foreman->findings);
+    task_result_free(&foreman->result);
     bytes_free(&foreman->message);
     bytes_free(&foreman->scratch);
     free(foreman);
@@ -80,7 +80,7 @@ void foreman_pass_task(struct foreman *foreman, int worker, struct cursor task)
     assign(foreman, worker, task, (struct errand){0});
 }
 
-// The schedule counts only its own tasks. No slice is newer than one of them that is still held.
+// The scheduler counts only its own tasks. No slice is newer than one of them that is still held.
 void foreman_pass_cancel(struct foreman *foreman, int worker, uint64_t serial)
 {
     const struct member *member = member_of(foreman, worker);
@@ -111,7 +111,7 @@ static void hand_back_finished_lots(struct foreman *foreman)
             continue;
         }
         send_report(foreman, lot->order.serial,
-                    held_lot_report(lot, &foreman->findings, &foreman->scratch));
+                    held_lot_report(lot, &foreman->result, &foreman->scratch));
         *link = lot->next;
         lot->next = foreman->spare_lots;
         foreman->spare_lots = lot;
@@ -139,7 +139,7 @@ void foreman_take_lot(struct foreman *foreman, struct cursor encoded)
     foreman->expects_lots = encoded.size > 0;
     if (!foreman->expects_lots)
         return;
-    struct lot order = lot_decode(encoded, foreman->terms->puzzle.shape);
+    struct lot order = lot_decode(encoded, foreman->config->puzzle.shape);
     struct held_lot *lot = foreman->spare_lots ? foreman->spare_lots : calloc(1, sizeof *lot);
     if (!lot) {
         send_report(foreman, order.serial,
@@ -169,7 +169,7 @@ static void cancel_unwanted_slices(struct foreman *foreman)
         struct member *member = &foreman->members[at];
         for (uint64_t serial = member->reported; serial < member->assigned; serial++) {
             const struct errand *errand = &member->errands[serial % TASKS_PER_WORKER];
-            if (errand->lot && !held_lot_needs(errand->lot, errand->piece))
+            if (errand->lot && !held_lot_needs(errand->lot, errand->item))
                 cancel_slice(foreman, at, serial);
         }
     }
@@ -197,11 +197,11 @@ bool foreman_take_report(struct foreman *foreman, int worker, struct cursor repo
         member->passed--;
         return false;
     }
-    int64_t best = lot->ledger.cost;
-    held_lot_take_back(lot, errand.piece, worker, report, &foreman->findings);
-    if (lot->ledger.cost < best) {
+    int64_t best = lot->work_list.cost;
+    held_lot_take_back(lot, errand.item, worker, report, &foreman->result);
+    if (lot->work_list.cost < best) {
         send_report(foreman, lot->order.serial,
-                    held_lot_solution(lot, &foreman->findings, &foreman->scratch));
+                    held_lot_solution(lot, &foreman->result, &foreman->scratch));
         cancel_unwanted_slices(foreman);
     }
     review(foreman, lot);
@@ -219,10 +219,11 @@ static void deal_to_those_holding(struct foreman *foreman, uint64_t tasks)
         const struct member *member = &foreman->members[at];
         if (member->passed || member->assigned - member->reported != tasks)
             continue;
-        struct piece *piece = held_lot_lend(lot, foreman->terms->puzzle.shape, &foreman->message);
-        if (piece)
+        struct work_item *item =
+            held_lot_lend(lot, foreman->config->puzzle.shape, &foreman->message);
+        if (item)
             assign(foreman, foreman->gang.first + at, cursor_over(&foreman->message),
-                   (struct errand){lot, piece, false});
+                   (struct errand){lot, item, false});
         struct held_lot *next = first_to_lend(lot);
         review(foreman, lot);
         lot = next;

@@ -3,22 +3,23 @@
 void held_lot_begin(struct held_lot *lot, const struct lot *order)
 {
     *lot = (struct held_lot){.order = *order,
-                             .ledger = lot->ledger,
+                             .work_list = lot->work_list,
                              .cuts = lot->cuts,
                              .shares = lot->shares,
                              .failure = lot->failure};
     lot->order.assignment.subtrees = lot->order.cuts = (struct cursor){0};
     lot->cuts.size = lot->shares.size = lot->failure.size = 0;
     bytes_put(&lot->cuts, order->cuts.data, order->cuts.size);
-    if (ledger_begin_part(&lot->ledger, &order->assignment, order->floor, order->branch_and_bound))
-        lot->ledger.first->strain.is_stuck = true;
+    if (work_list_begin_part(&lot->work_list, &order->assignment, order->floor,
+                             order->branch_and_bound))
+        lot->work_list.first->strain.is_stuck = true;
     else
         lot->failure.failed = true;
 }
 
 void held_lot_free(struct held_lot *lot)
 {
-    ledger_free(&lot->ledger);
+    work_list_free(&lot->work_list);
     bytes_free(&lot->cuts);
     bytes_free(&lot->shares);
     bytes_free(&lot->failure);
@@ -27,7 +28,7 @@ void held_lot_free(struct held_lot *lot)
 // All gangs hand back their cancelled lots at once, and marks would be most of what rank 0 reads.
 void held_lot_cancel(struct held_lot *lot)
 {
-    lot->is_cancelled = lot->ledger.drops_marks = true;
+    lot->is_cancelled = lot->work_list.drops_marks = true;
 }
 
 static bool has_failed(const struct held_lot *lot)
@@ -37,18 +38,19 @@ static bool has_failed(const struct held_lot *lot)
 
 bool held_lot_is_open(const struct held_lot *lot)
 {
-    return !lot->is_cancelled && !has_failed(lot) && lot->ledger.effort.seconds < lot->order.budget;
+    return !lot->is_cancelled && !has_failed(lot) &&
+           lot->work_list.effort.seconds < lot->order.budget;
 }
 
 bool held_lot_can_lend(const struct held_lot *lot)
 {
-    return ledger_has_waiting(&lot->ledger) && held_lot_is_open(lot);
+    return work_list_has_waiting(&lot->work_list) && held_lot_is_open(lot);
 }
 
 bool held_lot_is_routine(const struct held_lot *lot)
 {
-    return !ledger_has_waiting(&lot->ledger) && !lot->is_cancelled && !has_failed(lot) &&
-           lot->ledger.cost == COST_NONE;
+    return !work_list_has_waiting(&lot->work_list) && !lot->is_cancelled && !has_failed(lot) &&
+           lot->work_list.cost == COST_NONE;
 }
 
 struct slice_pace held_lot_pace(const struct held_lot *lot)
@@ -66,32 +68,32 @@ static uint32_t cut_after(const struct held_lot *lot, uint32_t root)
     return NO_CUT;
 }
 
-struct piece *held_lot_lend(struct held_lot *lot, struct shape shape, struct bytes *encoded)
+struct work_item *held_lot_lend(struct held_lot *lot, struct shape shape, struct bytes *encoded)
 {
-    const struct piece *next = lot->ledger.first_waiting;
+    const struct work_item *next = lot->work_list.first_waiting;
     struct slice_plan plan = plan_slice(held_lot_pace(lot), next, cut_after(lot, next->first_root));
-    struct piece *piece = ledger_lend(&lot->ledger, plan.roots, plan.shares_branches);
+    struct work_item *item = work_list_assign(&lot->work_list, plan.roots, plan.shares_branches);
     encoded->size = 0;
-    if (piece)
-        task_encode(&(struct task){TASK_SUBTREES, plan.allowance,
-                                   .assignment = ledger_assignment(
-                                       &lot->ledger, &lot->order.assignment.query, piece)},
+    if (item)
+        task_encode(&(struct task){TASK_SUBTREES, plan.time_slice,
+                                   .assignment = work_list_assignment(
+                                       &lot->work_list, &lot->order.assignment.query, item)},
                     shape, encoded);
-    if (!piece || encoded->failed) {
+    if (!item || encoded->failed) {
         lot->failure.failed = true;
         return NULL;
     }
     lot->slices_out++;
-    return piece;
+    return item;
 }
 
-bool held_lot_needs(const struct held_lot *lot, const struct piece *piece)
+bool held_lot_needs(const struct held_lot *lot, const struct work_item *item)
 {
-    return !lot->is_cancelled && !ledger_is_needless(&lot->ledger, piece);
+    return !lot->is_cancelled && !work_list_is_needless(&lot->work_list, item);
 }
 
-void held_lot_take_back(struct held_lot *lot, struct piece *piece, int worker,
-                        struct cursor message, struct findings *findings)
+void held_lot_take_back(struct held_lot *lot, struct work_item *item, int worker,
+                        struct cursor message, struct task_result *result)
 {
     lot->slices_out--;
     struct report report;
@@ -105,62 +107,63 @@ void held_lot_take_back(struct held_lot *lot, struct piece *piece, int worker,
     lot->roots_begun += haul->made.roots_begun;
     share_put(&lot->shares, (struct share){worker, report.generated, report.busy_seconds});
     struct strain strain =
-        haul->made.seconds ? strain_after(haul->made) : strain_as_planned(lot->order.pace, piece);
-    lot->failure.failed = !findings_next(&haul->findings, findings) ||
-                          !ledger_settle(&lot->ledger, piece, findings, strain);
+        haul->made.seconds ? strain_after(haul->made) : strain_as_planned(lot->order.pace, item);
+    lot->failure.failed = !task_result_next(&haul->result, result) ||
+                          !work_list_complete(&lot->work_list, item, result, strain);
 }
 
-static void note_solution(struct findings *findings, const struct ledger *ledger)
+static void note_solution(struct task_result *result, const struct work_list *work_list)
 {
-    findings->cost = ledger->cost;
-    bytes_put(&findings->moves, ledger->moves.data, ledger->moves.size);
+    result->cost = work_list->cost;
+    bytes_put(&result->moves, work_list->moves.data, work_list->moves.size);
 }
 
-struct lot_report held_lot_solution(const struct held_lot *lot, struct findings *findings,
+struct lot_report held_lot_solution(const struct held_lot *lot, struct task_result *result,
                                     struct bytes *encoded)
 {
-    findings_clear(findings);
-    note_solution(findings, &lot->ledger);
+    task_result_clear(result);
+    note_solution(result, &lot->work_list);
     encoded->size = 0;
-    findings_encode(findings, encoded);
-    return (struct lot_report){.stage = LOT_SOLVED, .haul.findings = cursor_over(encoded)};
+    task_result_encode(result, encoded);
+    return (struct lot_report){.stage = LOT_SOLVED, .haul.result = cursor_over(encoded)};
 }
 
 // Effort stays on its side of every leftover, in which a solution may yet be found.
-static void retell(const struct ledger *ledger, struct findings *findings, struct bytes *encoded)
+static void retell(const struct work_list *work_list, struct task_result *result,
+                   struct bytes *encoded)
 {
-    findings_clear(findings);
-    for (const struct piece *piece = ledger->first; piece; piece = piece->next) {
-        if (piece->state == PIECE_SEARCHED) {
-            if (!ledger->drops_marks)
-                marks_append(&findings->marks, findings->effort.expanded, marks_in(&piece->marks));
-            effort_add(&findings->effort, piece->effort);
+    task_result_clear(result);
+    for (const struct work_item *item = work_list->first; item; item = item->next) {
+        if (item->state == ITEM_SEARCHED) {
+            if (!work_list->drops_marks)
+                marks_append(&result->marks, result->effort.expanded, marks_in(&item->marks));
+            effort_add(&result->effort, item->effort);
         } else {
-            bytes_put(&findings->before, piece->subtrees.data, piece->subtrees.size);
+            bytes_put(&result->before, item->subtrees.data, item->subtrees.size);
         }
-        const struct piece *next = piece->next;
-        bool meets_solution =
-            ledger->cost != COST_NONE && !piece->after_solution && (!next || next->after_solution);
+        const struct work_item *next = item->next;
+        bool meets_solution = work_list->cost != COST_NONE && !item->after_solution &&
+                              (!next || next->after_solution);
         if (meets_solution)
-            note_solution(findings, ledger);
+            note_solution(result, work_list);
         if (!next || meets_solution ||
-            (findings->before.size && next->state == PIECE_SEARCHED &&
+            (result->before.size && next->state == ITEM_SEARCHED &&
              (next->effort.generated || next->effort.expanded))) {
-            findings->overflow = ledger->overflow;
-            findings_encode(findings, encoded);
-            findings_clear(findings);
+            result->overflow = work_list->overflow;
+            task_result_encode(result, encoded);
+            task_result_clear(result);
         }
     }
 }
 
-struct lot_report held_lot_report(const struct held_lot *lot, struct findings *findings,
+struct lot_report held_lot_report(const struct held_lot *lot, struct task_result *result,
                                   struct bytes *encoded)
 {
     encoded->size = 0;
     if (!has_failed(lot))
-        retell(&lot->ledger, findings, encoded);
-    struct progress_made made = {lot->roots_begun, lot->ledger.waiting.roots,
-                                 lot->ledger.effort.seconds};
+        retell(&lot->work_list, result, encoded);
+    struct progress_made made = {lot->roots_begun, lot->work_list.waiting.roots,
+                                 lot->work_list.effort.seconds};
     return (struct lot_report){.stage = LOT_OVER,
                                cursor_over(&lot->failure),
                                {cursor_over(encoded), made},

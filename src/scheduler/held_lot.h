@@ -1,5 +1,5 @@
-// A lot in a foreman's hands. Its own ledger keeps the slices in search order, so that the board's
-// ledger can take them back as if it had lent each one itself.
+// A lot in a foreman's hands. Its own work list keeps the slices in search order, so that the
+// board's work list can take them back as if it had lent each one itself.
 #pragma once
 
 #include "scheduler/messages.h"
@@ -7,8 +7,8 @@
 /** Starts as all zeros, and can be used for one lot after another. */
 struct held_lot {
     struct held_lot *next;
-    struct lot order; // its subtrees are in the ledger, and its cuts below
-    struct ledger ledger;
+    struct lot order; // its subtrees are in the work list, and its cuts below
+    struct work_list work_list;
     struct bytes cuts;
     int slices_out;
     bool is_dealt_out, is_cancelled, is_hurried;
@@ -30,16 +30,16 @@ bool held_lot_can_lend(const struct held_lot *lot);
 bool held_lot_is_routine(const struct held_lot *lot);
 struct slice_pace held_lot_pace(const struct held_lot *lot);
 /** Replaces the contents of `encoded` with a task. NULL on a failure. */
-struct piece *held_lot_lend(struct held_lot *lot, struct shape shape, struct bytes *encoded);
-bool held_lot_needs(const struct held_lot *lot, const struct piece *piece);
+struct work_item *held_lot_lend(struct held_lot *lot, struct shape shape, struct bytes *encoded);
+bool held_lot_needs(const struct held_lot *lot, const struct work_item *item);
 
-// These use `findings` as room to work in, and a report borrows from `encoded`.
+// These use `result` as room to work in, and a report borrows from `encoded`.
 
-void held_lot_take_back(struct held_lot *lot, struct piece *piece, int worker,
-                        struct cursor message, struct findings *findings);
+void held_lot_take_back(struct held_lot *lot, struct work_item *item, int worker,
+                        struct cursor message, struct task_result *result);
 /** Its best solution so far, of which it must have one. */
-struct lot_report held_lot_solution(const struct held_lot *lot, struct findings *findings,
+struct lot_report held_lot_solution(const struct held_lot *lot, struct task_result *result,
                                     struct bytes *encoded);
 /** Once no slice is out. */
-struct lot_report held_lot_report(const struct held_lot *lot, struct findings *findings,
+struct lot_report held_lot_report(const struct held_lot *lot, struct task_result *result,
                                   struct bytes *encoded);

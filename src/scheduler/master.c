@@ -5,160 +5,164 @@
 #include "base/clock.h"
 #include "scheduler/thread_pool.h"
 
-struct farm {
-    struct farm_plan plan;
-    struct roster roster;
-    struct team *team;
+struct master {
+    struct master_plan plan;
+    struct topology topology;
+    struct thread_pool *pool;
     struct courier *courier;
-    struct schedule *schedule;
-    const struct clerk *clerk;
-    farm_chore *chore;
+    struct scheduler *scheduler;
+    const struct work_source *source;
+    progress_step *step;
     bool asked_to_stop;
 };
 
 static void order_task(void *context, int worker, struct cursor task)
 {
-    struct farm *farm = context;
-    struct address to = roster_address_of(&farm->roster, worker);
+    struct master *master = context;
+    struct address to = topology_address_of(&master->topology, worker);
     if (to.rank == 0)
-        team_assign(farm->team, to.thread, task);
+        thread_pool_assign(master->pool, to.thread, task);
     else
-        courier_send(farm->courier,
+        courier_send(master->courier,
                      &(struct letter){LETTER_TASK, to.rank, to.thread, .body = task});
 }
 
 static void cancel_task(void *context, int worker, uint64_t serial)
 {
-    struct farm *farm = context;
-    struct address to = roster_address_of(&farm->roster, worker);
+    struct master *master = context;
+    struct address to = topology_address_of(&master->topology, worker);
     if (to.rank == 0)
-        team_cancel(farm->team, to.thread, serial);
+        thread_pool_cancel(master->pool, to.thread, serial);
     else
-        courier_send(farm->courier,
+        courier_send(master->courier,
                      &(struct letter){LETTER_CANCEL, to.rank, to.thread, .serial = serial});
 }
 
 static void order_lot(void *context, int gang, struct cursor lot)
 {
-    struct farm *farm = context;
-    courier_send(farm->courier,
-                 &(struct letter){LETTER_LOT, roster_foreman(&farm->roster, gang), .body = lot});
+    struct master *master = context;
+    courier_send(
+        master->courier,
+        &(struct letter){LETTER_LOT, topology_foreman(&master->topology, gang), .body = lot});
 }
 
 static void cancel_lot(void *context, int gang, uint64_t serial)
 {
-    struct farm *farm = context;
-    courier_send(
-        farm->courier,
-        &(struct letter){LETTER_CANCEL_LOT, roster_foreman(&farm->roster, gang), .serial = serial});
+    struct master *master = context;
+    courier_send(master->courier,
+                 &(struct letter){LETTER_CANCEL_LOT, topology_foreman(&master->topology, gang),
+                                  .serial = serial});
 }
 
-struct farm *farm_create(const struct farm_plan *plan)
+struct master *master_create(const struct master_plan *plan)
 {
-    struct farm *farm = calloc(1, sizeof *farm);
-    if (!farm)
+    struct master *master = calloc(1, sizeof *master);
+    if (!master)
         return NULL;
-    farm->plan = *plan;
-    if (roster_init(&farm->roster, plan->post.ranks, plan->threads) &&
-        (farm->team = team_create(plan->engine, plan->terms, plan->threads[0])) &&
-        (farm->courier = courier_create(plan->post, farm->roster.group_size)) &&
-        (farm->schedule = schedule_create(plan->terms, plan->engine->splits, &farm->roster,
-                                          (struct dispatch){order_task, cancel_task, farm},
-                                          (struct dispatch){order_lot, cancel_lot, farm})))
-        return farm;
-    farm_destroy(farm);
+    master->plan = *plan;
+    if (topology_init(&master->topology, plan->transport.ranks, plan->threads) &&
+        (master->pool = thread_pool_create(plan->engine, plan->config, plan->threads[0])) &&
+        (master->courier = courier_create(plan->transport, master->topology.group_size)) &&
+        (master->scheduler = scheduler_create(plan->config, plan->engine->splits, &master->topology,
+                                              (struct dispatch){order_task, cancel_task, master},
+                                              (struct dispatch){order_lot, cancel_lot, master})))
+        return master;
+    master_destroy(master);
     return NULL;
 }
 
-void farm_destroy(struct farm *farm)
+void master_destroy(struct master *master)
 {
-    if (!farm)
+    if (!master)
         return;
-    if (farm->schedule) {
-        for (int rank = farm->plan.post.ranks - 1; rank > 0; rank--)
-            courier_send(farm->courier, &(struct letter){LETTER_RELEASE, .rank = rank});
-        courier_flush(farm->courier);
+    if (master->scheduler) {
+        for (int rank = master->plan.transport.ranks - 1; rank > 0; rank--)
+            courier_send(master->courier, &(struct letter){LETTER_RELEASE, .rank = rank});
+        courier_flush(master->courier);
     }
-    schedule_destroy(farm->schedule);
-    team_destroy(farm->team);
-    courier_destroy(farm->courier);
-    roster_free(&farm->roster);
-    free(farm);
+    scheduler_destroy(master->scheduler);
+    thread_pool_destroy(master->pool);
+    courier_destroy(master->courier);
+    topology_free(&master->topology);
+    free(master);
 }
 
-static void take_in(struct farm *farm, const struct letter *letter, double now)
+static void take_in(struct master *master, const struct letter *letter, double now)
 {
-    const struct roster *roster = &farm->roster;
+    const struct topology *topology = &master->topology;
     if (letter->kind == LETTER_STOP)
-        farm->asked_to_stop = true;
+        master->asked_to_stop = true;
     else if (letter->kind == LETTER_LOT_REPORT)
-        schedule_lot_report(farm->schedule, roster_gang_of(roster, letter->rank), letter->body,
-                            now);
+        scheduler_lot_report(master->scheduler, topology_gang_of(topology, letter->rank),
+                             letter->body, now);
     else
-        schedule_report(farm->schedule,
-                        roster_worker_at(roster, (struct address){letter->rank, letter->thread}),
-                        letter->body, now);
+        scheduler_report(
+            master->scheduler,
+            topology_worker_at(topology, (struct address){letter->rank, letter->thread}),
+            letter->body, now);
 }
 
-// One round at most, so that a flood of reports cannot hold up the chore or a stop.
-static bool take_in_reports(struct farm *farm, double now)
+// One round at most, so that a flood of reports cannot hold up the progress step or a stop.
+static bool take_in_reports(struct master *master, double now)
 {
     int own = 0, posted = 0;
     for (struct letter letter = {.kind = LETTER_REPORT};
-         own < TASKS_PER_WORKER * farm->plan.threads[0] &&
-         team_collect(farm->team, &letter.thread, &letter.body);
+         own < TASKS_PER_WORKER * master->plan.threads[0] &&
+         thread_pool_collect(master->pool, &letter.thread, &letter.body);
          own++)
-        take_in(farm, &letter, now);
+        take_in(master, &letter, now);
     for (struct letter letter;
-         posted <= farm->plan.post.ranks && courier_receive(farm->courier, &letter); posted++)
-        take_in(farm, &letter, now);
+         posted <= master->plan.transport.ranks && courier_receive(master->courier, &letter);
+         posted++)
+        take_in(master, &letter, now);
     return own + posted > 0;
 }
 
-static enum errands_outcome leading_errands(void *context, bool searching)
+static enum progress_outcome make_progress(void *context, bool searching)
 {
-    struct farm *farm = context;
+    struct master *master = context;
     struct error error;
-    if (farm->asked_to_stop || farm_plan_says_stop(&farm->plan)) {
+    if (master->asked_to_stop || master_plan_says_stop(&master->plan)) {
         (void)error_stopped(&error);
-        schedule_stop(farm->schedule, &error);
+        scheduler_stop(master->scheduler, &error);
     }
     double now = clock_seconds();
-    bool active = take_in_reports(farm, now), more = false;
-    if (farm->chore && schedule_outcome(farm->schedule)->fault == FAULT_NONE &&
-        !farm->chore(farm->clerk->context, &more, &error))
-        schedule_stop(farm->schedule, &error);
-    schedule_tick(farm->schedule, now);
-    courier_flush(farm->courier);
+    bool active = take_in_reports(master, now), more = false;
+    if (master->step && scheduler_outcome(master->scheduler)->fault == FAULT_NONE &&
+        !master->step(master->source->context, &more, &error))
+        scheduler_stop(master->scheduler, &error);
+    scheduler_tick(master->scheduler, now);
+    courier_flush(master->courier);
     if (active || more || searching)
-        return ERRANDS_ACTIVE;
-    return schedule_is_over(farm->schedule) ? ERRANDS_OVER : ERRANDS_QUIET;
+        return PROGRESS_ACTIVE;
+    return scheduler_is_over(master->scheduler) ? PROGRESS_OVER : PROGRESS_QUIET;
 }
 
-bool farm_run(struct farm *farm, const struct clerk *clerk, farm_chore *chore, struct error *error)
+bool master_run(struct master *master, const struct work_source *source, progress_step *step,
+                struct error *error)
 {
-    farm->clerk = clerk;
-    farm->chore = chore;
-    schedule_begin(farm->schedule, clerk, clock_seconds());
-    team_run(farm->team, leading_errands, farm);
-    const struct error *outcome = schedule_outcome(farm->schedule);
+    master->source = source;
+    master->step = step;
+    scheduler_begin(master->scheduler, source, clock_seconds());
+    thread_pool_run(master->pool, make_progress, master);
+    const struct error *outcome = scheduler_outcome(master->scheduler);
     if (outcome->fault == FAULT_NONE)
         return true;
     *error = *outcome;
     return false;
 }
 
-int farm_workers(const struct farm *farm)
+int master_workers(const struct master *master)
 {
-    return farm->roster.workers;
+    return master->topology.workers;
 }
 
-struct tally farm_tally(const struct farm *farm, int rank)
+struct tally master_tally(const struct master *master, int rank)
 {
     struct tally total = {0};
-    struct worker_range workers = roster_rank(&farm->roster, rank);
+    struct worker_range workers = topology_rank(&master->topology, rank);
     for (int worker = workers.first; worker < workers.first + workers.count; worker++) {
-        struct tally tally = schedule_tally(farm->schedule, worker);
+        struct tally tally = scheduler_tally(master->scheduler, worker);
         total.boards += tally.boards;
         total.slices += tally.slices;
         total.generated += tally.generated;
@@ -167,7 +171,7 @@ struct tally farm_tally(const struct farm *farm, int rank)
     return total;
 }
 
-struct longest_board farm_longest_board(const struct farm *farm)
+struct longest_board master_longest_board(const struct master *master)
 {
-    return schedule_longest_board(farm->schedule);
+    return scheduler_longest_board(master->scheduler);
 }

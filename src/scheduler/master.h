@@ -1,4 +1,5 @@
-// Rank 0: joins the schedule to its own team, and to the outposts that are the other ranks.
+// Rank 0: joins the scheduler to its own thread pool, and to the worker ranks that are the other
+// ranks.
 #pragma once
 
 #include <stdatomic.h>
@@ -6,34 +7,35 @@
 #include "scheduler/courier.h"
 #include "scheduler/scheduler.h"
 
-struct farm_plan {
+struct master_plan {
     const struct engine *engine;
-    const struct terms *terms;
-    struct post post;        // needs no functions for a single rank
-    const int *threads;      // of each rank
-    const atomic_bool *stop; // may be NULL; once set on any rank, it stops the batch
+    const struct search_config *config;
+    struct transport transport; // needs no functions for a single rank
+    const int *threads;         // of each rank
+    const atomic_bool *stop;    // may be NULL; once set on any rank, it stops the batch
 };
 
-static inline bool farm_plan_says_stop(const struct farm_plan *plan)
+static inline bool master_plan_says_stop(const struct master_plan *plan)
 {
     return plan->stop && atomic_load(plan->stop);
 }
 
 /** Rank 0's other work, such as writing results. Called very often; does a little each time, and
  *  sets `*more` if there is more to do at once. */
-typedef bool farm_chore(void *context, bool *more, struct error *error);
+typedef bool progress_step(void *context, bool *more, struct error *error);
 
-struct farm;
+struct master;
 
 /** Borrows all that the plan points to. NULL when memory runs out. */
-struct farm *farm_create(const struct farm_plan *plan);
-/** Releases the outposts. Takes NULL. */
-void farm_destroy(struct farm *farm);
+struct master *master_create(const struct master_plan *plan);
+/** Releases the worker ranks. Takes NULL. */
+void master_destroy(struct master *master);
 
-/** Has all the clerk's boards answered. `chore`, which may be NULL, gets the clerk's
+/** Has all the work source's boards answered. `step`, which may be NULL, gets the work source's
  *  context. One batch can follow another. */
-bool farm_run(struct farm *farm, const struct clerk *clerk, farm_chore *chore, struct error *error);
+bool master_run(struct master *master, const struct work_source *source, progress_step *step,
+                struct error *error);
 
-int farm_workers(const struct farm *farm);
-struct tally farm_tally(const struct farm *farm, int rank);
-struct longest_board farm_longest_board(const struct farm *farm);
+int master_workers(const struct master *master);
+struct tally master_tally(const struct master *master, int rank);
+struct longest_board master_longest_board(const struct master *master);

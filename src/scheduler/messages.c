@@ -37,7 +37,7 @@ static struct assignment take_assignment(struct cursor *message, struct shape sh
 
 static void put_haul(struct bytes *bytes, const struct haul *haul)
 {
-    put_cursor(bytes, haul->findings);
+    put_cursor(bytes, haul->result);
     bytes_put_count(bytes, haul->made.roots_begun);
     bytes_put_count(bytes, haul->made.roots_left);
     bytes_put_real(bytes, haul->made.seconds);
@@ -45,7 +45,7 @@ static void put_haul(struct bytes *bytes, const struct haul *haul)
 
 static struct haul take_haul(struct cursor *message)
 {
-    struct haul haul = {.findings = cursor_sized(message)};
+    struct haul haul = {.result = cursor_sized(message)};
     haul.made.roots_begun = cursor_count(message);
     haul.made.roots_left = cursor_count(message);
     haul.made.seconds = cursor_real(message);
@@ -55,9 +55,9 @@ static struct haul take_haul(struct cursor *message)
 void task_encode(const struct task *task, struct shape shape, struct bytes *bytes)
 {
     bytes_put_count(bytes, task->kind);
-    bytes_put_real(bytes, task->allowance);
+    bytes_put_real(bytes, task->time_slice);
     if (task->kind == TASK_BOARDS)
-        put_cursor(bytes, task->pursuits);
+        put_cursor(bytes, task->searches);
     else
         put_assignment(bytes, &task->assignment, shape);
 }
@@ -65,9 +65,9 @@ void task_encode(const struct task *task, struct shape shape, struct bytes *byte
 bool task_decode(struct cursor message, struct shape shape, struct task *task)
 {
     *task = (struct task){.kind = (enum task_kind)cursor_count_up_to(&message, TASK_SUBTREES)};
-    task->allowance = cursor_real(&message);
+    task->time_slice = cursor_real(&message);
     if (task->kind == TASK_BOARDS)
-        task->pursuits = cursor_sized(&message);
+        task->searches = cursor_sized(&message);
     else
         task->assignment = take_assignment(&message, shape);
     return !message.failed;
@@ -80,7 +80,7 @@ void report_encode(const struct report *report, struct bytes *bytes)
     put_cursor(bytes, report->failure);
     bytes_put_count(bytes, report->answer_count);
     put_cursor(bytes, report->answers);
-    put_cursor(bytes, report->to_open);
+    put_cursor(bytes, report->to_expand);
     put_cursor(bytes, report->split);
     put_haul(bytes, &report->haul);
 }
@@ -92,34 +92,34 @@ bool report_decode(struct cursor message, struct report *report)
     report->failure = cursor_sized(&message);
     report->answer_count = cursor_count(&message);
     report->answers = cursor_sized(&message);
-    report->to_open = cursor_sized(&message);
+    report->to_expand = cursor_sized(&message);
     report->split = cursor_sized(&message);
     report->haul = take_haul(&message);
     return !message.failed;
 }
 
-void findings_encode(const struct findings *findings, struct bytes *bytes)
+void task_result_encode(const struct task_result *result, struct bytes *bytes)
 {
-    effort_encode(findings->effort, bytes);
-    bytes_put_integer(bytes, findings->overflow);
-    bytes_put_integer(bytes, findings->cost);
-    put_cursor(bytes, cursor_over(&findings->before));
-    put_cursor(bytes, cursor_over(&findings->moves));
-    put_cursor(bytes, cursor_over(&findings->after));
-    put_cursor(bytes, cursor_over(&findings->marks));
+    effort_encode(result->effort, bytes);
+    bytes_put_integer(bytes, result->overflow);
+    bytes_put_integer(bytes, result->cost);
+    put_cursor(bytes, cursor_over(&result->before));
+    put_cursor(bytes, cursor_over(&result->moves));
+    put_cursor(bytes, cursor_over(&result->after));
+    put_cursor(bytes, cursor_over(&result->marks));
 }
 
-bool findings_next(struct cursor *run, struct findings *findings)
+bool task_result_next(struct cursor *run, struct task_result *result)
 {
-    findings_clear(findings);
-    findings->effort = effort_decode(run);
-    findings->overflow = cursor_integer(run);
-    findings->cost = cursor_integer(run);
-    copy_sized(run, &findings->before);
-    copy_sized(run, &findings->moves);
-    copy_sized(run, &findings->after);
-    copy_sized(run, &findings->marks);
-    return !run->failed && !findings_failed(findings);
+    task_result_clear(result);
+    result->effort = effort_decode(run);
+    result->overflow = cursor_integer(run);
+    result->cost = cursor_integer(run);
+    copy_sized(run, &result->before);
+    copy_sized(run, &result->moves);
+    copy_sized(run, &result->after);
+    copy_sized(run, &result->marks);
+    return !run->failed && !task_result_failed(result);
 }
 
 void lot_encode(const struct lot *lot, struct shape shape, struct bytes *bytes)
@@ -185,10 +185,10 @@ struct share share_next(struct cursor *run)
     return share;
 }
 
-void pursuit_list_put(struct bytes *list, const struct pursuit *pursuit, const struct terms *terms,
-                      struct bytes *scratch)
+void board_search_list_put(struct bytes *list, const struct board_search *search,
+                           const struct search_config *config, struct bytes *scratch)
 {
     scratch->size = 0;
-    pursuit_encode(pursuit, terms, scratch);
+    board_search_encode(search, config, scratch);
     put_cursor(list, cursor_over(scratch));
 }

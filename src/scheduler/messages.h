@@ -1,4 +1,4 @@
-// What the schedule and its workers say to each other. Both ends are one build of the program, so
+// What the scheduler and its workers say to each other. Both ends are one build of the program, so
 // these bytes are no lasting format.
 #pragma once
 
@@ -20,14 +20,14 @@ enum task_kind { TASK_BOARDS, TASK_SUBTREES };
 /** Cursors borrow from whatever the message was read from. */
 struct task {
     enum task_kind kind;
-    double allowance;             // seconds, after which the worker hands back what is left
-    struct cursor pursuits;       // TASK_BOARDS: each one sized
+    double time_slice;            // seconds, after which the worker hands back what is left
+    struct cursor searches;       // TASK_BOARDS: each one sized
     struct assignment assignment; // TASK_SUBTREES
 };
 
 /** What came of subtrees that were lent. */
 struct haul {
-    struct cursor findings; // a run of them, in search order; a worker gives one
+    struct cursor result; // a run of them, in search order; a worker gives one
     struct progress_made made;
 };
 
@@ -39,7 +39,7 @@ struct report {
     // TASK_BOARDS
     uint64_t answer_count;
     struct cursor answers;
-    struct cursor to_open, split; // unfinished pursuits, each one sized
+    struct cursor to_expand, split; // unfinished board searches, each one sized
 
     struct haul haul; // TASK_SUBTREES
 };
@@ -48,7 +48,7 @@ struct report {
 struct lot {
     uint64_t serial; // no two that a gang holds have the same
     struct assignment assignment;
-    int64_t floor; // these two as in the ledger that lent it
+    int64_t floor; // these two as in the work list that lent it
     bool branch_and_bound;
     struct slice_pace pace;
     double budget;      // seconds of search, after which the gang hands back what is left
@@ -82,8 +82,8 @@ bool task_decode(struct cursor message, struct shape shape, struct task *task);
 void report_encode(const struct report *report, struct bytes *bytes);
 bool report_decode(struct cursor message, struct report *report);
 
-void findings_encode(const struct findings *findings, struct bytes *bytes);
-bool findings_next(struct cursor *run, struct findings *findings);
+void task_result_encode(const struct task_result *result, struct bytes *bytes);
+bool task_result_next(struct cursor *run, struct task_result *result);
 
 void lot_encode(const struct lot *lot, struct shape shape, struct bytes *bytes);
 struct lot lot_decode(struct cursor message, struct shape shape);
@@ -94,6 +94,6 @@ bool lot_report_decode(struct cursor message, struct lot_report *report);
 void share_put(struct bytes *run, struct share share);
 struct share share_next(struct cursor *run);
 
-/** Adds a pursuit to a list of sized ones, by way of `scratch`. */
-void pursuit_list_put(struct bytes *list, const struct pursuit *pursuit, const struct terms *terms,
-                      struct bytes *scratch);
+/** Adds a board search to a list of sized ones, by way of `scratch`. */
+void board_search_list_put(struct bytes *list, const struct board_search *search,
+                           const struct search_config *config, struct bytes *scratch);

@@ -6,100 +6,100 @@
 
 #define TICK_SECONDS 0.002
 
-// Checkpoints come every second at first. They thin out as a board grows old or its ledger long, so
-// that a day's journal stays small while a kill still costs a hundredth of the work at most.
+// Checkpoints come every second at first. They thin out as a board grows old or its work list long,
+// so that a day's journal stays small while a kill still costs a hundredth of the work at most.
 #define SHORTEST_CHECKPOINT_GAP 1.0
 #define LONGEST_CHECKPOINT_GAP 60.0
 #define CHECKPOINT_GAP_PER_SECOND_SPENT 0.01
 #define CHECKPOINT_BYTES_PER_SECOND 50e3
 
-struct schedule *schedule_create(const struct terms *terms, bool engine_splits,
-                                 const struct roster *roster, struct dispatch to_workers,
-                                 struct dispatch to_gangs)
+struct scheduler *scheduler_create(const struct search_config *config, bool engine_splits,
+                                   const struct topology *topology, struct dispatch to_workers,
+                                   struct dispatch to_gangs)
 {
-    struct schedule *schedule = malloc(sizeof *schedule);
-    if (!schedule)
+    struct scheduler *scheduler = malloc(sizeof *scheduler);
+    if (!scheduler)
         return NULL;
-    *schedule = (struct schedule){
-        terms,
+    *scheduler = (struct scheduler){
+        config,
         engine_splits,
-        roster,
+        topology,
         to_workers,
         to_gangs,
-        .workers = calloc((size_t)roster->workers, sizeof *schedule->workers),
-        .tallies = calloc((size_t)roster->workers, sizeof *schedule->tallies),
-        .idle = calloc((size_t)roster->workers, sizeof *schedule->idle),
-        .gangs = calloc((size_t)roster->gang_count + 1, sizeof *schedule->gangs),
-        .lots = calloc((size_t)roster->gang_count * MOST_LOTS + 1, sizeof *schedule->lots)};
-    if (!schedule->workers || !schedule->tallies || !schedule->idle || !schedule->gangs ||
-        !schedule->lots) {
-        schedule_destroy(schedule);
+        .workers = calloc((size_t)topology->workers, sizeof *scheduler->workers),
+        .tallies = calloc((size_t)topology->workers, sizeof *scheduler->tallies),
+        .idle = calloc((size_t)topology->workers, sizeof *scheduler->idle),
+        .gangs = calloc((size_t)topology->gang_count + 1, sizeof *scheduler->gangs),
+        .lots = calloc((size_t)topology->gang_count * MOST_LOTS + 1, sizeof *scheduler->lots)};
+    if (!scheduler->workers || !scheduler->tallies || !scheduler->idle || !scheduler->gangs ||
+        !scheduler->lots) {
+        scheduler_destroy(scheduler);
         return NULL;
     }
-    for (int worker = roster->workers; worker--;)
-        schedule->idle[schedule->idle_count++] = worker;
-    for (int gang = 0; gang < roster->gang_count; gang++)
-        schedule->gangs[gang] = (struct gang_state){roster_gang(roster, gang),
-                                                    .lots = schedule->lots + gang * MOST_LOTS};
-    return schedule;
+    for (int worker = topology->workers; worker--;)
+        scheduler->idle[scheduler->idle_count++] = worker;
+    for (int gang = 0; gang < topology->gang_count; gang++)
+        scheduler->gangs[gang] = (struct gang_state){topology_gang(topology, gang),
+                                                     .lots = scheduler->lots + gang * MOST_LOTS};
+    return scheduler;
 }
 
-static void remove_board(struct schedule *schedule, struct split_board *board)
+static void remove_board(struct scheduler *scheduler, struct split_board *board)
 {
-    struct split_board **link = &schedule->split_boards;
+    struct split_board **link = &scheduler->split_boards;
     while (*link != board)
         link = &(*link)->next;
     *link = board->next;
-    schedule->split_count--;
-    for (int worker = 0; worker < schedule->roster->workers; worker++)
-        if (schedule->workers[worker].familiar == board)
-            schedule->workers[worker].familiar = NULL;
-    for (int gang = 0; gang < schedule->roster->gang_count; gang++)
-        if (schedule->gangs[gang].familiar == board)
-            schedule->gangs[gang].familiar = NULL;
+    scheduler->split_count--;
+    for (int worker = 0; worker < scheduler->topology->workers; worker++)
+        if (scheduler->workers[worker].familiar == board)
+            scheduler->workers[worker].familiar = NULL;
+    for (int gang = 0; gang < scheduler->topology->gang_count; gang++)
+        if (scheduler->gangs[gang].familiar == board)
+            scheduler->gangs[gang].familiar = NULL;
     split_board_destroy(board);
 }
 
-static void forget_batch(struct schedule *schedule)
+static void forget_batch(struct scheduler *scheduler)
 {
-    while (schedule->split_boards)
-        remove_board(schedule, schedule->split_boards);
-    bytes_free(&schedule->returned);
-    schedule->returned_start = schedule->returned_count = 0;
-    schedule->attended_count = 0;
+    while (scheduler->split_boards)
+        remove_board(scheduler, scheduler->split_boards);
+    bytes_free(&scheduler->returned);
+    scheduler->returned_start = scheduler->returned_count = 0;
+    scheduler->attended_count = 0;
 }
 
-void schedule_destroy(struct schedule *schedule)
+void scheduler_destroy(struct scheduler *scheduler)
 {
-    if (!schedule)
+    if (!scheduler)
         return;
-    forget_batch(schedule);
-    pursuit_free(&schedule->supplied);
-    findings_free(&schedule->findings);
-    bytes_free(&schedule->block);
-    bytes_free(&schedule->task);
-    bytes_free(&schedule->scratch);
-    free(schedule->workers);
-    free(schedule->tallies);
-    free(schedule->idle);
-    free(schedule->gangs);
-    free(schedule->lots);
-    free(schedule);
+    forget_batch(scheduler);
+    board_search_free(&scheduler->supplied);
+    task_result_free(&scheduler->result);
+    bytes_free(&scheduler->block);
+    bytes_free(&scheduler->task);
+    bytes_free(&scheduler->scratch);
+    free(scheduler->workers);
+    free(scheduler->tallies);
+    free(scheduler->idle);
+    free(scheduler->gangs);
+    free(scheduler->lots);
+    free(scheduler);
 }
 
-void schedule_begin(struct schedule *schedule, const struct clerk *clerk, double now)
+void scheduler_begin(struct scheduler *scheduler, const struct work_source *source, double now)
 {
-    forget_batch(schedule);
-    schedule->clerk = clerk;
-    schedule->outcome.fault = FAULT_NONE;
-    schedule->supply = SUPPLY_READY;
-    schedule->pace = (struct board_pace){0};
-    schedule->began = schedule->last_tick = now;
+    forget_batch(scheduler);
+    scheduler->source = source;
+    scheduler->outcome.fault = FAULT_NONE;
+    scheduler->supply = SUPPLY_READY;
+    scheduler->pace = (struct board_pace){0};
+    scheduler->began = scheduler->last_tick = now;
 }
 
-static bool is_unwanted(const struct schedule *schedule, const struct loan *loan)
+static bool is_unwanted(const struct scheduler *scheduler, const struct loan *loan)
 {
-    return schedule_is_stopping(schedule) ||
+    return scheduler_is_stopping(scheduler) ||
            (loan->board && !split_board_needs(loan->board, loan->slice));
 }
 
@@ -110,135 +110,136 @@ static void cancel(struct loan *loan, struct dispatch dispatch, int receiver, ui
     loan->cancelled = true;
 }
 
-static void cancel_unwanted_lots(struct schedule *schedule)
+static void cancel_unwanted_lots(struct scheduler *scheduler)
 {
-    for (int gang = 0; gang < schedule->roster->gang_count; gang++)
+    for (int gang = 0; gang < scheduler->topology->gang_count; gang++)
         for (uint64_t serial = 0; serial < MOST_LOTS; serial++) {
-            struct loan *loan = &schedule->gangs[gang].lots[serial].loan;
-            if (loan->board && (!schedule->works_in_gangs || is_unwanted(schedule, loan)))
-                cancel(loan, schedule->to_gangs, gang, serial);
+            struct loan *loan = &scheduler->gangs[gang].lots[serial].loan;
+            if (loan->board && (!scheduler->works_in_gangs || is_unwanted(scheduler, loan)))
+                cancel(loan, scheduler->to_gangs, gang, serial);
         }
 }
 
-static void cancel_unwanted_tasks(struct schedule *schedule)
+static void cancel_unwanted_tasks(struct scheduler *scheduler)
 {
-    cancel_unwanted_lots(schedule);
-    for (int worker = 0; worker < schedule->roster->workers; worker++) {
-        struct worker_state *state = &schedule->workers[worker];
+    cancel_unwanted_lots(scheduler);
+    for (int worker = 0; worker < scheduler->topology->workers; worker++) {
+        struct worker_state *state = &scheduler->workers[worker];
         for (uint64_t serial = state->reported; serial < state->assigned; serial++) {
             struct loan *loan = &state->loans[serial % TASKS_PER_WORKER];
-            if (is_unwanted(schedule, loan))
-                cancel(loan, schedule->to_workers, worker, serial);
+            if (is_unwanted(scheduler, loan))
+                cancel(loan, scheduler->to_workers, worker, serial);
         }
     }
 }
 
-void schedule_stop(struct schedule *schedule, const struct error *reason)
+void scheduler_stop(struct scheduler *scheduler, const struct error *reason)
 {
     // A failure while stopping matters more than the stop.
-    if (!schedule_is_stopping(schedule) ||
-        (schedule->outcome.fault == FAULT_STOPPED && reason->fault != FAULT_STOPPED)) {
-        schedule->outcome = *reason;
-        cancel_unwanted_tasks(schedule);
+    if (!scheduler_is_stopping(scheduler) ||
+        (scheduler->outcome.fault == FAULT_STOPPED && reason->fault != FAULT_STOPPED)) {
+        scheduler->outcome = *reason;
+        cancel_unwanted_tasks(scheduler);
     }
 }
 
-static bool checkpoint(struct schedule *schedule, struct split_board *board, double now,
+static bool checkpoint(struct scheduler *scheduler, struct split_board *board, double now,
                        struct error *error)
 {
-    struct bytes *encoded = &schedule->scratch;
+    struct bytes *encoded = &scheduler->scratch;
     encoded->size = 0;
-    pursuit_encode(&board->pursuit, schedule->terms, encoded);
+    board_search_encode(&board->search, scheduler->config, encoded);
     if (encoded->failed)
         return error_no_memory(error);
     double by_age =
-        fmin(board->pursuit.spent * CHECKPOINT_GAP_PER_SECOND_SPENT, LONGEST_CHECKPOINT_GAP);
+        fmin(board->search.spent * CHECKPOINT_GAP_PER_SECOND_SPENT, LONGEST_CHECKPOINT_GAP);
     double by_size = (double)encoded->size / CHECKPOINT_BYTES_PER_SECOND;
     board->checkpoint_due = now + fmax(SHORTEST_CHECKPOINT_GAP, fmax(by_age, by_size));
-    return schedule->clerk->checkpoint(schedule->clerk->context, board->pursuit.answer.number,
-                                       cursor_over(encoded), error);
+    return scheduler->source->checkpoint(scheduler->source->context, board->search.answer.number,
+                                         cursor_over(encoded), error);
 }
 
-static bool hand_in_answer(struct schedule *schedule, const struct answer *answer,
+static bool hand_in_answer(struct scheduler *scheduler, const struct answer *answer,
                            struct error *error)
 {
-    schedule->scratch.size = 0;
-    answer_encode(answer, schedule->terms->puzzle.shape, &schedule->scratch);
-    if (schedule->scratch.failed || answer_failed(answer))
+    scheduler->scratch.size = 0;
+    answer_encode(answer, scheduler->config->puzzle.shape, &scheduler->scratch);
+    if (scheduler->scratch.failed || answer_failed(answer))
         return error_no_memory(error);
-    return schedule->clerk->answered(schedule->clerk->context, cursor_over(&schedule->scratch),
-                                     error);
+    return scheduler->source->answered(scheduler->source->context, cursor_over(&scheduler->scratch),
+                                       error);
 }
 
-// Sees to a board that has nothing lent: it may be answered, out of time, or at its next question.
-static bool review_board(struct schedule *schedule, struct split_board *board, double now,
+// Sees to a board that has nothing lent: it may be answered, out of time, or at its next
+// subproblem.
+static bool review_board(struct scheduler *scheduler, struct split_board *board, double now,
                          struct error *error)
 {
-    struct pursuit *pursuit = &board->pursuit;
-    if (board->out_of_time && pursuit->stage != PURSUIT_DONE)
-        pursuit_give_up(pursuit, schedule->terms);
+    struct board_search *search = &board->search;
+    if (board->out_of_time && search->stage != BOARD_DONE)
+        board_search_give_up(search, scheduler->config);
     bool succeeded = true;
-    if (pursuit->stage == PURSUIT_DONE)
-        succeeded = hand_in_answer(schedule, &pursuit->answer, error);
-    else if (pursuit->stage == PURSUIT_TO_OPEN || schedule_is_stopping(schedule))
-        succeeded = checkpoint(schedule, board, now, error);
-    if (pursuit->stage == PURSUIT_TO_OPEN) {
-        pursuit_list_put(&schedule->returned, pursuit, schedule->terms, &schedule->scratch);
-        schedule->returned_count++;
+    if (search->stage == BOARD_DONE)
+        succeeded = hand_in_answer(scheduler, &search->answer, error);
+    else if (search->stage == BOARD_TO_EXPAND || scheduler_is_stopping(scheduler))
+        succeeded = checkpoint(scheduler, board, now, error);
+    if (search->stage == BOARD_TO_EXPAND) {
+        board_search_list_put(&scheduler->returned, search, scheduler->config, &scheduler->scratch);
+        scheduler->returned_count++;
     }
-    if (pursuit->stage != PURSUIT_SPLIT || schedule_is_stopping(schedule))
-        remove_board(schedule, board);
-    return succeeded && (!schedule->returned.failed || error_no_memory(error));
+    if (search->stage != BOARD_SPLIT || scheduler_is_stopping(scheduler))
+        remove_board(scheduler, board);
+    return succeeded && (!scheduler->returned.failed || error_no_memory(error));
 }
 
-static bool add_split_board(struct schedule *schedule, int worker, struct cursor encoded,
+static bool add_split_board(struct scheduler *scheduler, int worker, struct cursor encoded,
                             double now, struct error *error)
 {
-    struct split_board *board = split_board_create(encoded, schedule->terms);
+    struct split_board *board = split_board_create(encoded, scheduler->config);
     if (!board)
         return error_no_memory(error);
-    struct split_board **link = &schedule->split_boards;
+    struct split_board **link = &scheduler->split_boards;
     while (*link)
         link = &(*link)->next;
     *link = board;
-    schedule->split_count++;
+    scheduler->split_count++;
     board->checkpoint_due = now + SHORTEST_CHECKPOINT_GAP;
-    schedule->workers[worker].familiar = board;
+    scheduler->workers[worker].familiar = board;
     return true;
 }
 
-static bool take_in_block(struct schedule *schedule, int worker, struct report *report, double now,
-                          struct error *error)
+static bool take_in_block(struct scheduler *scheduler, int worker, struct report *report,
+                          double now, struct error *error)
 {
-    schedule->tallies[worker].boards += report->answer_count;
-    board_pace_note(&schedule->pace, report->busy_seconds, report->answer_count);
+    scheduler->tallies[worker].boards += report->answer_count;
+    board_pace_note(&scheduler->pace, report->busy_seconds, report->answer_count);
     if (report->answer_count &&
-        !schedule->clerk->answered(schedule->clerk->context, report->answers, error))
+        !scheduler->source->answered(scheduler->source->context, report->answers, error))
         return false;
-    bytes_put(&schedule->returned, report->to_open.data, report->to_open.size);
-    for (; cursor_has_more(&report->to_open); cursor_sized(&report->to_open))
-        schedule->returned_count++;
+    bytes_put(&scheduler->returned, report->to_expand.data, report->to_expand.size);
+    for (; cursor_has_more(&report->to_expand); cursor_sized(&report->to_expand))
+        scheduler->returned_count++;
     while (cursor_has_more(&report->split))
-        if (!add_split_board(schedule, worker, cursor_sized(&report->split), now, error))
+        if (!add_split_board(scheduler, worker, cursor_sized(&report->split), now, error))
             return false;
-    return !schedule->returned.failed || error_no_memory(error);
+    return !scheduler->returned.failed || error_no_memory(error);
 }
 
 /** `worker` gets the credit if this ends the board. */
-static bool take_in_haul(struct schedule *schedule, int worker, struct loan loan, struct haul haul,
-                         double now, struct error *error)
+static bool take_in_haul(struct scheduler *scheduler, int worker, struct loan loan,
+                         struct haul haul, double now, struct error *error)
 {
     struct split_board *board = loan.board;
     bool outdates;
-    schedule->attended_count -= board->lent == 1;
-    if (!split_board_take_back(board, schedule->terms, loan.slice, haul, &schedule->findings,
+    scheduler->attended_count -= board->lent == 1;
+    if (!split_board_take_back(board, scheduler->config, loan.slice, haul, &scheduler->result,
                                &outdates, error))
         return false;
     if (outdates)
-        cancel_unwanted_tasks(schedule);
-    schedule->tallies[worker].boards +=
-        !board->lent && (board->pursuit.stage == PURSUIT_DONE || board->out_of_time);
-    return board->lent || review_board(schedule, board, now, error);
+        cancel_unwanted_tasks(scheduler);
+    scheduler->tallies[worker].boards +=
+        !board->lent && (board->search.stage == BOARD_DONE || board->out_of_time);
+    return board->lent || review_board(scheduler, board, now, error);
 }
 
 static bool pass_on_failure(struct cursor message, struct error *error)
@@ -246,43 +247,43 @@ static bool pass_on_failure(struct cursor message, struct error *error)
     return error_fail(error, "%.*s", (int)message.size, (const char *)message.data);
 }
 
-static void credit(struct schedule *schedule, struct share share, bool is_slice)
+static void credit(struct scheduler *scheduler, struct share share, bool is_slice)
 {
-    struct tally *tally = &schedule->tallies[share.worker];
+    struct tally *tally = &scheduler->tallies[share.worker];
     tally->slices += is_slice && share.generated > 0;
     tally->generated += share.generated;
     tally->busy_seconds += share.busy_seconds;
 }
 
-static bool take_in_report(struct schedule *schedule, int worker, struct cursor message, double now,
-                           struct error *error)
+static bool take_in_report(struct scheduler *scheduler, int worker, struct cursor message,
+                           double now, struct error *error)
 {
-    struct worker_state *state = &schedule->workers[worker];
+    struct worker_state *state = &scheduler->workers[worker];
     struct loan loan = state->loans[state->reported++ % TASKS_PER_WORKER];
     if (state->reported == state->assigned)
-        schedule->idle[schedule->idle_count++] = worker;
+        scheduler->idle[scheduler->idle_count++] = worker;
     struct report report;
     if (!report_decode(message, &report))
         return error_no_memory(error);
     if (report.failure.size)
         return pass_on_failure(report.failure, error);
-    credit(schedule, (struct share){worker, report.generated, report.busy_seconds}, loan.board);
-    return loan.board ? take_in_haul(schedule, worker, loan, report.haul, now, error)
-                      : take_in_block(schedule, worker, &report, now, error);
+    credit(scheduler, (struct share){worker, report.generated, report.busy_seconds}, loan.board);
+    return loan.board ? take_in_haul(scheduler, worker, loan, report.haul, now, error)
+                      : take_in_block(scheduler, worker, &report, now, error);
 }
 
-static bool take_in_solution(struct schedule *schedule, struct loan loan, struct haul solution,
+static bool take_in_solution(struct scheduler *scheduler, struct loan loan, struct haul solution,
                              struct error *error)
 {
     bool outdates;
-    if (!split_board_foresee(loan.board, loan.slice, solution, &schedule->findings, &outdates))
+    if (!split_board_foresee(loan.board, loan.slice, solution, &scheduler->result, &outdates))
         return error_no_memory(error);
     if (outdates)
-        cancel_unwanted_tasks(schedule);
+        cancel_unwanted_tasks(scheduler);
     return true;
 }
 
-static bool take_in_lot_report(struct schedule *schedule, struct gang_state *gang,
+static bool take_in_lot_report(struct scheduler *scheduler, struct gang_state *gang,
                                struct cursor message, double now, struct error *error)
 {
     struct lot_report report;
@@ -291,111 +292,113 @@ static bool take_in_lot_report(struct schedule *schedule, struct gang_state *gan
     struct lot_loan *lent = &gang->lots[report.serial];
     struct loan loan = lent->loan;
     if (report.stage == LOT_SOLVED)
-        return take_in_solution(schedule, loan, report.haul, error);
+        return take_in_solution(scheduler, loan, report.haul, error);
     gang->waiting_slices -= lent->waiting_slices;
     lent->waiting_slices = 0;
     if (report.stage == LOT_DEALT_OUT)
         return true;
     lent->loan.board = NULL;
     gang->lot_count--;
-    schedule->lot_count--;
+    scheduler->lot_count--;
     if (report.failure.size)
         return pass_on_failure(report.failure, error);
     while (cursor_has_more(&report.shares))
-        credit(schedule, share_next(&report.shares), true);
-    return take_in_haul(schedule, gang->members.first, loan, report.haul, now, error);
+        credit(scheduler, share_next(&report.shares), true);
+    return take_in_haul(scheduler, gang->members.first, loan, report.haul, now, error);
 }
 
-static bool keep_time(struct schedule *schedule, double now, struct error *error)
+static bool keep_time(struct scheduler *scheduler, double now, struct error *error)
 {
-    double passed = now - schedule->last_tick;
-    if (passed < TICK_SECONDS && !schedule_is_stopping(schedule))
+    double passed = now - scheduler->last_tick;
+    if (passed < TICK_SECONDS && !scheduler_is_stopping(scheduler))
         return true;
-    schedule->last_tick = now;
-    for (struct split_board *board = schedule->split_boards, *next; board; board = next) {
+    scheduler->last_tick = now;
+    for (struct split_board *board = scheduler->split_boards, *next; board; board = next) {
         next = board->next;
-        struct pursuit *pursuit = &board->pursuit;
+        struct board_search *search = &board->search;
         if (board->lent)
-            pursuit->spent += passed;
-        if (!board->out_of_time && pursuit->spent >= schedule->terms->board_time) {
+            search->spent += passed;
+        if (!board->out_of_time && search->spent >= scheduler->config->board_time) {
             board->out_of_time = true;
-            cancel_unwanted_tasks(schedule);
+            cancel_unwanted_tasks(scheduler);
         }
         if (!board->lent) {
-            if (!review_board(schedule, board, now, error))
+            if (!review_board(scheduler, board, now, error))
                 return false;
-        } else if (now >= board->checkpoint_due && pursuit->stage == PURSUIT_SPLIT &&
-                   !schedule_is_stopping(schedule) && !checkpoint(schedule, board, now, error)) {
+        } else if (now >= board->checkpoint_due && search->stage == BOARD_SPLIT &&
+                   !scheduler_is_stopping(scheduler) && !checkpoint(scheduler, board, now, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool deal_out(struct schedule *schedule, struct error *error)
+static bool deal_out(struct scheduler *scheduler, struct error *error)
 {
-    if (schedule_is_stopping(schedule))
+    if (scheduler_is_stopping(scheduler))
         return true;
-    bool worked_in_gangs = schedule->works_in_gangs;
-    schedule->works_in_gangs = can_use_gangs(schedule, error);
-    if (schedule->supply == SUPPLY_FAILED)
+    bool worked_in_gangs = scheduler->works_in_gangs;
+    scheduler->works_in_gangs = can_use_gangs(scheduler, error);
+    if (scheduler->supply == SUPPLY_FAILED)
         return false;
-    if (worked_in_gangs && !schedule->works_in_gangs)
-        cancel_unwanted_lots(schedule);
-    return deal_to_gangs(schedule, error) && deal_to_idle_workers(schedule, error);
+    if (worked_in_gangs && !scheduler->works_in_gangs)
+        cancel_unwanted_lots(scheduler);
+    return deal_to_gangs(scheduler, error) && deal_to_idle_workers(scheduler, error);
 }
 
-void schedule_tick(struct schedule *schedule, double now)
+void scheduler_tick(struct scheduler *scheduler, double now)
 {
     struct error error;
-    if (!keep_time(schedule, now, &error) || !deal_out(schedule, &error))
-        schedule_stop(schedule, &error);
+    if (!keep_time(scheduler, now, &error) || !deal_out(scheduler, &error))
+        scheduler_stop(scheduler, &error);
 }
 
-void schedule_report(struct schedule *schedule, int worker, struct cursor report, double now)
+void scheduler_report(struct scheduler *scheduler, int worker, struct cursor report, double now)
 {
     struct error error;
-    if (!take_in_report(schedule, worker, report, now, &error) || !deal_out(schedule, &error) ||
-        (!schedule_is_stopping(schedule) && !deal_ahead(schedule, worker, &error)))
-        schedule_stop(schedule, &error);
+    if (!take_in_report(scheduler, worker, report, now, &error) || !deal_out(scheduler, &error) ||
+        (!scheduler_is_stopping(scheduler) && !deal_ahead(scheduler, worker, &error)))
+        scheduler_stop(scheduler, &error);
 }
 
-void schedule_lot_report(struct schedule *schedule, int gang, struct cursor report, double now)
+void scheduler_lot_report(struct scheduler *scheduler, int gang, struct cursor report, double now)
 {
     struct error error;
-    if (!take_in_lot_report(schedule, &schedule->gangs[gang], report, now, &error) ||
-        !deal_out(schedule, &error))
-        schedule_stop(schedule, &error);
+    if (!take_in_lot_report(scheduler, &scheduler->gangs[gang], report, now, &error) ||
+        !deal_out(scheduler, &error))
+        scheduler_stop(scheduler, &error);
 }
 
-bool schedule_is_over(const struct schedule *schedule)
+bool scheduler_is_over(const struct scheduler *scheduler)
 {
-    if (schedule->lot_count ||
-        schedule->idle_count + schedule->benched_count < schedule->roster->workers)
+    if (scheduler->lot_count ||
+        scheduler->idle_count + scheduler->benched_count < scheduler->topology->workers)
         return false;
-    if (schedule->outcome.fault == FAULT_STOPPED)
-        return !schedule->split_count;
-    return schedule_is_stopping(schedule) || (schedule->supply == SUPPLY_ENDED &&
-                                              !schedule->returned_count && !schedule->split_count);
+    if (scheduler->outcome.fault == FAULT_STOPPED)
+        return !scheduler->split_count;
+    return scheduler_is_stopping(scheduler) ||
+           (scheduler->supply == SUPPLY_ENDED && !scheduler->returned_count &&
+            !scheduler->split_count);
 }
 
-const struct error *schedule_outcome(const struct schedule *schedule)
+const struct error *scheduler_outcome(const struct scheduler *scheduler)
 {
-    return &schedule->outcome;
+    return &scheduler->outcome;
 }
 
-struct tally schedule_tally(const struct schedule *schedule, int worker)
+struct tally scheduler_tally(const struct scheduler *scheduler, int worker)
 {
-    return schedule->tallies[worker];
+    return scheduler->tallies[worker];
 }
 
-struct longest_board schedule_longest_board(const struct schedule *schedule)
+struct longest_board scheduler_longest_board(const struct scheduler *scheduler)
 {
-    const struct pursuit *longest = NULL;
-    for (const struct split_board *board = schedule->split_boards; board; board = board->next)
-        if (board->pursuit.stage == PURSUIT_SPLIT &&
-            (!longest || board->pursuit.spent > longest->spent))
-            longest = &board->pursuit;
-    double share = longest ? ledger_share_done(&longest->ledger, marks_in(&longest->outline)) : 0;
+    const struct board_search *longest = NULL;
+    for (const struct split_board *board = scheduler->split_boards; board; board = board->next)
+        if (board->search.stage == BOARD_SPLIT &&
+            (!longest || board->search.spent > longest->spent))
+            longest = &board->search;
+    double share =
+        longest ? work_list_share_done(&longest->work_list, marks_in(&longest->outline)) : 0;
     return (struct longest_board){longest, share};
 }

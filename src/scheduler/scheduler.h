@@ -12,14 +12,14 @@
 enum supply { SUPPLY_READY, SUPPLY_LATER, SUPPLY_ENDED, SUPPLY_FAILED };
 
 /** Where boards come from and answers go. */
-struct clerk {
-    /** Fills `pursuit`, whose stage must then be PURSUIT_TO_OPEN. */
-    enum supply (*supply)(void *context, struct pursuit *pursuit, struct error *error);
+struct work_source {
+    /** Fills `search`, whose stage must then be BOARD_TO_EXPAND. */
+    enum supply (*supply)(void *context, struct board_search *search, struct error *error);
     /** At most how many boards are still to be supplied. */
     uint64_t (*boards_left)(void *context);
     /** A run of encoded answers. */
     bool (*answered)(void *context, struct cursor answers, struct error *error);
-    bool (*checkpoint)(void *context, uint64_t number, struct cursor pursuit, struct error *error);
+    bool (*checkpoint)(void *context, uint64_t number, struct cursor search, struct error *error);
     void *context;
 };
 
@@ -31,36 +31,36 @@ struct tally {
 
 /** The split board that has taken longest. */
 struct longest_board {
-    const struct pursuit *pursuit; // NULL if no board is split; valid until the next event
-    double share_done;             // of its iteration
+    const struct board_search *search; // NULL if no board is split; valid until the next event
+    double share_done;                 // of its iteration
 };
 
-struct schedule;
+struct scheduler;
 
-/** Borrows `terms` and `roster`. `engine_splits` says whether every task ends soon after its
- *  allowance. */
-struct schedule *schedule_create(const struct terms *terms, bool engine_splits,
-                                 const struct roster *roster, struct dispatch to_workers,
-                                 struct dispatch to_gangs);
+/** Borrows `config` and `topology`. `engine_splits` says whether every task ends soon after its
+ *  time slice. */
+struct scheduler *scheduler_create(const struct search_config *config, bool engine_splits,
+                                   const struct topology *topology, struct dispatch to_workers,
+                                   struct dispatch to_gangs);
 /** Takes NULL. */
-void schedule_destroy(struct schedule *schedule);
+void scheduler_destroy(struct scheduler *scheduler);
 
-/** Begins a batch; the last must be over. Borrows the clerk until this one is. */
-void schedule_begin(struct schedule *schedule, const struct clerk *clerk, double now);
+/** Begins a batch; the last must be over. Borrows the work source until this one is. */
+void scheduler_begin(struct scheduler *scheduler, const struct work_source *source, double now);
 
 /** The report on the worker's oldest task. */
-void schedule_report(struct schedule *schedule, int worker, struct cursor report, double now);
-void schedule_lot_report(struct schedule *schedule, int gang, struct cursor report, double now);
+void scheduler_report(struct scheduler *scheduler, int worker, struct cursor report, double now);
+void scheduler_lot_report(struct scheduler *scheduler, int gang, struct cursor report, double now);
 /** Call often: deals out what has become possible, and keeps time limits and checkpoints. */
-void schedule_tick(struct schedule *schedule, double now);
+void scheduler_tick(struct scheduler *scheduler, double now);
 /** Calls all work in and checkpoints it. The first reason given is the batch's outcome. */
-void schedule_stop(struct schedule *schedule, const struct error *reason);
+void scheduler_stop(struct scheduler *scheduler, const struct error *reason);
 
 /** Whether no task is out and none will be. */
-bool schedule_is_over(const struct schedule *schedule);
+bool scheduler_is_over(const struct scheduler *scheduler);
 /** FAULT_NONE unless the batch was stopped or failed. */
-const struct error *schedule_outcome(const struct schedule *schedule);
+const struct error *scheduler_outcome(const struct scheduler *scheduler);
 
 /** Over all batches. */
-struct tally schedule_tally(const struct schedule *schedule, int worker);
-struct longest_board schedule_longest_board(const struct schedule *schedule);
+struct tally scheduler_tally(const struct scheduler *scheduler, int worker);
+struct longest_board scheduler_longest_board(const struct scheduler *scheduler);

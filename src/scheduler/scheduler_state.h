@@ -1,5 +1,5 @@
-// The schedule's state, shared by its parts: dealing.c gives work to workers, dealing_lots.c gives
-// it to gangs, and schedule.c takes it in.
+// The scheduler's state, shared by its parts: dealing.c gives work to workers, dealing_lots.c gives
+// it to gangs, and scheduler.c takes it in.
 #pragma once
 
 #include "scheduler/scheduler.h"
@@ -35,12 +35,12 @@ struct gang_state {
     struct lot_loan *lots; // MOST_LOTS, by serial
 };
 
-struct schedule {
-    const struct terms *terms;
+struct scheduler {
+    const struct search_config *config;
     bool engine_splits;
-    const struct roster *roster;
+    const struct topology *topology;
     struct dispatch to_workers, to_gangs;
-    const struct clerk *clerk;
+    const struct work_source *source;
     struct error outcome;
     double began, last_tick;
 
@@ -54,37 +54,38 @@ struct schedule {
     int benched_count, lot_count;
     bool works_in_gangs;
 
-    enum supply supply; // the clerk's last word
+    enum supply supply; // the work source's last word
     struct board_pace pace;
-    struct bytes returned; // sized pursuits that came back unopened, from `returned_start` on
+    struct bytes returned; // sized board searches that came back unopened, from `returned_start` on
     size_t returned_start, returned_count;
 
     struct split_board *split_boards; // oldest first
     int split_count, attended_count;  // the second: those with something lent
 
-    struct pursuit supplied;
-    struct findings findings;
+    struct board_search supplied;
+    struct task_result result;
     struct bytes block, task, scratch;
 };
 
-static inline bool schedule_is_stopping(const struct schedule *schedule)
+static inline bool scheduler_is_stopping(const struct scheduler *scheduler)
 {
-    return schedule->outcome.fault != FAULT_NONE;
+    return scheduler->outcome.fault != FAULT_NONE;
 }
 
-/** Whether a board is at hand that nobody has opened. If the clerk had none, it is asked again. */
-bool has_board_to_open(struct schedule *schedule, struct error *error);
-struct workforce workforce_of(const struct schedule *schedule);
+/** Whether a board is at hand that nobody has opened. If the work source had none, it is asked
+ * again. */
+bool has_board_to_expand(struct scheduler *scheduler, struct error *error);
+struct workforce workforce_of(const struct scheduler *scheduler);
 /** A split board that nobody is on, or else one that can use help, or NULL. */
-struct split_board *board_to_join(const struct schedule *schedule, struct split_board *familiar);
+struct split_board *board_to_join(const struct scheduler *scheduler, struct split_board *familiar);
 
 /** Gives a task to every idle worker that there is one for. */
-bool deal_to_idle_workers(struct schedule *schedule, struct error *error);
+bool deal_to_idle_workers(struct scheduler *scheduler, struct error *error);
 /** Gives a busy worker its next task, if that keeps no work from others. */
-bool deal_ahead(struct schedule *schedule, int worker, struct error *error);
+bool deal_ahead(struct scheduler *scheduler, int worker, struct error *error);
 
 /** The worker's gang, if it is its foreman who has the say over it; else NULL. */
-struct gang_state *engaged_gang_of(const struct schedule *schedule, int worker);
-bool can_use_gangs(struct schedule *schedule, struct error *error);
+struct gang_state *engaged_gang_of(const struct scheduler *scheduler, int worker);
+bool can_use_gangs(struct scheduler *scheduler, struct error *error);
 /** Gives lots to the gangs that want them or, if gangs are of no use, frees their members. */
-bool deal_to_gangs(struct schedule *schedule, struct error *error);
+bool deal_to_gangs(struct scheduler *scheduler, struct error *error);

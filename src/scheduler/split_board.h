@@ -10,14 +10,14 @@ enum { MOST_ROUNDS = 8 };
 /** An iteration under way. */
 struct round {
     uint64_t serial;
-    double root_seconds; // what its roots have taken lately
-    struct ledger early; // its ledger, until it is the pursuit's own iteration
+    double root_seconds;    // what its roots have taken lately
+    struct work_list early; // its work list, until it is the board search's own iteration
 };
 
 struct split_board {
     struct split_board *next;
-    struct pursuit pursuit;
-    struct round rounds[MOST_ROUNDS]; // the first is the pursuit's; none once it is not split
+    struct board_search search;
+    struct round rounds[MOST_ROUNDS]; // the first is the board search's; none once it is not split
     int round_count;
     uint64_t rounds_begun;
     struct bytes last_marks; // of the last complete iteration
@@ -31,36 +31,36 @@ struct split_board {
     bool out_of_time;
 };
 
-/** A piece that is lent out. It is gone if its round was dropped. */
+/** A work item that is lent out. It is gone if its round was dropped. */
 struct slice {
     uint64_t round; // its serial
-    struct piece *piece;
+    struct work_item *item;
 };
 
-/** From an encoded pursuit that is split. NULL when memory runs out. */
-struct split_board *split_board_create(struct cursor pursuit, const struct terms *terms);
+/** From an encoded board search that is split. NULL when memory runs out. */
+struct split_board *split_board_create(struct cursor search, const struct search_config *config);
 void split_board_destroy(struct split_board *board);
 
-bool split_board_can_lend(const struct split_board *board, const struct terms *terms);
+bool split_board_can_lend(const struct split_board *board, const struct search_config *config);
 /** Whether a worker of the crew may hold a second slice without keeping work from the others. */
-bool split_board_has_plenty(const struct split_board *board, const struct terms *terms,
+bool split_board_has_plenty(const struct split_board *board, const struct search_config *config,
                             struct workforce workforce);
 /** The earliest work that waits, as a task that holds until the board next changes. The board must
  *  be able to lend. False when memory runs out. */
-bool split_board_lend(struct split_board *board, const struct terms *terms,
+bool split_board_lend(struct split_board *board, const struct search_config *config,
                       struct workforce workforce, struct slice *slice, struct task *task);
 /** The same for a gang. `*slices` is how many the lot is likely to make. */
-bool split_board_lend_lot(struct split_board *board, const struct terms *terms,
+bool split_board_lend_lot(struct split_board *board, const struct search_config *config,
                           struct workforce workforce, int members, struct slice *slice,
                           struct lot *lot, int *slices);
 
-// These use `findings` as room to work in, and set `*outdates` if slices may have become needless.
+// These use `result` as room to work in, and set `*outdates` if slices may have become needless.
 
-bool split_board_take_back(struct split_board *board, const struct terms *terms, struct slice slice,
-                           struct haul haul, struct findings *findings, bool *outdates,
-                           struct error *error);
+bool split_board_take_back(struct split_board *board, const struct search_config *config,
+                           struct slice slice, struct haul haul, struct task_result *result,
+                           bool *outdates, struct error *error);
 /** Hears of a solution in a slice that is still out. False when memory runs out. */
 bool split_board_foresee(struct split_board *board, struct slice slice, struct haul solution,
-                         struct findings *findings, bool *outdates);
+                         struct task_result *result, bool *outdates);
 
 bool split_board_needs(const struct split_board *board, struct slice slice);

@@ -6,7 +6,7 @@
 enum { LARGEST_BLOCK = 1024, LAST_ROUNDS = 3 };
 
 #define BLOCK_SECONDS 0.04
-#define LONGEST_ALLOWANCE 0.1 // so that idle workers soon get a part of any hard board
+#define LONGEST_TIME_SLICE 0.1 // so that idle workers soon get a part of any hard board
 #define BLOCK_MEMORY 0.9
 
 enum { GROWTH_MEMORY = 4 }; // iterations
@@ -24,7 +24,7 @@ enum { GROWTH_MEMORY = 4 }; // iterations
 #define LARGEST_SLICE (1.0 / 64)
 #define SMALLEST_SLICE (1.0 / 256)
 
-// The time that the schedule gets for each report, which grows with the age of the batch.
+// The time that the scheduler gets for each report, which grows with the age of the batch.
 #define LEAST_SECONDS_PER_REPORT 10e-6
 #define AMPLE_SECONDS_PER_REPORT 50e-6
 #define SLICE_OF_BATCH (1.0 / 128)
@@ -55,7 +55,7 @@ struct block_plan plan_block(const struct board_pace *pace, uint64_t boards_left
     double boards = clamp(fmin(by_cost, fmin(by_experience, by_fair_share)), 1, LARGEST_BLOCK);
     // With workers to spare, a hard board comes back for sharing as soon as it freezes.
     bool spare_workers = boards_left < (uint64_t)workers;
-    return (struct block_plan){(size_t)boards, spare_workers ? 0 : LONGEST_ALLOWANCE};
+    return (struct block_plan){(size_t)boards, spare_workers ? 0 : LONGEST_TIME_SLICE};
 }
 
 double likely_growth(const struct answer *answer)
@@ -71,17 +71,18 @@ double likely_growth(const struct answer *answer)
     return clamp(GROWTH_MARGIN * pow(grown, 1 / (double)steps), 1, USUAL_GROWTH);
 }
 
-double expected_root_seconds(const struct pursuit *pursuit, double growth)
+double expected_root_seconds(const struct board_search *search, double growth)
 {
-    const struct answer *answer = &pursuit->answer;
+    const struct answer *answer = &search->answer;
     size_t count = answer_iteration_count(answer);
     double last = count ? answer_iterations(answer)[count - 1].effort.seconds : 0;
-    return growth * last / pursuit->ledger.frontier_size;
+    return growth * last / search->work_list.frontier_size;
 }
 
-void note_root_seconds(double *root_seconds, const struct ledger *ledger, struct progress_made made)
+void note_root_seconds(double *root_seconds, const struct work_list *work_list,
+                       struct progress_made made)
 {
-    double recent = ROOT_MEMORY * ledger->frontier_size;
+    double recent = ROOT_MEMORY * work_list->frontier_size;
     *root_seconds = (recent * *root_seconds + made.seconds) / (recent + (double)made.roots_begun);
 }
 
@@ -93,7 +94,7 @@ struct strain strain_after(struct progress_made made)
                            made.seconds > 0 && made.roots_begun <= 2};
 }
 
-// Shorter slices would swamp the schedule with reports.
+// Shorter slices would swamp the scheduler with reports.
 static double shortest_aim(struct workforce workforce, bool has_work_for_all)
 {
     if (workforce.gang_size)
@@ -107,8 +108,8 @@ struct slice_pace pace_slices(const struct slice_outlook *outlook)
 {
     int crew = outlook->workforce.crew;
     if (crew == 1)
-        return (struct slice_pace){.aim = LONGEST_ALLOWANCE / OVERRUN};
-    double waiting_each = outlook->root_seconds * (double)outlook->ledger->waiting.roots / crew;
+        return (struct slice_pace){.aim = LONGEST_TIME_SLICE / OVERRUN};
+    double waiting_each = outlook->root_seconds * (double)outlook->work_list->waiting.roots / crew;
     double elapsed = outlook->board_seconds / crew, aim = elapsed * LARGEST_SLICE;
     if (!outlook->has_later_work)
         aim = clamp(waiting_each / 2, elapsed * SMALLEST_SLICE, aim);
@@ -116,7 +117,7 @@ struct slice_pace pace_slices(const struct slice_outlook *outlook)
         shortest_aim(outlook->workforce, outlook->has_later_work || waiting_each > SHORTEST_SLICE);
     // A second slice would double the wait of what the first leaves over, which is long already.
     bool is_held_up = !outlook->workforce.gang_size && shortest > fmax(aim, SHORTEST_SLICE);
-    aim = clamp(fmax(aim, shortest), SHORTEST_SLICE, LONGEST_ALLOWANCE / OVERRUN);
+    aim = clamp(fmax(aim, shortest), SHORTEST_SLICE, LONGEST_TIME_SLICE / OVERRUN);
     bool runs_short = waiting_each < 4 * aim;
     return (struct slice_pace){aim, outlook->root_seconds, runs_short,
                                !is_held_up && (outlook->has_later_work || !runs_short)};
@@ -129,7 +130,7 @@ struct slice_pace hurried_pace(struct slice_pace pace)
     return pace;
 }
 
-struct strain strain_as_planned(struct slice_pace pace, const struct piece *slice)
+struct strain strain_as_planned(struct slice_pace pace, const struct work_item *slice)
 {
     if (slice->strain.root_seconds)
         return slice->strain;
@@ -137,9 +138,9 @@ struct strain strain_as_planned(struct slice_pace pace, const struct piece *slic
 }
 
 // What a slice left over is dearer than the rest.
-static double root_seconds_in(const struct piece *piece, struct slice_pace pace)
+static double root_seconds_in(const struct work_item *item, struct slice_pace pace)
 {
-    return fmax(piece->strain.root_seconds, pace.root_seconds);
+    return fmax(item->strain.root_seconds, pace.root_seconds);
 }
 
 uint32_t plan_cut(struct slice_pace pace, struct forecast *forecast, uint32_t root)
@@ -150,42 +151,42 @@ uint32_t plan_cut(struct slice_pace pace, struct forecast *forecast, uint32_t ro
     return cut > root ? cut : root + 1;
 }
 
-static double roots_per_slice(struct slice_pace pace, const struct piece *piece, uint32_t cut)
+static double roots_per_slice(struct slice_pace pace, const struct work_item *item, uint32_t cut)
 {
     if (cut == NO_CUT)
-        return pace.aim / root_seconds_in(piece, pace);
-    double roots = cut - piece->first_root;
-    return piece->strain.root_seconds ? fmin(roots, pace.aim / piece->strain.root_seconds) : roots;
+        return pace.aim / root_seconds_in(item, pace);
+    double roots = cut - item->first_root;
+    return item->strain.root_seconds ? fmin(roots, pace.aim / item->strain.root_seconds) : roots;
 }
 
-struct slice_plan plan_slice(struct slice_pace pace, const struct piece *piece, uint32_t cut)
+struct slice_plan plan_slice(struct slice_pace pace, const struct work_item *item, uint32_t cut)
 {
     if (!pace.root_seconds)
         return (struct slice_plan){UINT32_MAX, OVERRUN * pace.aim, false};
-    return (struct slice_plan){
-        .roots = (uint64_t)clamp(roots_per_slice(pace, piece, cut), 1, UINT32_MAX),
-        .allowance = OVERRUN * pace.aim,
-        .shares_branches = pace.runs_short && piece->strain.is_stuck};
+    return (struct slice_plan){.roots =
+                                   (uint64_t)clamp(roots_per_slice(pace, item, cut), 1, UINT32_MAX),
+                               .time_slice = OVERRUN * pace.aim,
+                               .shares_branches = pace.runs_short && item->strain.is_stuck};
 }
 
-static struct lot_plan cut_lot(struct slice_pace pace, const struct piece *piece, int slices,
+static struct lot_plan cut_lot(struct slice_pace pace, const struct work_item *item, int slices,
                                struct forecast forecast, struct bytes *cuts)
 {
     struct lot_plan plan = {0};
-    uint32_t cut = piece->first_root;
+    uint32_t cut = item->first_root;
     do {
         cut = plan_cut(pace, &forecast, cut);
         bytes_put(cuts, &cut, sizeof cut);
-        plan.roots = cut - piece->first_root;
-    } while (++plan.slices < slices && plan.roots < piece->portion.roots);
+        plan.roots = cut - item->first_root;
+    } while (++plan.slices < slices && plan.roots < item->portion.roots);
     return plan;
 }
 
 // Without a forecast most slices turn out nearly empty, so only half of them count.
-static struct lot_plan guess_lot(struct slice_pace pace, const struct piece *piece, int slices)
+static struct lot_plan guess_lot(struct slice_pace pace, const struct work_item *item, int slices)
 {
-    uint64_t roots_each = plan_slice(pace, piece, NO_CUT).roots;
-    slices = (int)fmin(slices, 1 + floor((double)piece->portion.roots / (double)roots_each));
+    uint64_t roots_each = plan_slice(pace, item, NO_CUT).roots;
+    slices = (int)fmin(slices, 1 + floor((double)item->portion.roots / (double)roots_each));
     return (struct lot_plan){roots_each * (uint64_t)slices, .slices = (slices + 1) / 2};
 }
 
@@ -194,15 +195,15 @@ double lot_seconds(struct slice_pace pace, int members)
     return LOT_ROUNDS * members * pace.aim;
 }
 
-struct lot_plan plan_lot(struct slice_pace pace, const struct piece *piece, int members,
+struct lot_plan plan_lot(struct slice_pace pace, const struct work_item *item, int members,
                          struct forecast forecast, struct bytes *cuts)
 {
     cuts->size = 0;
     struct lot_plan plan = forecast.nodes_per_second && pace.root_seconds
-                               ? cut_lot(pace, piece, LOT_ROUNDS * members, forecast, cuts)
-                               : guess_lot(pace, piece, LOT_ROUNDS * members);
+                               ? cut_lot(pace, item, LOT_ROUNDS * members, forecast, cuts)
+                               : guess_lot(pace, item, LOT_ROUNDS * members);
     plan.pace = pace;
-    plan.pace.root_seconds = root_seconds_in(piece, pace);
+    plan.pace.root_seconds = root_seconds_in(item, pace);
     plan.pace.runs_short = true; // within the lot, which has few slices for each member
     // If nothing is known of the roots, the first slice shows what they take.
     plan.budget = plan.pace.root_seconds ? LOT_OVERRUN * lot_seconds(pace, members) : pace.aim;

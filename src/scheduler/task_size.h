@@ -13,7 +13,7 @@ struct board_pace {
 
 struct block_plan {
     size_t boards;
-    double allowance;
+    double time_slice;
 };
 
 void board_pace_note(struct board_pace *pace, double seconds, uint64_t answered);
@@ -24,8 +24,8 @@ struct block_plan plan_block(const struct board_pace *pace, uint64_t boards_left
 /** Going by the last complete iterations; from 1 to USUAL_GROWTH. */
 double likely_growth(const struct answer *answer);
 
-/** What a root should take in the iteration that the pursuit has begun. */
-double expected_root_seconds(const struct pursuit *pursuit, double growth);
+/** What a root should take in the iteration that the board search has begun. */
+double expected_root_seconds(const struct board_search *search, double growth);
 
 /** How far a search has come. */
 struct progress_made {
@@ -34,7 +34,7 @@ struct progress_made {
 };
 
 /** Revises what a root takes by a search that has ended. */
-void note_root_seconds(double *root_seconds, const struct ledger *ledger,
+void note_root_seconds(double *root_seconds, const struct work_list *work_list,
                        struct progress_made made);
 struct strain strain_after(struct progress_made made);
 
@@ -47,10 +47,10 @@ struct workforce {
 };
 
 struct slice_outlook {
-    const struct ledger *ledger; // with something waiting
+    const struct work_list *work_list; // with something waiting
     double root_seconds;
     double board_seconds; // of all threads so far
-    bool has_later_work;  // for the crew, when the ledger has none left
+    bool has_later_work;  // for the crew, when the work list has none left
     struct workforce workforce;
 };
 
@@ -67,7 +67,7 @@ struct slice_pace hurried_pace(struct slice_pace pace);
 
 struct slice_plan {
     uint64_t roots;
-    double allowance;
+    double time_slice;
     bool shares_branches;
 };
 
@@ -78,10 +78,10 @@ enum { NO_CUT = 0 };
 uint32_t plan_cut(struct slice_pace pace, struct forecast *forecast, uint32_t root);
 
 /** Of a slice that was handed back before it began. */
-struct strain strain_as_planned(struct slice_pace pace, const struct piece *slice);
+struct strain strain_as_planned(struct slice_pace pace, const struct work_item *slice);
 
-/** For the front of a waiting piece. */
-struct slice_plan plan_slice(struct slice_pace pace, const struct piece *piece, uint32_t cut);
+/** For the front of a waiting work item. */
+struct slice_plan plan_slice(struct slice_pace pace, const struct work_item *item, uint32_t cut);
 
 struct lot_plan {
     uint64_t roots;
@@ -93,5 +93,5 @@ struct lot_plan {
 /** The search that a lot is meant to take. */
 double lot_seconds(struct slice_pace pace, int members);
 /** Replaces the contents of `cuts` with the uint32_t end of each slice that is forecast. */
-struct lot_plan plan_lot(struct slice_pace pace, const struct piece *piece, int members,
+struct lot_plan plan_lot(struct slice_pace pace, const struct work_item *item, int members,
                          struct forecast forecast, struct bytes *cuts);

@@ -4,32 +4,34 @@
 
 #include "scheduler/worker.h"
 
-enum errands_outcome {
-    ERRANDS_QUIET,
-    ERRANDS_ACTIVE, // something happened, so more may soon
-    ERRANDS_OVER,   // no task is out and none will come
+enum progress_outcome {
+    PROGRESS_QUIET,
+    PROGRESS_ACTIVE, // something happened, so more may soon
+    PROGRESS_OVER,   // no task is out and none will come
 };
 
-struct team;
+struct thread_pool;
 
 /** How many threads OpenMP grants of those wanted; 0 wants its default. */
-int team_size_granted(int wanted);
+int threads_granted(int wanted);
 /** How many cores this process may run on. */
-int team_cores(void);
+int cores_available(void);
 
-/** Borrows the engine and the terms. NULL when memory runs out. */
-struct team *team_create(const struct engine *engine, const struct terms *terms, int threads);
+/** Borrows the engine and the configuration. NULL when memory runs out. */
+struct thread_pool *thread_pool_create(const struct engine *engine,
+                                       const struct search_config *config, int threads);
 /** Takes NULL. */
-void team_destroy(struct team *team);
+void thread_pool_destroy(struct thread_pool *pool);
 
-/** Works until `errands` says that it is over. `searching` tells it whether the first thread has
+/** Works until `progress` says that it is over. `searching` tells it whether the first thread has
  *  broken off a search to call it. */
-void team_run(struct team *team, enum errands_outcome (*errands)(void *context, bool searching),
-              void *context);
+void thread_pool_run(struct thread_pool *pool,
+                     enum progress_outcome (*progress)(void *context, bool searching),
+                     void *context);
 
-// Only `errands` may call these.
+// Only `progress` may call these.
 
-void team_assign(struct team *team, int thread, struct cursor task);
-void team_cancel(struct team *team, int thread, uint64_t serial);
+void thread_pool_assign(struct thread_pool *pool, int thread, struct cursor task);
+void thread_pool_cancel(struct thread_pool *pool, int thread, uint64_t serial);
 /** Gives a report, if there is one. It holds until that thread is next assigned a task. */
-bool team_collect(struct team *team, int *thread, struct cursor *report);
+bool thread_pool_collect(struct thread_pool *pool, int *thread, struct cursor *report);

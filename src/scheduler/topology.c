@@ -8,87 +8,89 @@ enum { THREADS_TO_SPARE_ONE = 64 };
 enum { MOST_WORKERS_WITHOUT_GANGS = 128 };
 
 // With as many gangs as each has members, rank 0 hears of as many lots as a foreman of slices.
-static void form_gangs(struct roster *roster)
+static void form_gangs(struct topology *topology)
 {
-    int others = roster->workers - roster->first_worker[1];
-    if (roster->workers <= MOST_WORKERS_WITHOUT_GANGS || !others)
+    int others = topology->workers - topology->first_worker[1];
+    if (topology->workers <= MOST_WORKERS_WITHOUT_GANGS || !others)
         return;
-    roster->group_size = (int)ceil(sqrt(roster->workers) * (roster->ranks - 1) / others);
-    roster->gang_count = (roster->ranks - 2) / roster->group_size + 1;
-    roster->largest_gang = roster_rank(roster, 0).count;
-    for (int gang = 0; gang < roster->gang_count; gang++)
-        if (roster_gang(roster, gang).count > roster->largest_gang)
-            roster->largest_gang = roster_gang(roster, gang).count;
+    topology->group_size = (int)ceil(sqrt(topology->workers) * (topology->ranks - 1) / others);
+    topology->gang_count = (topology->ranks - 2) / topology->group_size + 1;
+    topology->largest_gang = topology_rank(topology, 0).count;
+    for (int gang = 0; gang < topology->gang_count; gang++)
+        if (topology_gang(topology, gang).count > topology->largest_gang)
+            topology->largest_gang = topology_gang(topology, gang).count;
 }
 
-bool roster_init(struct roster *roster, int ranks, const int *threads)
+bool topology_init(struct topology *topology, int ranks, const int *threads)
 {
     int all = 0;
     for (int rank = 0; rank < ranks; rank++)
         all += threads[rank];
     int spared = all >= THREADS_TO_SPARE_ONE;
-    *roster = (struct roster){.ranks = ranks,
-                              .workers = all - spared,
-                              .spared = spared,
-                              .group_size = 1,
-                              .first_worker = calloc((size_t)ranks + 1, sizeof(int)),
-                              .rank_of_worker = calloc((size_t)all + 1, sizeof(int))};
-    if (!roster->first_worker || !roster->rank_of_worker)
+    *topology = (struct topology){.ranks = ranks,
+                                  .workers = all - spared,
+                                  .spared = spared,
+                                  .group_size = 1,
+                                  .first_worker = calloc((size_t)ranks + 1, sizeof(int)),
+                                  .rank_of_worker = calloc((size_t)all + 1, sizeof(int))};
+    if (!topology->first_worker || !topology->rank_of_worker)
         return false;
     for (int rank = 0, worker = 0; rank < ranks; rank++) {
         for (int thread = rank ? 0 : spared; thread < threads[rank]; thread++)
-            roster->rank_of_worker[worker++] = rank;
-        roster->first_worker[rank + 1] = worker;
+            topology->rank_of_worker[worker++] = rank;
+        topology->first_worker[rank + 1] = worker;
     }
-    form_gangs(roster);
+    form_gangs(topology);
     return true;
 }
 
-void roster_free(struct roster *roster)
+void topology_free(struct topology *topology)
 {
-    free(roster->first_worker);
-    free(roster->rank_of_worker);
+    free(topology->first_worker);
+    free(topology->rank_of_worker);
 }
 
-static int first_thread(const struct roster *roster, int rank)
+static int first_thread(const struct topology *topology, int rank)
 {
-    return rank ? 0 : roster->spared;
+    return rank ? 0 : topology->spared;
 }
 
-int roster_worker_at(const struct roster *roster, struct address address)
+int topology_worker_at(const struct topology *topology, struct address address)
 {
-    return roster->first_worker[address.rank] + address.thread - first_thread(roster, address.rank);
+    return topology->first_worker[address.rank] + address.thread -
+           first_thread(topology, address.rank);
 }
 
-struct address roster_address_of(const struct roster *roster, int worker)
+struct address topology_address_of(const struct topology *topology, int worker)
 {
-    int rank = roster->rank_of_worker[worker];
-    return (struct address){rank, worker - roster->first_worker[rank] + first_thread(roster, rank)};
+    int rank = topology->rank_of_worker[worker];
+    return (struct address){rank,
+                            worker - topology->first_worker[rank] + first_thread(topology, rank)};
 }
 
-static struct worker_range workers_of_ranks(const struct roster *roster, int first, int count)
+static struct worker_range workers_of_ranks(const struct topology *topology, int first, int count)
 {
-    int end = first + count < roster->ranks ? first + count : roster->ranks;
-    return (struct worker_range){roster->first_worker[first],
-                                 roster->first_worker[end] - roster->first_worker[first]};
+    int end = first + count < topology->ranks ? first + count : topology->ranks;
+    return (struct worker_range){topology->first_worker[first],
+                                 topology->first_worker[end] - topology->first_worker[first]};
 }
 
-struct worker_range roster_rank(const struct roster *roster, int rank)
+struct worker_range topology_rank(const struct topology *topology, int rank)
 {
-    return workers_of_ranks(roster, rank, 1);
+    return workers_of_ranks(topology, rank, 1);
 }
 
-int roster_gang_of(const struct roster *roster, int rank)
+int topology_gang_of(const struct topology *topology, int rank)
 {
-    return rank && roster->gang_count ? (rank - 1) / roster->group_size : NO_GANG;
+    return rank && topology->gang_count ? (rank - 1) / topology->group_size : NO_GANG;
 }
 
-struct worker_range roster_gang(const struct roster *roster, int gang)
+struct worker_range topology_gang(const struct topology *topology, int gang)
 {
-    return workers_of_ranks(roster, roster_foreman(roster, gang), roster->group_size);
+    return workers_of_ranks(topology, topology_foreman(topology, gang), topology->group_size);
 }
 
-int roster_foreman(const struct roster *roster, int gang)
+int topology_foreman(const struct topology *topology, int gang)
 {
-    return 1 + gang * roster->group_size;
+    return 1 + gang * topology->group_size;
 }

@@ -14,7 +14,7 @@ struct address {
     int rank, thread;
 };
 
-struct roster {
+struct topology {
     int ranks, workers;
     int spared;                 // threads of rank 0 that are no workers
     int group_size, gang_count; // 1 and 0 in a small job
@@ -23,15 +23,15 @@ struct roster {
     int *rank_of_worker;
 };
 
-/** `threads` has each rank's. False when memory runs out; free the roster even then. */
-bool roster_init(struct roster *roster, int ranks, const int *threads);
-void roster_free(struct roster *roster);
+/** `threads` has each rank's. False when memory runs out; free the topology even then. */
+bool topology_init(struct topology *topology, int ranks, const int *threads);
+void topology_free(struct topology *topology);
 
-int roster_worker_at(const struct roster *roster, struct address address);
-struct address roster_address_of(const struct roster *roster, int worker);
-struct worker_range roster_rank(const struct roster *roster, int rank);
+int topology_worker_at(const struct topology *topology, struct address address);
+struct address topology_address_of(const struct topology *topology, int worker);
+struct worker_range topology_rank(const struct topology *topology, int rank);
 
 /** The gang that the rank belongs to, or NO_GANG. */
-int roster_gang_of(const struct roster *roster, int rank);
-struct worker_range roster_gang(const struct roster *roster, int gang);
-int roster_foreman(const struct roster *roster, int gang);
+int topology_gang_of(const struct topology *topology, int rank);
+struct worker_range topology_gang(const struct topology *topology, int gang);
+int topology_foreman(const struct topology *topology, int gang);

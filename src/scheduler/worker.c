@@ -3,106 +3,108 @@
 #include <math.h>
 #include <string.h>
 
-static struct pursuit *pursuits_of(const struct worker *worker)
+static struct board_search *searches_of(const struct worker *worker)
 {
-    return (struct pursuit *)(void *)worker->pursuits.data;
+    return (struct board_search *)(void *)worker->searches.data;
 }
 
-static bool unpack_pursuits(struct worker *worker, struct cursor list, size_t *count)
+static bool unpack_searches(struct worker *worker, struct cursor list, size_t *count)
 {
     for (*count = 0; cursor_has_more(&list); ++*count) {
-        if (*count == worker->pursuits.size / sizeof(struct pursuit))
-            bytes_put(&worker->pursuits, &(struct pursuit){0}, sizeof(struct pursuit));
-        if (worker->pursuits.failed ||
-            !pursuit_decode(cursor_sized(&list), worker->terms, &pursuits_of(worker)[*count]))
+        if (*count == worker->searches.size / sizeof(struct board_search))
+            bytes_put(&worker->searches, &(struct board_search){0}, sizeof(struct board_search));
+        if (worker->searches.failed ||
+            !board_search_decode(cursor_sized(&list), worker->config, &searches_of(worker)[*count]))
             return false;
     }
     return true;
 }
 
-static bool do_boards(struct worker *worker, const struct task *task, struct watch *watch,
+static bool do_boards(struct worker *worker, const struct task *task, struct poller *poller,
                       struct report *report, struct error *error)
 {
     size_t count;
-    if (!unpack_pursuits(worker, task->pursuits, &count))
+    if (!unpack_searches(worker, task->searches, &count))
         return error_no_memory(error);
-    struct pursuit *pursuits = pursuits_of(worker);
-    if (watch_carry_on(watch) &&
-        !solver_pursue(&worker->solver, pursuits, count, task->allowance, watch, error))
+    struct board_search *searches = searches_of(worker);
+    if (poller_poll(poller) &&
+        !solver_advance(&worker->solver, searches, count, task->time_slice, poller, error))
         return false;
 
-    worker->answers.size = worker->to_open.size = worker->split.size = 0;
-    for (struct pursuit *pursuit = pursuits; pursuit < pursuits + count; pursuit++) {
-        if (pursuit->stage == PURSUIT_DONE) {
-            answer_encode(&pursuit->answer, worker->terms->puzzle.shape, &worker->answers);
+    worker->answers.size = worker->to_expand.size = worker->split.size = 0;
+    for (struct board_search *search = searches; search < searches + count; search++) {
+        if (search->stage == BOARD_DONE) {
+            answer_encode(&search->answer, worker->config->puzzle.shape, &worker->answers);
             report->answer_count++;
         } else {
-            pursuit_list_put(pursuit->stage == PURSUIT_SPLIT ? &worker->split : &worker->to_open,
-                             pursuit, worker->terms, &worker->scratch);
+            board_search_list_put(search->stage == BOARD_SPLIT ? &worker->split
+                                                               : &worker->to_expand,
+                                  search, worker->config, &worker->scratch);
         }
     }
     report->answers = cursor_over(&worker->answers);
-    report->to_open = cursor_over(&worker->to_open);
+    report->to_expand = cursor_over(&worker->to_expand);
     report->split = cursor_over(&worker->split);
     return true;
 }
 
-static bool do_subtrees(struct worker *worker, const struct task *task, struct watch *watch,
+static bool do_subtrees(struct worker *worker, const struct task *task, struct poller *poller,
                         struct report *report, struct error *error)
 {
-    struct findings *findings = &worker->solver.findings;
-    if (!watch_carry_on(watch)) {
-        findings_clear(findings);
-        bytes_put(&findings->before, task->assignment.subtrees.data,
-                  task->assignment.subtrees.size);
-    } else if (!solver_search(&worker->solver, &task->assignment, task->allowance, watch, error)) {
+    struct task_result *result = &worker->solver.result;
+    if (!poller_poll(poller)) {
+        task_result_clear(result);
+        bytes_put(&result->before, task->assignment.subtrees.data, task->assignment.subtrees.size);
+    } else if (!solver_search(&worker->solver, &task->assignment, task->time_slice, poller,
+                              error)) {
         return false;
     }
-    worker->findings.size = 0;
-    findings_encode(findings, &worker->findings);
+    worker->result.size = 0;
+    task_result_encode(result, &worker->result);
     uint64_t roots = subtrees_portion(task->assignment.subtrees).roots;
-    uint64_t left = subtrees_portion(cursor_over(&findings->before)).roots;
-    report->haul = (struct haul){cursor_over(&worker->findings),
-                                 {roots - left, left, findings->effort.seconds}};
+    uint64_t left = subtrees_portion(cursor_over(&result->before)).roots;
+    report->haul =
+        (struct haul){cursor_over(&worker->result), {roots - left, left, result->effort.seconds}};
     return true;
 }
 
-static bool do_task(struct worker *worker, struct cursor message, struct watch *watch,
+static bool do_task(struct worker *worker, struct cursor message, struct poller *poller,
                     struct report *report, struct error *error)
 {
     struct task task;
-    if (!task_decode(message, worker->terms->puzzle.shape, &task))
+    if (!task_decode(message, worker->config->puzzle.shape, &task))
         return error_fail(error, "a task arrived damaged");
     if (!worker->solver.workspace &&
-        !solver_init(&worker->solver, worker->engine, worker->terms, error))
+        !solver_init(&worker->solver, worker->engine, worker->config, error))
         return false;
-    watch->deadline = INFINITY;
-    return task.kind == TASK_BOARDS ? do_boards(worker, &task, watch, report, error)
-                                    : do_subtrees(worker, &task, watch, report, error);
+    poller->deadline = INFINITY;
+    return task.kind == TASK_BOARDS ? do_boards(worker, &task, poller, report, error)
+                                    : do_subtrees(worker, &task, poller, report, error);
 }
 
-void worker_do(struct worker *worker, struct cursor task, struct watch *watch, struct bytes *report)
+void worker_do(struct worker *worker, struct cursor task, struct poller *poller,
+               struct bytes *report)
 {
-    double start = watch_clock(watch);
+    double start = poller_clock(poller);
     worker->solver.generated = 0;
     struct report outcome = {0};
     struct error error;
-    if (!do_task(worker, task, watch, &outcome, &error))
+    if (!do_task(worker, task, poller, &outcome, &error))
         outcome.failure = (struct cursor){(uint8_t *)error.message, strlen(error.message), false};
-    outcome.busy_seconds = watch_clock(watch) - start;
+    outcome.busy_seconds = poller_clock(poller) - start;
     outcome.generated = worker->solver.generated;
     report_encode(&outcome, report);
 }
 
 void worker_free(struct worker *worker)
 {
-    for (size_t i = 0; i < worker->pursuits.size / sizeof(struct pursuit); i++)
-        pursuit_free(&pursuits_of(worker)[i]);
+    for (size_t i = 0; i < worker->searches.size / sizeof(struct board_search); i++)
+        board_search_free(&searches_of(worker)[i]);
     solver_free(&worker->solver);
-    bytes_free(&worker->pursuits);
+    bytes_free(&worker->searches);
     bytes_free(&worker->answers);
-    bytes_free(&worker->to_open);
+    bytes_free(&worker->to_expand);
     bytes_free(&worker->split);
-    bytes_free(&worker->findings);
+    bytes_free(&worker->result);
     bytes_free(&worker->scratch);
 }

@@ -3,5 +3,5 @@
 
 #include "scheduler/master.h"
 
-/** Works for rank 0's farm until that is destroyed. False, at once, when memory runs out. */
-bool outpost_serve(const struct farm_plan *plan);
+/** Works for rank 0's master until that is destroyed. False, at once, when memory runs out. */
+bool worker_rank_serve(const struct master_plan *plan);

@@ -11,72 +11,73 @@ static void drop_unfinished_iteration(struct answer *answer)
 
 // A first move is optimal if the rest can be done for what it leaves of the optimal cost.
 // False if the move is off the board or too dear by itself.
-static bool pose(struct pursuit *pursuit, const struct puzzle *puzzle, int question)
+static bool set_subproblem(struct board_search *search, const struct puzzle *puzzle, int subproblem)
 {
-    pursuit->question = question;
-    pursuit->query = (struct query){pursuit->answer.board, COST_NONE};
-    if (question == OWN_QUESTION)
+    search->subproblem = subproblem;
+    search->query = (struct query){search->answer.board, COST_NONE};
+    if (subproblem == MAIN_PROBLEM)
         return true;
-    int tile = board_move(puzzle->shape, &pursuit->query.board, question);
-    pursuit->query.ceiling = pursuit->answer.cost - puzzle->tile_cost[tile];
-    return tile != BLANK && pursuit->query.ceiling >= 0;
+    int tile = board_move(puzzle->shape, &search->query.board, subproblem);
+    search->query.ceiling = search->answer.cost - puzzle->tile_cost[tile];
+    return tile != BLANK && search->query.ceiling >= 0;
 }
 
-static void pose_next_question(struct pursuit *pursuit, const struct puzzle *puzzle)
+static void next_subproblem(struct board_search *search, const struct puzzle *puzzle)
 {
-    ledger_free(&pursuit->ledger);
-    pursuit->stage = PURSUIT_DONE;
-    if (!pursuit->wants_first_moves)
+    work_list_free(&search->work_list);
+    search->stage = BOARD_DONE;
+    if (!search->wants_first_moves)
         return;
-    int first = pursuit->question == OWN_QUESTION ? 0 : pursuit->question + 1;
+    int first = search->subproblem == MAIN_PROBLEM ? 0 : search->subproblem + 1;
     for (int move = first; move < MOVE_COUNT; move++)
-        if (!(pursuit->answer.first_moves >> move & 1) && pose(pursuit, puzzle, move)) {
-            pursuit->stage = PURSUIT_TO_OPEN;
+        if (!(search->answer.first_moves >> move & 1) && set_subproblem(search, puzzle, move)) {
+            search->stage = BOARD_TO_EXPAND;
             return;
         }
 }
 
-void pursuit_begin(struct pursuit *pursuit, const struct terms *terms, bool wants_first_moves)
+void board_search_begin(struct board_search *search, const struct search_config *config,
+                        bool wants_first_moves)
 {
-    struct answer *answer = &pursuit->answer;
-    ledger_free(&pursuit->ledger);
+    struct answer *answer = &search->answer;
+    work_list_free(&search->work_list);
     drop_unfinished_iteration(answer);
-    pursuit->wants_first_moves = wants_first_moves;
-    pursuit->spent = 0;
-    pursuit->stage = PURSUIT_TO_OPEN;
-    pose(pursuit, &terms->puzzle, OWN_QUESTION);
-    if (!board_reaches(terms->puzzle.shape, &answer->board, &terms->puzzle.goal)) {
+    search->wants_first_moves = wants_first_moves;
+    search->spent = 0;
+    search->stage = BOARD_TO_EXPAND;
+    set_subproblem(search, &config->puzzle, MAIN_PROBLEM);
+    if (!board_reaches(config->puzzle.shape, &answer->board, &config->puzzle.goal)) {
         answer->status = ANSWER_UNSOLVABLE;
         answer->lower_bound = answer->estimate = COST_NONE;
-        pursuit->stage = PURSUIT_DONE;
+        search->stage = BOARD_DONE;
     }
 }
 
-void pursuit_free(struct pursuit *pursuit)
+void board_search_free(struct board_search *search)
 {
-    answer_free(&pursuit->answer);
-    bytes_free(&pursuit->outline);
-    ledger_free(&pursuit->ledger);
+    answer_free(&search->answer);
+    bytes_free(&search->outline);
+    work_list_free(&search->work_list);
 }
 
-static bool report_defect(const struct pursuit *pursuit, const char *what, struct error *error)
+static bool report_defect(const struct board_search *search, const char *what, struct error *error)
 {
     return error_fail(error,
                       "board %" PRIu64 ": %s, so it was not recorded; check the tables with "
                       "'tilestar tables verify'",
-                      pursuit->answer.number + 1, what);
+                      search->answer.number + 1, what);
 }
 
-static bool accept_solution(struct pursuit *pursuit, const struct puzzle *puzzle,
+static bool accept_solution(struct board_search *search, const struct puzzle *puzzle,
                             const uint8_t *moves, size_t length, struct error *error)
 {
-    struct answer *answer = &pursuit->answer;
-    int64_t cost = puzzle_replay(puzzle, &pursuit->query.board, moves, length);
+    struct answer *answer = &search->answer;
+    int64_t cost = puzzle_replay(puzzle, &search->query.board, moves, length);
     if (cost == COST_NONE)
-        return report_defect(pursuit, "a solution does not reach the goal", error);
-    bool own = pursuit->question == OWN_QUESTION;
-    if (cost < (own ? answer->lower_bound : pursuit->query.ceiling))
-        return report_defect(pursuit, "a solution costs less than was proved possible", error);
+        return report_defect(search, "a solution does not reach the goal", error);
+    bool own = search->subproblem == MAIN_PROBLEM;
+    if (cost < (own ? answer->lower_bound : search->query.ceiling))
+        return report_defect(search, "a solution costs less than was proved possible", error);
     if (length > MAX_SOLUTION_LENGTH)
         return error_fail(error, "board %" PRIu64 ": its solution has over %d moves",
                           answer->number + 1, MAX_SOLUTION_LENGTH);
@@ -84,22 +85,22 @@ static bool accept_solution(struct pursuit *pursuit, const struct puzzle *puzzle
         answer->cost = cost;
         answer->status = cost == answer->lower_bound ? ANSWER_SOLVED : ANSWER_BOUNDED;
         bytes_put(&answer->moves, moves, length);
-        if (pursuit->wants_first_moves && length)
+        if (search->wants_first_moves && length)
             answer->first_moves = (uint8_t)(1 << moves[0]);
-    } else if (cost == pursuit->query.ceiling) {
-        answer->first_moves |= 1 << pursuit->question;
+    } else if (cost == search->query.ceiling) {
+        answer->first_moves |= 1 << search->subproblem;
     }
-    pose_next_question(pursuit, puzzle);
+    next_subproblem(search, puzzle);
     return !answer_failed(answer) || error_no_memory(error);
 }
 
-static bool begin_iteration(struct pursuit *pursuit, const struct terms *terms,
+static bool begin_iteration(struct board_search *search, const struct search_config *config,
                             uint32_t frontier_size, int64_t bound, int64_t floor,
                             struct error *error)
 {
-    pursuit->stage = PURSUIT_SPLIT;
-    return ledger_begin(&pursuit->ledger, frontier_size, bound, floor,
-                        terms->rule.branch_and_bound) ||
+    search->stage = BOARD_SPLIT;
+    return work_list_begin(&search->work_list, frontier_size, bound, floor,
+                           config->rule.branch_and_bound) ||
            error_no_memory(error);
 }
 
@@ -112,157 +113,164 @@ static int64_t next_own_bound(const struct answer *answer, const struct deepenin
     return rule_next_bound(rule, answer_iterations(answer)[count - 1].bound, answer->lower_bound);
 }
 
-static void log_iteration(struct pursuit *pursuit, const struct deepening_rule *rule, bool complete)
+static void log_iteration(struct board_search *search, const struct deepening_rule *rule,
+                          bool complete)
 {
-    const struct ledger *ledger = &pursuit->ledger;
-    struct effort effort = ledger->effort;
-    if (rule->sequential_counts && !ledger->branch_and_bound) {
-        effort = ledger_effort_before_solution(ledger);
-        effort.seconds = ledger->effort.seconds;
+    const struct work_list *work_list = &search->work_list;
+    struct effort effort = work_list->effort;
+    if (rule->sequential_counts && !work_list->branch_and_bound) {
+        effort = work_list_effort_before_solution(work_list);
+        effort.seconds = work_list->effort.seconds;
     }
-    answer_add_iteration(&pursuit->answer, (struct iteration){ledger->bound, effort, complete});
+    answer_add_iteration(&search->answer, (struct iteration){work_list->bound, effort, complete});
 }
 
-bool pursuit_end_iteration(struct pursuit *pursuit, const struct terms *terms, struct error *error)
+bool board_search_end_iteration(struct board_search *search, const struct search_config *config,
+                                struct error *error)
 {
-    struct ledger *ledger = &pursuit->ledger;
-    struct answer *answer = &pursuit->answer;
-    bool own = pursuit->question == OWN_QUESTION;
+    struct work_list *work_list = &search->work_list;
+    struct answer *answer = &search->answer;
+    bool own = search->subproblem == MAIN_PROBLEM;
     if (own)
-        log_iteration(pursuit, &terms->rule, ledger->cost == COST_NONE);
-    if (ledger->cost != COST_NONE) {
-        if (own && ledger->branch_and_bound)
-            answer->lower_bound = ledger->cost;
-        return accept_solution(pursuit, &terms->puzzle, ledger->moves.data, ledger->moves.size,
-                               error);
+        log_iteration(search, &config->rule, work_list->cost == COST_NONE);
+    if (work_list->cost != COST_NONE) {
+        if (own && work_list->branch_and_bound)
+            answer->lower_bound = work_list->cost;
+        return accept_solution(search, &config->puzzle, work_list->moves.data,
+                               work_list->moves.size, error);
     }
     if (!own) {
-        pose_next_question(pursuit, &terms->puzzle);
+        next_subproblem(search, &config->puzzle);
         return true;
     }
-    if (ledger->overflow == COST_NONE || ledger->overflow <= ledger->bound)
-        return report_defect(pursuit, "an iteration gave no next bound", error);
-    answer->lower_bound = ledger->overflow;
-    int64_t bound = rule_next_bound(&terms->rule, ledger->bound, ledger->overflow);
-    return begin_iteration(pursuit, terms, ledger->frontier_size, bound, ledger->overflow, error);
+    if (work_list->overflow == COST_NONE || work_list->overflow <= work_list->bound)
+        return report_defect(search, "an iteration gave no next bound", error);
+    answer->lower_bound = work_list->overflow;
+    int64_t bound = rule_next_bound(&config->rule, work_list->bound, work_list->overflow);
+    return begin_iteration(search, config, work_list->frontier_size, bound, work_list->overflow,
+                           error);
 }
 
-static bool go_on_frozen(struct pursuit *pursuit, const struct terms *terms,
-                         const struct opening *opening, struct error *error)
+static bool split_frontier(struct board_search *search, const struct search_config *config,
+                           const struct expansion *expansion, struct error *error)
 {
-    if (pursuit->ledger.frontier_size == opening->frontier_size &&
-        pursuit->frontier_hash == opening->frontier_hash) {
-        pursuit->stage = PURSUIT_SPLIT;
+    if (search->work_list.frontier_size == expansion->frontier_size &&
+        search->frontier_hash == expansion->frontier_hash) {
+        search->stage = BOARD_SPLIT;
         // A checkpoint is settled if all that it had lent was needless.
-        return !ledger_is_settled(&pursuit->ledger) || pursuit_end_iteration(pursuit, terms, error);
+        return !work_list_is_complete(&search->work_list) ||
+               board_search_end_iteration(search, config, error);
     }
-    pursuit->frontier_hash = opening->frontier_hash;
-    pursuit->outline.size = 0;
+    search->frontier_hash = expansion->frontier_hash;
+    search->outline.size = 0;
     // No neighbour is cheaper than its ceiling, so one iteration there settles a label.
-    int64_t bound = pursuit->query.ceiling, floor = pursuit->query.ceiling;
-    if (pursuit->question == OWN_QUESTION) {
-        floor = pursuit->answer.lower_bound;
-        bound = floor > opening->lower_bound ? next_own_bound(&pursuit->answer, &terms->rule)
-                                             : opening->next_bound;
+    int64_t bound = search->query.ceiling, floor = search->query.ceiling;
+    if (search->subproblem == MAIN_PROBLEM) {
+        floor = search->answer.lower_bound;
+        bound = floor > expansion->lower_bound ? next_own_bound(&search->answer, &config->rule)
+                                               : expansion->next_bound;
     }
-    return begin_iteration(pursuit, terms, opening->frontier_size, bound, floor, error);
+    return begin_iteration(search, config, expansion->frontier_size, bound, floor, error);
 }
 
-bool pursuit_opened(struct pursuit *pursuit, const struct terms *terms,
-                    const struct opening *opening, struct error *error)
+bool board_search_expanded(struct board_search *search, const struct search_config *config,
+                           const struct expansion *expansion, struct error *error)
 {
-    struct answer *answer = &pursuit->answer;
-    bool proves_as_much = opening->lower_bound >= answer->lower_bound;
-    if (pursuit->question == OWN_QUESTION) {
-        answer->estimate = opening->estimate;
+    struct answer *answer = &search->answer;
+    bool proves_as_much = expansion->lower_bound >= answer->lower_bound;
+    if (search->subproblem == MAIN_PROBLEM) {
+        answer->estimate = expansion->estimate;
         if (proves_as_much)
-            answer->lower_bound = opening->lower_bound;
-        if (proves_as_much || opening->outcome == OUTCOME_SOLVED) {
+            answer->lower_bound = expansion->lower_bound;
+        if (proves_as_much || expansion->outcome == OUTCOME_SOLVED) {
             answer->iterations.size = 0;
-            bytes_put(&answer->iterations, opening->iterations,
-                      opening->iteration_count * sizeof *opening->iterations);
+            bytes_put(&answer->iterations, expansion->iterations,
+                      expansion->iteration_count * sizeof *expansion->iterations);
         }
     }
-    for (size_t i = 0; i < opening->iteration_count; i++)
-        pursuit->spent += opening->iterations[i].effort.seconds;
-    switch (opening->outcome) {
+    for (size_t i = 0; i < expansion->iteration_count; i++)
+        search->spent += expansion->iterations[i].effort.seconds;
+    switch (expansion->outcome) {
     case OUTCOME_SOLVED:
-        return accept_solution(pursuit, &terms->puzzle, opening->moves, opening->length, error);
+        return accept_solution(search, &config->puzzle, expansion->moves, expansion->length, error);
     case OUTCOME_ABOVE_CEILING:
-        pose_next_question(pursuit, &terms->puzzle);
+        next_subproblem(search, &config->puzzle);
         return true;
-    case OUTCOME_FROZEN:
-        return go_on_frozen(pursuit, terms, opening, error);
+    case OUTCOME_FRONTIER_LIMIT:
+        return split_frontier(search, config, expansion, error);
     default:
         return true;
     }
 }
 
 // A board whose labels are unfinished counts as unfinished, so that a larger limit reopens it.
-void pursuit_give_up(struct pursuit *pursuit, const struct terms *terms)
+void board_search_give_up(struct board_search *search, const struct search_config *config)
 {
-    struct answer *answer = &pursuit->answer;
-    if (pursuit->stage == PURSUIT_SPLIT && pursuit->question == OWN_QUESTION)
-        log_iteration(pursuit, &terms->rule, false);
+    struct answer *answer = &search->answer;
+    if (search->stage == BOARD_SPLIT && search->subproblem == MAIN_PROBLEM)
+        log_iteration(search, &config->rule, false);
     answer->status = ANSWER_LIMIT;
-    answer->time_limit = terms->board_time;
+    answer->time_limit = config->board_time;
     answer->cost = COST_NONE;
     answer->moves.size = 0;
     answer->first_moves = 0;
-    ledger_free(&pursuit->ledger);
-    pursuit->stage = PURSUIT_DONE;
+    work_list_free(&search->work_list);
+    search->stage = BOARD_DONE;
 }
 
-enum { OUTLINE_FOLLOWS = 0 }; // no ledger begins so, since a frontier is never empty
+enum { OUTLINE_FOLLOWS = 0 }; // no work list begins so, since a frontier is never empty
 
-static void put_outline(const struct pursuit *pursuit, struct bytes *bytes)
+static void put_outline(const struct board_search *search, struct bytes *bytes)
 {
-    if (!pursuit->outline.size)
+    if (!search->outline.size)
         return;
     bytes_put_count(bytes, OUTLINE_FOLLOWS);
-    marks_encode(marks_in(&pursuit->outline), bytes);
+    marks_encode(marks_in(&search->outline), bytes);
 }
 
-static void take_outline(struct cursor *encoded, struct pursuit *pursuit)
+static void take_outline(struct cursor *encoded, struct board_search *search)
 {
     struct cursor ahead = *encoded;
-    pursuit->outline.size = 0;
+    search->outline.size = 0;
     if (cursor_count(&ahead) != OUTLINE_FOLLOWS)
         return;
-    marks_decode(&ahead, &pursuit->outline);
+    marks_decode(&ahead, &search->outline);
     *encoded = ahead;
 }
 
-void pursuit_encode(const struct pursuit *pursuit, const struct terms *terms, struct bytes *bytes)
+void board_search_encode(const struct board_search *search, const struct search_config *config,
+                         struct bytes *bytes)
 {
-    answer_encode(&pursuit->answer, terms->puzzle.shape, bytes);
-    bytes_put_count(bytes, pursuit->stage);
-    bytes_put_count(bytes, pursuit->wants_first_moves);
-    bytes_put_count(bytes, (uint64_t)pursuit->question);
-    bytes_put_real(bytes, pursuit->spent);
-    if (pursuit->ledger.frontier_size) {
-        bytes_put_count(bytes, pursuit->frontier_hash);
-        put_outline(pursuit, bytes);
-        ledger_encode(&pursuit->ledger, bytes);
+    answer_encode(&search->answer, config->puzzle.shape, bytes);
+    bytes_put_count(bytes, search->stage);
+    bytes_put_count(bytes, search->wants_first_moves);
+    bytes_put_count(bytes, (uint64_t)search->subproblem);
+    bytes_put_real(bytes, search->spent);
+    if (search->work_list.frontier_size) {
+        bytes_put_count(bytes, search->frontier_hash);
+        put_outline(search, bytes);
+        work_list_encode(&search->work_list, bytes);
     }
 }
 
-bool pursuit_decode(struct cursor encoded, const struct terms *terms, struct pursuit *pursuit)
+bool board_search_decode(struct cursor encoded, const struct search_config *config,
+                         struct board_search *search)
 {
-    if (!answer_decode(&encoded, terms->puzzle.shape, &pursuit->answer))
+    if (!answer_decode(&encoded, config->puzzle.shape, &search->answer))
         return false;
-    pursuit->stage = (enum pursuit_stage)cursor_count_up_to(&encoded, PURSUIT_SPLIT);
-    pursuit->wants_first_moves = cursor_count_up_to(&encoded, true);
-    int question = (int)cursor_count_up_to(&encoded, OWN_QUESTION);
-    pursuit->spent = cursor_real(&encoded);
-    ledger_free(&pursuit->ledger);
+    search->stage = (enum board_stage)cursor_count_up_to(&encoded, BOARD_SPLIT);
+    search->wants_first_moves = cursor_count_up_to(&encoded, true);
+    int subproblem = (int)cursor_count_up_to(&encoded, MAIN_PROBLEM);
+    search->spent = cursor_real(&encoded);
+    work_list_free(&search->work_list);
     if (cursor_has_more(&encoded)) {
-        pursuit->frontier_hash = cursor_count(&encoded);
-        take_outline(&encoded, pursuit);
-        if (!ledger_decode(&encoded, &pursuit->ledger))
+        search->frontier_hash = cursor_count(&encoded);
+        take_outline(&encoded, search);
+        if (!work_list_decode(&encoded, &search->work_list))
             return false;
     }
-    return !encoded.failed && answer_has_solution(&pursuit->answer) == (question != OWN_QUESTION) &&
-           (pursuit->stage == PURSUIT_TO_OPEN || pursuit->ledger.frontier_size) &&
-           pose(pursuit, &terms->puzzle, question);
+    return !encoded.failed &&
+           answer_has_solution(&search->answer) == (subproblem != MAIN_PROBLEM) &&
+           (search->stage == BOARD_TO_EXPAND || search->work_list.frontier_size) &&
+           set_subproblem(search, &config->puzzle, subproblem);
 }

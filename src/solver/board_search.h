@@ -1,56 +1,61 @@
-// One board on its way to an answer. It poses questions to an engine, one after another: first the
-// board itself, then, for labels, whether each other first move is optimal too. Pure state: it can
-// be encoded, and carried on by any thread of any rank, or by a later run.
+// One board on its way to an answer. It poses subproblems to an engine, one after another: first
+// the board itself, then, for labels, whether each other first move is optimal too. Pure state: it
+// can be encoded, and carried on by any thread of any rank, or by a later run.
 #pragma once
 
 #include "solver/answer.h"
 #include "solver/work_list.h"
 
 /** The same for all boards of a run. */
-struct terms {
+struct search_config {
     struct puzzle puzzle;
     struct deepening_rule rule;
     double board_time; // seconds; INFINITY for no limit
 };
 
-enum pursuit_stage {
-    PURSUIT_TO_OPEN, // `query` awaits an engine's `open`
-    PURSUIT_SPLIT,   // `ledger` has subtrees of `query` to lend
-    PURSUIT_DONE,
+enum board_stage {
+    BOARD_TO_EXPAND, // `query` awaits an engine's `open`
+    BOARD_SPLIT,     // `work_list` has subtrees of `query` to lend
+    BOARD_DONE,
 };
 
-enum { OWN_QUESTION = MOVE_COUNT };
+enum { MAIN_PROBLEM = MOVE_COUNT };
 
 /** Starts as all zeros, and can be used for one board after another. */
-struct pursuit {
+struct board_search {
     struct query query; // first, so that an engine's pointer to it leads back here
     struct answer answer;
-    enum pursuit_stage stage;
+    enum board_stage stage;
     bool wants_first_moves;
-    int question; // OWN_QUESTION, or the first move in question
-    double spent; // seconds that count towards `board_time`
+    int subproblem; // MAIN_PROBLEM, or the first move in subproblem
+    double spent;   // seconds that count towards `board_time`
     uint64_t frontier_hash;
-    struct ledger ledger; // all zeros until a frontier has frozen
+    struct work_list work_list; // all zeros until a frontier has frozen
     struct bytes outline; // marks of an earlier iteration on that frontier, to judge progress by
 };
 
 /** Starts on the board in `answer`, trusting the lower bound and the complete iterations that are
  *  there; for a new board, call answer_reset first. */
-void pursuit_begin(struct pursuit *pursuit, const struct terms *terms, bool wants_first_moves);
-void pursuit_free(struct pursuit *pursuit);
+void board_search_begin(struct board_search *search, const struct search_config *config,
+                        bool wants_first_moves);
+void board_search_free(struct board_search *search);
 
 /** Takes in what an engine found on opening `query`. */
-bool pursuit_opened(struct pursuit *pursuit, const struct terms *terms,
-                    const struct opening *opening, struct error *error);
+bool board_search_expanded(struct board_search *search, const struct search_config *config,
+                           const struct expansion *expansion, struct error *error);
 
-/** Once the ledger is settled: moves on to the next iteration, the next question or the answer.
- *  Every solution is replayed before it is accepted. */
-bool pursuit_end_iteration(struct pursuit *pursuit, const struct terms *terms, struct error *error);
+/** Once the work list is settled: moves on to the next iteration, the next subproblem or the
+ * answer. Every solution is replayed before it is accepted. */
+bool board_search_end_iteration(struct board_search *search, const struct search_config *config,
+                                struct error *error);
 
 /** Ends with ANSWER_LIMIT and what complete iterations proved. Nothing may be lent. */
-void pursuit_give_up(struct pursuit *pursuit, const struct terms *terms);
+void board_search_give_up(struct board_search *search, const struct search_config *config);
 
 /** Journals hold these bytes as checkpoints. */
-void pursuit_encode(const struct pursuit *pursuit, const struct terms *terms, struct bytes *bytes);
-/** False if the bytes are not an unfinished pursuit under these terms, or memory ran out. */
-bool pursuit_decode(struct cursor encoded, const struct terms *terms, struct pursuit *pursuit);
+void board_search_encode(const struct board_search *search, const struct search_config *config,
+                         struct bytes *bytes);
+/** False if the bytes are not an unfinished board search under these configuration, or memory ran
+ * out. */
+bool board_search_decode(struct cursor encoded, const struct search_config *config,
+                         struct board_search *search);

@@ -4,11 +4,11 @@
 
 #include "base/clock.h"
 
-bool solver_init(struct solver *solver, const struct engine *engine, const struct terms *terms,
-                 struct error *error)
+bool solver_init(struct solver *solver, const struct engine *engine,
+                 const struct search_config *config, struct error *error)
 {
     *solver = (struct solver){
-        .engine = engine, .terms = terms, .workspace = engine->workspace_create(engine)};
+        .engine = engine, .config = config, .workspace = engine->workspace_create(engine)};
     return solver->workspace || error_no_memory(error);
 }
 
@@ -16,116 +16,119 @@ void solver_free(struct solver *solver)
 {
     if (solver->workspace)
         solver->engine->workspace_destroy(solver->workspace);
-    findings_free(&solver->findings);
+    task_result_free(&solver->result);
     solver->workspace = NULL;
 }
 
-bool solver_search(struct solver *solver, const struct assignment *assignment, double allowance,
-                   struct watch *watch, struct error *error)
+bool solver_search(struct solver *solver, const struct assignment *assignment, double time_slice,
+                   struct poller *poller, struct error *error)
 {
-    findings_clear(&solver->findings);
-    watch->deadline = clock_seconds() + allowance;
-    if (!solver->engine->search(solver->workspace, assignment, watch, &solver->findings, error))
+    task_result_clear(&solver->result);
+    poller->deadline = clock_seconds() + time_slice;
+    if (!solver->engine->search(solver->workspace, assignment, poller, &solver->result, error))
         return false;
-    solver->generated += solver->findings.effort.generated;
+    solver->generated += solver->result.effort.generated;
     return true;
 }
 
-// Each pass opens the pursuits that await it, and breaks off when one freezes: its frontier is then
-// still in the workspace.
+// Each pass opens the board searches that await it, and breaks off when one freezes: its frontier
+// is then still in the workspace.
 struct pass {
     struct solver *solver;
-    struct watch *watch;
-    struct pursuit *next, *end;
+    struct poller *poller;
+    struct board_search *next, *end;
     double deadline;
-    bool opened_any, froze, stopped, failed;
+    bool expanded_any, reached_limit, stopped, failed;
     struct error *error;
 };
 
 static bool has_time(const struct pass *pass)
 {
     return !pass->stopped && !pass->failed &&
-           (!pass->opened_any || clock_seconds() < pass->deadline);
+           (!pass->expanded_any || clock_seconds() < pass->deadline);
 }
 
 static const struct query *take_query(void *context)
 {
     struct pass *pass = context;
-    while (pass->next < pass->end && pass->next->stage != PURSUIT_TO_OPEN)
+    while (pass->next < pass->end && pass->next->stage != BOARD_TO_EXPAND)
         pass->next++;
-    if (pass->next == pass->end || pass->froze || !has_time(pass))
+    if (pass->next == pass->end || pass->reached_limit || !has_time(pass))
         return NULL;
-    pass->opened_any = true;
+    pass->expanded_any = true;
     if (!pass->solver->engine->splits)
-        pass->watch->deadline =
-            clock_seconds() + pass->solver->terms->board_time - pass->next->spent;
+        pass->poller->deadline =
+            clock_seconds() + pass->solver->config->board_time - pass->next->spent;
     return &pass->next++->query;
 }
 
-static void give_opening(void *context, const struct query *query, const struct opening *opening)
+static void give_expansion(void *context, const struct query *query,
+                           const struct expansion *expansion)
 {
     struct pass *pass = context;
-    struct pursuit *pursuit = (struct pursuit *)query;
-    for (size_t i = 0; i < opening->iteration_count; i++)
-        pass->solver->generated += opening->iterations[i].effort.generated;
-    if (pass->failed || !pursuit_opened(pursuit, pass->solver->terms, opening, pass->error))
+    struct board_search *search = (struct board_search *)query;
+    for (size_t i = 0; i < expansion->iteration_count; i++)
+        pass->solver->generated += expansion->iterations[i].effort.generated;
+    if (pass->failed ||
+        !board_search_expanded(search, pass->solver->config, expansion, pass->error))
         pass->failed = true;
-    else if (opening->outcome == OUTCOME_FROZEN)
-        pass->froze = true;
-    else if (opening->outcome == OUTCOME_STOPPED && clock_seconds() >= pass->watch->deadline)
-        pursuit_give_up(pursuit, pass->solver->terms);
-    else if (opening->outcome == OUTCOME_STOPPED)
+    else if (expansion->outcome == OUTCOME_FRONTIER_LIMIT)
+        pass->reached_limit = true;
+    else if (expansion->outcome == OUTCOME_STOPPED && clock_seconds() >= pass->poller->deadline)
+        board_search_give_up(search, pass->solver->config);
+    else if (expansion->outcome == OUTCOME_STOPPED)
         pass->stopped = true;
 }
 
-static bool search_alone(struct pass *pass, struct pursuit *pursuit)
+static bool search_alone(struct pass *pass, struct board_search *search)
 {
     struct solver *solver = pass->solver;
-    while (pursuit->stage == PURSUIT_SPLIT && has_time(pass)) {
+    while (search->stage == BOARD_SPLIT && has_time(pass)) {
         double start = clock_seconds();
-        double time_left = solver->terms->board_time - pursuit->spent;
+        double time_left = solver->config->board_time - search->spent;
         if (time_left <= 0) {
-            pursuit_give_up(pursuit, solver->terms);
+            board_search_give_up(search, solver->config);
             break;
         }
-        struct piece *piece = ledger_lend(&pursuit->ledger, UINT64_MAX, false);
-        if (!piece)
+        struct work_item *item = work_list_assign(&search->work_list, UINT64_MAX, false);
+        if (!item)
             return error_no_memory(pass->error);
-        struct assignment assignment = ledger_assignment(&pursuit->ledger, &pursuit->query, piece);
+        struct assignment assignment =
+            work_list_assignment(&search->work_list, &search->query, item);
         if (!solver_search(solver, &assignment, fmin(time_left, pass->deadline - start),
-                           pass->watch, pass->error))
+                           pass->poller, pass->error))
             return false;
-        if (!ledger_settle(&pursuit->ledger, piece, &solver->findings, (struct strain){0}))
+        if (!work_list_complete(&search->work_list, item, &solver->result, (struct strain){0}))
             return error_no_memory(pass->error);
-        if (ledger_is_settled(&pursuit->ledger) &&
-            !pursuit_end_iteration(pursuit, solver->terms, pass->error))
+        if (work_list_is_complete(&search->work_list) &&
+            !board_search_end_iteration(search, solver->config, pass->error))
             return false;
-        pursuit->spent += clock_seconds() - start;
-        pass->watch->deadline = INFINITY;
-        pass->stopped = !watch_carry_on(pass->watch);
+        search->spent += clock_seconds() - start;
+        pass->poller->deadline = INFINITY;
+        pass->stopped = !poller_poll(pass->poller);
     }
     return true;
 }
 
-bool solver_pursue(struct solver *solver, struct pursuit *pursuits, size_t count, double allowance,
-                   struct watch *watch, struct error *error)
+bool solver_advance(struct solver *solver, struct board_search *searches, size_t count,
+                    double time_slice, struct poller *poller, struct error *error)
 {
     struct pass pass = {.solver = solver,
-                        .watch = watch,
-                        .end = pursuits + count,
-                        .deadline = clock_seconds() + allowance,
+                        .poller = poller,
+                        .end = searches + count,
+                        .deadline = clock_seconds() + time_slice,
                         .error = error};
-    struct feed feed = {take_query, give_opening, &pass};
-    for (struct pursuit *unfinished = pursuits; unfinished < pass.end && has_time(&pass);) {
+    struct feed feed = {take_query, give_expansion, &pass};
+    for (struct board_search *unfinished = searches; unfinished < pass.end && has_time(&pass);) {
         pass.next = unfinished;
-        pass.froze = false;
-        watch->deadline = INFINITY;
-        if (!solver->engine->open(solver->workspace, &feed, watch, error) || pass.failed)
+        pass.reached_limit = false;
+        poller->deadline = INFINITY;
+        if (!solver->engine->expand(solver->workspace, &feed, poller, error) || pass.failed)
             return false;
-        for (struct pursuit *pursuit = unfinished; pursuit < pass.next; pursuit++)
-            if (!search_alone(&pass, pursuit))
+        for (struct board_search *search = unfinished; search < pass.next; search++)
+            if (!search_alone(&pass, search))
                 return false;
-        while (unfinished < pass.end && unfinished->stage == PURSUIT_DONE)
+        while (unfinished < pass.end && unfinished->stage == BOARD_DONE)
             unfinished++;
     }
     return true;

@@ -7,178 +7,180 @@
 // Branches come deepest first, so the last of a run hold nearly all its work.
 enum { BRANCHES_PER_ONE_KEPT = 4 };
 
-enum { MOST_SPARE_BYTES = 1 << 14 }; // that a spare piece keeps for marks
-enum { MOST_SPARE_PIECES = 128 };    // more would hold up the end of an iteration, which frees them
+enum { MOST_SPARE_BYTES = 1 << 14 }; // that a spare work item keeps for marks
+enum { MOST_SPARE_ITEMS = 128 };     // more would hold up the end of an iteration, which frees them
 enum { FEW_MARKS = 64 };
 
-static void start_waiting(struct ledger *ledger, struct piece *piece)
+static void start_waiting(struct work_list *work_list, struct work_item *item)
 {
-    struct cursor list = cursor_over(&piece->subtrees);
+    struct cursor list = cursor_over(&item->subtrees);
     struct subtrees first = {0};
     subtrees_next(&list, &first);
-    piece->first_root = first.first;
-    struct piece *newest = ledger->newest_waiting, **link = &ledger->first_waiting;
-    if (newest && newest->first_root <= piece->first_root)
+    item->first_root = first.first;
+    struct work_item *newest = work_list->newest_waiting, **link = &work_list->first_waiting;
+    if (newest && newest->first_root <= item->first_root)
         link = &newest->next_waiting;
-    while (*link && (*link)->first_root < piece->first_root)
+    while (*link && (*link)->first_root < item->first_root)
         link = &(*link)->next_waiting;
-    piece->next_waiting = *link;
-    *link = ledger->newest_waiting = piece;
-    piece->state = PIECE_WAITING;
-    ledger->waiting.roots += piece->portion.roots;
-    ledger->waiting.branches += piece->portion.branches;
+    item->next_waiting = *link;
+    *link = work_list->newest_waiting = item;
+    item->state = ITEM_WAITING;
+    work_list->waiting.roots += item->portion.roots;
+    work_list->waiting.branches += item->portion.branches;
 }
 
-static void stop_waiting(struct ledger *ledger, struct piece *piece, enum piece_state state)
+static void stop_waiting(struct work_list *work_list, struct work_item *item,
+                         enum work_item_state state)
 {
-    struct piece **link = &ledger->first_waiting;
-    while (*link != piece)
+    struct work_item **link = &work_list->first_waiting;
+    while (*link != item)
         link = &(*link)->next_waiting;
-    *link = piece->next_waiting;
-    if (ledger->newest_waiting == piece)
-        ledger->newest_waiting = NULL;
-    piece->state = state;
-    ledger->waiting.roots -= piece->portion.roots;
-    ledger->waiting.branches -= piece->portion.branches;
+    *link = item->next_waiting;
+    if (work_list->newest_waiting == item)
+        work_list->newest_waiting = NULL;
+    item->state = state;
+    work_list->waiting.roots -= item->portion.roots;
+    work_list->waiting.branches -= item->portion.branches;
 }
 
-static void free_piece(struct piece *piece)
+static void free_item(struct work_item *item)
 {
-    bytes_free(&piece->subtrees);
-    bytes_free(&piece->marks);
-    free(piece);
+    bytes_free(&item->subtrees);
+    bytes_free(&item->marks);
+    free(item);
 }
 
-static void make_spare(struct ledger *ledger, struct piece *piece)
+static void make_spare(struct work_list *work_list, struct work_item *item)
 {
-    if (ledger->spare_count == MOST_SPARE_PIECES) {
-        free_piece(piece);
+    if (work_list->spare_count == MOST_SPARE_ITEMS) {
+        free_item(item);
         return;
     }
-    ledger->spare_count++;
-    if (piece->marks.capacity > MOST_SPARE_BYTES)
-        bytes_free(&piece->marks);
-    piece->next = ledger->first_spare;
-    ledger->first_spare = piece;
+    work_list->spare_count++;
+    if (item->marks.capacity > MOST_SPARE_BYTES)
+        bytes_free(&item->marks);
+    item->next = work_list->first_spare;
+    work_list->first_spare = item;
 }
 
-static struct piece *take_spare(struct ledger *ledger)
+static struct work_item *take_spare(struct work_list *work_list)
 {
-    struct piece *piece = ledger->first_spare;
-    if (!piece)
-        return calloc(1, sizeof *piece);
-    ledger->first_spare = piece->next;
-    ledger->spare_count--;
-    piece->subtrees.size = piece->marks.size = 0;
-    return piece;
+    struct work_item *item = work_list->first_spare;
+    if (!item)
+        return calloc(1, sizeof *item);
+    work_list->first_spare = item->next;
+    work_list->spare_count--;
+    item->subtrees.size = item->marks.size = 0;
+    return item;
 }
 
-// Adds a searched piece of no effort after `previous`, or first of all.
-static struct piece *insert_after(struct ledger *ledger, struct piece *previous)
+// Adds a searched work item of no effort after `previous`, or first of all.
+static struct work_item *insert_after(struct work_list *work_list, struct work_item *previous)
 {
-    struct piece *piece = take_spare(ledger);
-    if (!piece)
+    struct work_item *item = take_spare(work_list);
+    if (!item)
         return NULL;
-    struct piece **link = previous ? &previous->next : &ledger->first;
-    *piece = (struct piece){.previous = previous,
-                            .next = *link,
-                            .state = PIECE_SEARCHED,
-                            .after_solution = previous && previous->after_solution,
-                            .subtrees = piece->subtrees,
-                            .marks = piece->marks,
-                            .strain = previous ? previous->strain : (struct strain){0}};
-    if (piece->next)
-        piece->next->previous = piece;
-    return *link = piece;
+    struct work_item **link = previous ? &previous->next : &work_list->first;
+    *item = (struct work_item){.previous = previous,
+                               .next = *link,
+                               .state = ITEM_SEARCHED,
+                               .after_solution = previous && previous->after_solution,
+                               .subtrees = item->subtrees,
+                               .marks = item->marks,
+                               .strain = previous ? previous->strain : (struct strain){0}};
+    if (item->next)
+        item->next->previous = item;
+    return *link = item;
 }
 
-static struct piece *insert_waiting(struct ledger *ledger, struct piece *previous,
-                                    struct cursor list)
+static struct work_item *insert_waiting(struct work_list *work_list, struct work_item *previous,
+                                        struct cursor list)
 {
-    struct piece *piece = insert_after(ledger, previous);
-    if (!piece)
+    struct work_item *item = insert_after(work_list, previous);
+    if (!item)
         return NULL;
-    bytes_put(&piece->subtrees, list.data, list.size);
-    piece->portion = subtrees_portion(list);
-    start_waiting(ledger, piece);
-    return piece->subtrees.failed ? NULL : piece;
+    bytes_put(&item->subtrees, list.data, list.size);
+    item->portion = subtrees_portion(list);
+    start_waiting(work_list, item);
+    return item->subtrees.failed ? NULL : item;
 }
 
-static void free_pieces(struct piece *first)
+static void free_items(struct work_item *first)
 {
-    for (struct piece *piece = first, *next; piece; piece = next) {
-        next = piece->next;
-        free_piece(piece);
+    for (struct work_item *item = first, *next; item; item = next) {
+        next = item->next;
+        free_item(item);
     }
 }
 
-// Keeps the list as short as the work in hand. Returns whether the next piece was absorbed.
-// A piece with many marks waits for the first, or they would be copied at every gap that closes.
-static bool absorb_next(struct ledger *ledger, struct piece *piece)
+// Keeps the list as short as the work in hand. Returns whether the next work item was absorbed.
+// A work item with many marks waits for the first, or they would be copied at every gap that
+// closes.
+static bool absorb_next(struct work_list *work_list, struct work_item *item)
 {
-    struct piece *next = piece->next;
-    if (!next || piece->state != PIECE_SEARCHED || next->state != PIECE_SEARCHED ||
-        piece->after_solution != next->after_solution)
+    struct work_item *next = item->next;
+    if (!next || item->state != ITEM_SEARCHED || next->state != ITEM_SEARCHED ||
+        item->after_solution != next->after_solution)
         return false;
-    if (!ledger->drops_marks) {
-        if (piece != ledger->first && marks_count(marks_in(&next->marks)) > FEW_MARKS)
+    if (!work_list->drops_marks) {
+        if (item != work_list->first && marks_count(marks_in(&next->marks)) > FEW_MARKS)
             return false;
-        marks_append(&piece->marks, piece->effort.expanded, marks_in(&next->marks));
+        marks_append(&item->marks, item->effort.expanded, marks_in(&next->marks));
     }
-    effort_add(&piece->effort, next->effort);
-    piece->next = next->next;
-    if (piece->next)
-        piece->next->previous = piece;
-    make_spare(ledger, next);
+    effort_add(&item->effort, next->effort);
+    item->next = next->next;
+    if (item->next)
+        item->next->previous = item;
+    make_spare(work_list, next);
     return true;
 }
 
-void ledger_free(struct ledger *ledger)
+void work_list_free(struct work_list *work_list)
 {
-    free_pieces(ledger->first);
-    free_pieces(ledger->first_spare);
-    bytes_free(&ledger->uncut);
-    bytes_free(&ledger->moves);
-    *ledger = (struct ledger){0};
+    free_items(work_list->first);
+    free_items(work_list->first_spare);
+    bytes_free(&work_list->uncut);
+    bytes_free(&work_list->moves);
+    *work_list = (struct work_list){0};
 }
 
-// Keeps the memory of the pieces, for a foreman begins thousands of ledgers in a second.
-static bool begin_with(struct ledger *ledger, struct cursor list, int64_t bound, int64_t floor,
-                       bool branch_and_bound)
+// Keeps the memory of the work items, for a foreman begins thousands of work lists in a second.
+static bool begin_with(struct work_list *work_list, struct cursor list, int64_t bound,
+                       int64_t floor, bool branch_and_bound)
 {
-    while (ledger->first) {
-        struct piece *piece = ledger->first;
-        ledger->first = piece->next;
-        make_spare(ledger, piece);
+    while (work_list->first) {
+        struct work_item *item = work_list->first;
+        work_list->first = item->next;
+        make_spare(work_list, item);
     }
-    *ledger = (struct ledger){.bound = bound,
-                              .floor = floor,
-                              .branch_and_bound = branch_and_bound,
-                              .first_spare = ledger->first_spare,
-                              .spare_count = ledger->spare_count,
-                              .uncut = ledger->uncut,
-                              .overflow = COST_NONE,
-                              .cost = COST_NONE,
-                              .moves = ledger->moves};
-    ledger->moves.size = 0;
-    return !list.failed && insert_waiting(ledger, NULL, list);
+    *work_list = (struct work_list){.bound = bound,
+                                    .floor = floor,
+                                    .branch_and_bound = branch_and_bound,
+                                    .first_spare = work_list->first_spare,
+                                    .spare_count = work_list->spare_count,
+                                    .uncut = work_list->uncut,
+                                    .overflow = COST_NONE,
+                                    .cost = COST_NONE,
+                                    .moves = work_list->moves};
+    work_list->moves.size = 0;
+    return !list.failed && insert_waiting(work_list, NULL, list);
 }
 
-bool ledger_begin(struct ledger *ledger, uint32_t frontier_size, int64_t bound, int64_t floor,
-                  bool branch_and_bound)
+bool work_list_begin(struct work_list *work_list, uint32_t frontier_size, int64_t bound,
+                     int64_t floor, bool branch_and_bound)
 {
     struct bytes all = {0};
     subtrees_put(&all, (struct subtrees){.count = frontier_size});
-    bool begun = begin_with(ledger, cursor_over(&all), bound, floor, branch_and_bound);
-    ledger->frontier_size = frontier_size;
+    bool begun = begin_with(work_list, cursor_over(&all), bound, floor, branch_and_bound);
+    work_list->frontier_size = frontier_size;
     bytes_free(&all);
     return begun;
 }
 
-bool ledger_begin_part(struct ledger *ledger, const struct assignment *part, int64_t floor,
-                       bool branch_and_bound)
+bool work_list_begin_part(struct work_list *work_list, const struct assignment *part, int64_t floor,
+                          bool branch_and_bound)
 {
-    return begin_with(ledger, part->subtrees, part->bound, floor, branch_and_bound);
+    return begin_with(work_list, part->subtrees, part->bound, floor, branch_and_bound);
 }
 
 // Deals `list` out to `front`, which takes up to `most`, and `back`. Returns what the front took.
@@ -201,172 +203,175 @@ static struct portion cut(struct cursor list, struct portion most, struct bytes 
     return (struct portion){most.roots - left.roots, most.branches - left.branches};
 }
 
-/** Makes what the piece has beyond `most` wait. False when memory runs out. */
-static bool keep_back(struct ledger *ledger, struct piece *piece, struct portion most)
+/** Makes what the work item has beyond `most` wait. False when memory runs out. */
+static bool keep_back(struct work_list *work_list, struct work_item *item, struct portion most)
 {
-    struct piece *rest = insert_after(ledger, piece);
+    struct work_item *rest = insert_after(work_list, item);
     if (!rest)
         return false;
-    struct bytes whole = piece->subtrees;
-    piece->subtrees = ledger->uncut;
-    piece->subtrees.size = 0;
-    ledger->uncut = whole;
-    struct portion front = cut(cursor_over(&whole), most, &piece->subtrees, &rest->subtrees);
-    rest->portion = (struct portion){piece->portion.roots - front.roots,
-                                     piece->portion.branches - front.branches};
-    piece->portion = front;
-    start_waiting(ledger, rest);
-    return !piece->subtrees.failed && !rest->subtrees.failed;
+    struct bytes whole = item->subtrees;
+    item->subtrees = work_list->uncut;
+    item->subtrees.size = 0;
+    work_list->uncut = whole;
+    struct portion front = cut(cursor_over(&whole), most, &item->subtrees, &rest->subtrees);
+    rest->portion = (struct portion){item->portion.roots - front.roots,
+                                     item->portion.branches - front.branches};
+    item->portion = front;
+    start_waiting(work_list, rest);
+    return !item->subtrees.failed && !rest->subtrees.failed;
 }
 
-struct piece *ledger_lend(struct ledger *ledger, uint64_t most_roots, bool share_branches)
+struct work_item *work_list_assign(struct work_list *work_list, uint64_t most_roots,
+                                   bool share_branches)
 {
-    struct piece *piece = ledger->first_waiting;
-    stop_waiting(ledger, piece, PIECE_LENT);
-    ledger->lent++;
+    struct work_item *item = work_list->first_waiting;
+    stop_waiting(work_list, item, ITEM_ASSIGNED);
+    work_list->lent++;
 
-    uint64_t branches = piece->portion.branches;
+    uint64_t branches = item->portion.branches;
     struct portion most = {most_roots ? most_roots : 1, UINT64_MAX};
     if (share_branches && branches > 1)
         most.branches = branches - (branches + BRANCHES_PER_ONE_KEPT - 1) / BRANCHES_PER_ONE_KEPT;
-    bool is_too_much = piece->portion.roots > most.roots || branches > most.branches;
-    return !is_too_much || keep_back(ledger, piece, most) ? piece : NULL;
+    bool is_too_much = item->portion.roots > most.roots || branches > most.branches;
+    return !is_too_much || keep_back(work_list, item, most) ? item : NULL;
 }
 
-struct piece *ledger_extend_loan(struct ledger *ledger, struct piece *piece)
+struct work_item *work_list_extend_loan(struct work_list *work_list, struct work_item *item)
 {
-    struct piece *extension = insert_after(ledger, piece);
+    struct work_item *extension = insert_after(work_list, item);
     if (extension) {
-        extension->state = PIECE_LENT;
-        ledger->lent++;
+        extension->state = ITEM_ASSIGNED;
+        work_list->lent++;
     }
     return extension;
 }
 
 // A solution never prunes an earlier one that costs the same, so the earliest always wins.
-static int64_t bound_for(const struct ledger *ledger, const struct piece *piece)
+static int64_t bound_for(const struct work_list *work_list, const struct work_item *item)
 {
-    if (ledger->cost == COST_NONE || !ledger->branch_and_bound)
-        return ledger->bound;
-    return piece->after_solution ? ledger->cost - 1 : ledger->cost;
+    if (work_list->cost == COST_NONE || !work_list->branch_and_bound)
+        return work_list->bound;
+    return item->after_solution ? work_list->cost - 1 : work_list->cost;
 }
 
-struct assignment ledger_assignment(const struct ledger *ledger, const struct query *query,
-                                    const struct piece *piece)
+struct assignment work_list_assignment(const struct work_list *work_list, const struct query *query,
+                                       const struct work_item *item)
 {
-    return (struct assignment){*query, bound_for(ledger, piece), cursor_over(&piece->subtrees)};
+    return (struct assignment){*query, bound_for(work_list, item), cursor_over(&item->subtrees)};
 }
 
 // Sound because a later solution wins only by being cheaper, and none is cheaper than the floor.
-bool ledger_is_needless(const struct ledger *ledger, const struct piece *piece)
+bool work_list_is_needless(const struct work_list *work_list, const struct work_item *item)
 {
-    return piece->after_solution && (!ledger->branch_and_bound || ledger->cost <= ledger->floor);
+    return item->after_solution &&
+           (!work_list->branch_and_bound || work_list->cost <= work_list->floor);
 }
 
-static void drop_needless(struct ledger *ledger)
+static void drop_needless(struct work_list *work_list)
 {
-    for (struct piece *piece = ledger->first_waiting; piece; piece = piece->next_waiting)
-        if (ledger_is_needless(ledger, piece))
-            stop_waiting(ledger, piece, PIECE_SEARCHED);
+    for (struct work_item *item = work_list->first_waiting; item; item = item->next_waiting)
+        if (work_list_is_needless(work_list, item))
+            stop_waiting(work_list, item, ITEM_SEARCHED);
 }
 
-// The solution lies between `last_before` and the piece after it.
-static void record_solution(struct ledger *ledger, const struct piece *last_before,
-                            const struct findings *findings)
+// The solution lies between `last_before` and the work item after it.
+static void record_solution(struct work_list *work_list, const struct work_item *last_before,
+                            const struct task_result *result)
 {
-    ledger->cost = findings->cost;
-    ledger->moves.size = 0;
-    bytes_put(&ledger->moves, findings->moves.data, findings->moves.size);
+    work_list->cost = result->cost;
+    work_list->moves.size = 0;
+    bytes_put(&work_list->moves, result->moves.data, result->moves.size);
     bool after = false;
-    for (struct piece *piece = ledger->first; piece; piece = piece->next) {
-        piece->after_solution = after;
-        after |= piece == last_before;
+    for (struct work_item *item = work_list->first; item; item = item->next) {
+        item->after_solution = after;
+        after |= item == last_before;
     }
 }
 
-bool ledger_settle(struct ledger *ledger, struct piece *piece, const struct findings *findings,
-                   struct strain strain)
+bool work_list_complete(struct work_list *work_list, struct work_item *item,
+                        const struct task_result *result, struct strain strain)
 {
-    bool wins = !ledger_is_needless(ledger, piece) && findings->cost <= bound_for(ledger, piece);
-    ledger->lent--;
-    effort_add(&ledger->effort, findings->effort);
-    if (findings->overflow < ledger->overflow)
-        ledger->overflow = findings->overflow;
-    piece->state = PIECE_SEARCHED;
-    piece->effort = findings->effort;
-    if (!ledger->drops_marks)
-        marks_append(&piece->marks, 0, marks_in(&findings->marks));
+    bool wins =
+        !work_list_is_needless(work_list, item) && result->cost <= bound_for(work_list, item);
+    work_list->lent--;
+    effort_add(&work_list->effort, result->effort);
+    if (result->overflow < work_list->overflow)
+        work_list->overflow = result->overflow;
+    item->state = ITEM_SEARCHED;
+    item->effort = result->effort;
+    if (!work_list->drops_marks)
+        marks_append(&item->marks, 0, marks_in(&result->marks));
 
-    struct piece *last_before = piece;
-    if (findings->before.size) {
-        piece->strain = strain;
-        last_before = insert_waiting(ledger, piece, cursor_over(&findings->before));
+    struct work_item *last_before = item;
+    if (result->before.size) {
+        item->strain = strain;
+        last_before = insert_waiting(work_list, item, cursor_over(&result->before));
     }
-    if (!last_before || (findings->after.size &&
-                         !insert_waiting(ledger, last_before, cursor_over(&findings->after))))
+    if (!last_before || (result->after.size &&
+                         !insert_waiting(work_list, last_before, cursor_over(&result->after))))
         return false;
     if (wins)
-        record_solution(ledger, last_before, findings);
-    if (ledger->cost != COST_NONE)
-        drop_needless(ledger);
+        record_solution(work_list, last_before, result);
+    if (work_list->cost != COST_NONE)
+        drop_needless(work_list);
 
-    struct piece *previous = piece->previous;
-    if (previous && absorb_next(ledger, previous))
-        piece = previous;
-    while (absorb_next(ledger, piece))
+    struct work_item *previous = item->previous;
+    if (previous && absorb_next(work_list, previous))
+        item = previous;
+    while (absorb_next(work_list, item))
         continue;
-    return !ledger->moves.failed && !findings_failed(findings);
+    return !work_list->moves.failed && !task_result_failed(result);
 }
 
-struct effort ledger_effort_before_solution(const struct ledger *ledger)
+struct effort work_list_effort_before_solution(const struct work_list *work_list)
 {
     struct effort effort = {0};
-    for (const struct piece *piece = ledger->first; piece && !piece->after_solution;
-         piece = piece->next)
-        effort_add(&effort, piece->effort);
+    for (const struct work_item *item = work_list->first; item && !item->after_solution;
+         item = item->next)
+        effort_add(&effort, item->effort);
     return effort;
 }
 
-struct mark ledger_reached(const struct ledger *ledger)
+struct mark work_list_reached(const struct work_list *work_list)
 {
-    const struct piece *first = ledger->first, *next = first->next;
-    if (first->state != PIECE_SEARCHED || !next || next->state == PIECE_SEARCHED)
+    const struct work_item *first = work_list->first, *next = first->next;
+    if (first->state != ITEM_SEARCHED || !next || next->state == ITEM_SEARCHED)
         return (struct mark){0};
     return (struct mark){next->first_root, (float)first->effort.expanded};
 }
 
-double ledger_share_done(const struct ledger *ledger, struct marks outline)
+double work_list_share_done(const struct work_list *work_list, struct marks outline)
 {
-    struct mark even = {ledger->frontier_size, 1};
+    struct mark even = {work_list->frontier_size, 1};
     if (!marks_count(outline))
         outline = (struct marks){&even, &even + 1};
     double open = 0, all = outline.end[-1].expanded;
-    for (const struct piece *piece = ledger->first; piece; piece = piece->next) {
-        if (piece->state == PIECE_SEARCHED)
+    for (const struct work_item *item = work_list->first; item; item = item->next) {
+        if (item->state == ITEM_SEARCHED)
             continue;
-        uint32_t roots = (uint32_t)piece->portion.roots + (piece->portion.branches > 0);
-        open += marks_spot(outline, piece->first_root + roots).expanded -
-                marks_spot(outline, piece->first_root).expanded;
+        uint32_t roots = (uint32_t)item->portion.roots + (item->portion.branches > 0);
+        open += marks_spot(outline, item->first_root + roots).expanded -
+                marks_spot(outline, item->first_root).expanded;
     }
     return open < all ? 1 - open / all : 0;
 }
 
-void ledger_encode(const struct ledger *ledger, struct bytes *bytes)
+void work_list_encode(const struct work_list *work_list, struct bytes *bytes)
 {
-    bytes_put_count(bytes, ledger->frontier_size);
-    bytes_put_count(bytes, (uint64_t)ledger->bound);
-    bytes_put_count(bytes, (uint64_t)ledger->floor);
-    bytes_put_count(bytes, ledger->branch_and_bound);
-    bytes_put_count(bytes, (uint64_t)ledger->overflow);
-    bytes_put_count(bytes, (uint64_t)ledger->cost);
-    bytes_put_sized(bytes, ledger->moves.data, ledger->moves.size);
-    for (const struct piece *piece = ledger->first; piece; piece = piece->next) {
-        bytes_put_count(bytes, piece->after_solution);
-        bytes_put_count(bytes, piece->state == PIECE_SEARCHED);
-        if (piece->state == PIECE_SEARCHED)
-            effort_encode(piece->effort, bytes);
+    bytes_put_count(bytes, work_list->frontier_size);
+    bytes_put_count(bytes, (uint64_t)work_list->bound);
+    bytes_put_count(bytes, (uint64_t)work_list->floor);
+    bytes_put_count(bytes, work_list->branch_and_bound);
+    bytes_put_count(bytes, (uint64_t)work_list->overflow);
+    bytes_put_count(bytes, (uint64_t)work_list->cost);
+    bytes_put_sized(bytes, work_list->moves.data, work_list->moves.size);
+    for (const struct work_item *item = work_list->first; item; item = item->next) {
+        bytes_put_count(bytes, item->after_solution);
+        bytes_put_count(bytes, item->state == ITEM_SEARCHED);
+        if (item->state == ITEM_SEARCHED)
+            effort_encode(item->effort, bytes);
         else
-            bytes_put_sized(bytes, piece->subtrees.data, piece->subtrees.size);
+            bytes_put_sized(bytes, item->subtrees.data, item->subtrees.size);
     }
 }
 
@@ -388,44 +393,44 @@ static bool lies_in_frontier(struct cursor list, uint32_t frontier_size)
     return any && !list.failed;
 }
 
-static struct piece *decode_piece(struct cursor *cursor, struct ledger *ledger,
-                                  struct piece *previous)
+static struct work_item *decode_item(struct cursor *cursor, struct work_list *work_list,
+                                     struct work_item *previous)
 {
-    bool after_solution = cursor_count_up_to(cursor, ledger->cost != COST_NONE);
-    struct piece *piece = NULL;
+    bool after_solution = cursor_count_up_to(cursor, work_list->cost != COST_NONE);
+    struct work_item *item = NULL;
     if (cursor_count_up_to(cursor, true)) {
-        piece = insert_after(ledger, previous);
-        if (piece) {
-            piece->effort = effort_decode(cursor);
-            effort_add(&ledger->effort, piece->effort);
+        item = insert_after(work_list, previous);
+        if (item) {
+            item->effort = effort_decode(cursor);
+            effort_add(&work_list->effort, item->effort);
         }
     } else {
         struct cursor list = cursor_sized(cursor);
-        if (lies_in_frontier(list, ledger->frontier_size))
-            piece = insert_waiting(ledger, previous, list);
+        if (lies_in_frontier(list, work_list->frontier_size))
+            item = insert_waiting(work_list, previous, list);
     }
-    if (piece)
-        piece->after_solution = after_solution;
-    return piece;
+    if (item)
+        item->after_solution = after_solution;
+    return item;
 }
 
-bool ledger_decode(struct cursor *cursor, struct ledger *ledger)
+bool work_list_decode(struct cursor *cursor, struct work_list *work_list)
 {
-    ledger_free(ledger);
-    ledger->frontier_size = (uint32_t)cursor_count_up_to(cursor, UINT32_MAX);
-    ledger->bound = (int64_t)cursor_count_up_to(cursor, COST_NONE - 1);
-    ledger->floor = (int64_t)cursor_count_up_to(cursor, (uint64_t)ledger->bound);
-    ledger->branch_and_bound = cursor_count_up_to(cursor, true);
-    ledger->overflow = (int64_t)cursor_count_up_to(cursor, COST_NONE);
-    ledger->cost = (int64_t)cursor_count_up_to(cursor, COST_NONE);
+    work_list_free(work_list);
+    work_list->frontier_size = (uint32_t)cursor_count_up_to(cursor, UINT32_MAX);
+    work_list->bound = (int64_t)cursor_count_up_to(cursor, COST_NONE - 1);
+    work_list->floor = (int64_t)cursor_count_up_to(cursor, (uint64_t)work_list->bound);
+    work_list->branch_and_bound = cursor_count_up_to(cursor, true);
+    work_list->overflow = (int64_t)cursor_count_up_to(cursor, COST_NONE);
+    work_list->cost = (int64_t)cursor_count_up_to(cursor, COST_NONE);
     struct cursor moves = cursor_sized(cursor);
-    bytes_put(&ledger->moves, moves.data, moves.size);
-    for (struct piece *last = NULL; cursor_has_more(cursor);) {
-        last = decode_piece(cursor, ledger, last);
+    bytes_put(&work_list->moves, moves.data, moves.size);
+    for (struct work_item *last = NULL; cursor_has_more(cursor);) {
+        last = decode_item(cursor, work_list, last);
         if (!last)
             return false;
     }
-    drop_needless(ledger);
-    return !cursor->failed && !ledger->moves.failed && ledger->frontier_size &&
+    drop_needless(work_list);
+    return !cursor->failed && !work_list->moves.failed && work_list->frontier_size &&
            are_moves(moves.data, moves.size);
 }

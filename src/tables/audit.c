@@ -6,9 +6,9 @@ enum { SAMPLES = 4000, SCRAMBLE_MOVES = 120, SAMPLES_PER_SCRAMBLE = 10 };
 
 static int distance_of(const struct pattern_table *table, const struct board *board)
 {
-    struct sounding sounding = {table, pattern_place(&table->pattern, board), 0};
-    walk_downhill(&sounding, 1);
-    return sounding.distance;
+    struct lookup lookup = {table, pattern_place(&table->pattern, board), 0};
+    walk_downhill(&lookup, 1);
+    return lookup.distance;
 }
 
 static bool agrees_with_neighbours(const struct pattern_table *table, const struct board *board)
@@ -44,17 +44,18 @@ static bool admissible_on_scramble(const struct pattern_table *table, struct boa
     return true;
 }
 
-bool audit_distances(const struct pattern_table *table, struct labour *labour, struct error *error)
+bool audit_distances(const struct pattern_table *table, struct build_progress *progress,
+                     struct error *error)
 {
     struct shape shape = table->pattern.grid.shape;
     struct board goal = canonical_goal(shape, table->pattern.blank);
     struct random random = random_stream(table->pattern.home, 0);
-    for (int i = 0; i < SAMPLES && labour_carry_on(labour, (double)i / SAMPLES); i++) {
+    for (int i = 0; i < SAMPLES && build_progress_update(progress, (double)i / SAMPLES); i++) {
         struct board board = board_random(shape, &goal, &random);
         if (!agrees_with_neighbours(table, &board))
             return error_fail(error, "a distance disagrees with those of its neighbours");
         if (i % SAMPLES_PER_SCRAMBLE == 0 && !admissible_on_scramble(table, goal, &random))
             return error_fail(error, "a distance exceeds the moves that made its board");
     }
-    return labour_went_on(labour, error);
+    return build_progress_check(progress, error);
 }

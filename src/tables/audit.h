@@ -7,4 +7,5 @@
 /** At random boards, each distance must lead down to the goal and differ by one from its
  *  neighbours'. Along scrambles from the goal, none may exceed the moves that its members made.
  *  Takes the labour through its present stage. */
-bool audit_distances(const struct pattern_table *table, struct labour *labour, struct error *error);
+bool audit_distances(const struct pattern_table *table, struct build_progress *progress,
+                     struct error *error);

@@ -78,7 +78,7 @@ static void extend(struct lexicon *lexicon, uint32_t number, int move)
 // Moore's method: sequences share a state until some move leads them to different states.
 // Returns the number of states, or 0 if memory ran out or the work was stopped.
 static uint32_t merge_into_states(const struct lexicon *lexicon, uint32_t *state, uint32_t *refined,
-                                  struct labour *labour)
+                                  struct build_progress *progress)
 {
     for (uint32_t i = 1; i < lexicon->count; i++)
         state[i] = 1 + sequence_at(lexicon, i)->blank;
@@ -87,7 +87,7 @@ static uint32_t merge_into_states(const struct lexicon *lexicon, uint32_t *state
         bool goes_on = true;
         for (uint32_t i = 0; goes_on && i < lexicon->count; i++) {
             goes_on = i % SEQUENCES_PER_LOOK ||
-                      labour_carry_on(labour, fmin((double)round / lexicon->longest, 1));
+                      build_progress_update(progress, fmin((double)round / lexicon->longest, 1));
             uint32_t future[1 + MOVE_COUNT] = {state[i]};
             for (int move = 0; move < MOVE_COUNT; move++)
                 future[1 + move] = state[sequence_at(lexicon, i)->longer[move]];
@@ -111,13 +111,14 @@ static uint32_t state_word(const struct lexicon *lexicon, const uint32_t *state,
     return word;
 }
 
-static bool write_words(const struct lexicon *lexicon, struct pages *table, struct labour *labour,
-                        struct error *error)
+static bool write_words(const struct lexicon *lexicon, struct pages *table,
+                        struct build_progress *progress, struct error *error)
 {
-    labour_stage(labour, 0.5);
+    build_progress_stage(progress, 0.5);
     uint32_t *state = calloc(lexicon->count + 1, 2 * sizeof *state);
-    uint32_t states = state ? merge_into_states(lexicon, state, state + lexicon->count, labour) : 0;
-    bool ok = labour_went_on(labour, error) && (states > 0 || error_no_memory(error)) &&
+    uint32_t states =
+        state ? merge_into_states(lexicon, state, state + lexicon->count, progress) : 0;
+    bool ok = build_progress_check(progress, error) && (states > 0 || error_no_memory(error)) &&
               pages_allocate(table, (START_WORDS + states * MOVE_COUNT) * sizeof *state, error);
     uint32_t *words = table->data;
     for (int cell = 0; ok && cell < shape_cells(lexicon->shape); cell++)
@@ -130,26 +131,26 @@ static bool write_words(const struct lexicon *lexicon, struct pages *table, stru
     return ok;
 }
 
-static bool build(const struct table_identity *identity, struct pages *table, struct labour *labour,
-                  struct error *error)
+static bool build(const struct table_identity *identity, struct pages *table,
+                  struct build_progress *progress, struct error *error)
 {
     struct lexicon lexicon = {
         table_shape(identity), (int)identity->setting, {.key_size = sizeof(struct effect)}, {0}, 0};
     list_empty_sequences(&lexicon);
-    labour_stage(labour, 0.4);
+    build_progress_stage(progress, 0.4);
     bool ok = true;
     for (uint32_t number = 1; ok && number < lexicon.count; number++) {
         ok = !key_set_failed(&lexicon.effects) &&
              (number % SEQUENCES_PER_LOOK ||
-              labour_carry_on(labour,
-                              (double)sequence_at(&lexicon, number)->length / lexicon.longest));
+              build_progress_update(progress, (double)sequence_at(&lexicon, number)->length /
+                                                  lexicon.longest));
         for (int move = 0; ok && move < MOVE_COUNT; move++)
             extend(&lexicon, number, move);
     }
-    ok = labour_went_on(labour, error) &&
+    ok = build_progress_check(progress, error) &&
          (!(key_set_failed(&lexicon.effects) || lexicon.sequences.failed) ||
           error_no_memory(error)) &&
-         write_words(&lexicon, table, labour, error);
+         write_words(&lexicon, table, progress, error);
     key_set_free(&lexicon.effects);
     bytes_free(&lexicon.sequences);
     return ok;
@@ -193,14 +194,15 @@ static void reach_all(struct shape shape, int moves, struct key_set *reached)
 }
 
 // It must lose no board, also some way beyond the sequences that it was learned from.
-static bool audit(const struct table_identity *identity, const void *table, struct labour *labour,
-                  struct error *error)
+static bool audit(const struct table_identity *identity, const void *table,
+                  struct build_progress *progress, struct error *error)
 {
     const uint32_t *words = table;
     struct shape shape = table_shape(identity);
     int cells = shape_cells(shape), moves = (int)identity->setting + 2;
-    labour_stage(labour, 1);
-    for (int cell = 0; cell < cells && labour_carry_on(labour, (double)cell / cells); cell++) {
+    build_progress_stage(progress, 1);
+    for (int cell = 0; cell < cells && build_progress_update(progress, (double)cell / cells);
+         cell++) {
         struct board board = canonical_goal(shape, cell);
         struct key_set allowed = {.key_size = (size_t)cells}, all = allowed;
         reach(shape, words + START_WORDS, board, words[cell], moves, &allowed);
@@ -215,7 +217,7 @@ static bool audit(const struct table_identity *identity, const void *table, stru
         if (!whole)
             return error_fail(error, "it forbids every shortest way to some board");
     }
-    return labour_went_on(labour, error);
+    return build_progress_check(progress, error);
 }
 
 const struct table_form automaton_form = {"moves", 1, bytes, bytes_to_build, build, audit};

@@ -102,27 +102,27 @@ static uint64_t by_slot_bytes(int members, uint32_t slot_count)
 }
 
 static bool build_pattern(const struct pattern_table *table, uint32_t *words, double share,
-                          struct labour *labour, struct error *error)
+                          struct build_progress *progress, struct error *error)
 {
     const struct slots *slots = table->index;
     struct pages memory;
     if (!pages_allocate(&memory, by_slot_bytes(table->pattern.members, slots->count), error))
         return false;
     struct by_slot by_slot = {memory.data, words_per_slot(table->pattern.members)};
-    labour_stage(labour, share);
-    bool swept = sweep_pattern(&table->pattern, slots, record_bits, &by_slot, labour, error);
+    build_progress_stage(progress, share);
+    bool swept = sweep_pattern(&table->pattern, slots, record_bits, &by_slot, progress, error);
     if (swept) {
-#pragma omp parallel for schedule(dynamic, 64) num_threads(labour->threads)
+#pragma omp parallel for schedule(dynamic, 64) num_threads(progress->threads)
         for (uint32_t column = 0; column < table->row_words; column++)
-            if (labour_carry_on(labour, 1))
+            if (build_progress_update(progress, 1))
                 turn_column(&by_slot, table, words, column);
     }
     pages_free(&memory);
-    return swept && labour_went_on(labour, error);
+    return swept && build_progress_check(progress, error);
 }
 
-static bool build(const struct table_identity *identity, struct pages *table, struct labour *labour,
-                  struct error *error)
+static bool build(const struct table_identity *identity, struct pages *table,
+                  struct build_progress *progress, struct error *error)
 {
     struct bit_tables tables;
     bool ok = bit_tables_lay_out(&tables, identity, error) &&
@@ -130,8 +130,8 @@ static bool build(const struct table_identity *identity, struct pages *table, st
     uint32_t *words = table->data;
     for (uint32_t i = 0; ok && i < identity->pattern_count; i++) {
         size_t size = words_of(&tables.patterns[i]);
-        ok = build_pattern(&tables.patterns[i], words, (double)size / (double)tables.words, labour,
-                           error);
+        ok = build_pattern(&tables.patterns[i], words, (double)size / (double)tables.words,
+                           progress, error);
         words += size;
     }
     bit_tables_free(&tables);
@@ -169,15 +169,15 @@ static uint64_t bytes_to_build(const struct table_identity *identity)
     return footprint.table + footprint.working;
 }
 
-static bool audit(const struct table_identity *identity, const void *table, struct labour *labour,
-                  struct error *error)
+static bool audit(const struct table_identity *identity, const void *table,
+                  struct build_progress *progress, struct error *error)
 {
     struct bit_tables tables;
     bool ok = bit_tables_lay_out(&tables, identity, error);
     bit_tables_attach(&tables, table);
     for (uint32_t i = 0; ok && i < identity->pattern_count; i++) {
-        labour_stage(labour, 1.0 / identity->pattern_count);
-        ok = audit_distances(&tables.patterns[i], labour, error);
+        build_progress_stage(progress, 1.0 / identity->pattern_count);
+        ok = audit_distances(&tables.patterns[i], progress, error);
     }
     bit_tables_free(&tables);
     return ok;

@@ -7,39 +7,39 @@
 
 static const double SECONDS_BETWEEN_REPORTS = 0.1;
 
-void labour_begin(struct labour *labour, const struct table_store *store, const char *doing,
-                  const char *table, double quiet_seconds)
+void build_progress_begin(struct build_progress *progress, const struct table_store *store,
+                          const char *doing, const char *table, double quiet_seconds)
 {
-    *labour = (struct labour){.store = store,
-                              .threads = store->threads > 1 ? store->threads : 1,
-                              .caller = pthread_self(),
-                              .next_report = clock_seconds() + quiet_seconds};
-    snprintf(labour->task, sizeof labour->task, "%s table %s", doing, table);
+    *progress = (struct build_progress){.store = store,
+                                        .threads = store->threads > 1 ? store->threads : 1,
+                                        .caller = pthread_self(),
+                                        .next_report = clock_seconds() + quiet_seconds};
+    snprintf(progress->task, sizeof progress->task, "%s table %s", doing, table);
 }
 
-void labour_stage(struct labour *labour, double share)
+void build_progress_stage(struct build_progress *progress, double share)
 {
-    labour->from = labour->to;
-    labour->to += share;
+    progress->from = progress->to;
+    progress->to += share;
 }
 
-bool labour_carry_on(struct labour *labour, double share_of_stage)
+bool build_progress_update(struct build_progress *progress, double share_of_stage)
 {
-    const struct table_store *store = labour->store;
+    const struct table_store *store = progress->store;
     if (store->stop && atomic_load(store->stop))
-        labour->stopped = true;
-    if (store->progress && pthread_equal(pthread_self(), labour->caller) && !labour->stopped &&
-        clock_seconds() >= labour->next_report) {
-        double share = labour->from + (labour->to - labour->from) * share_of_stage;
-        store->progress(store->context, labour->task, share < 1 ? share : 1);
-        labour->next_report = clock_seconds() + SECONDS_BETWEEN_REPORTS;
+        progress->stopped = true;
+    if (store->progress && pthread_equal(pthread_self(), progress->caller) && !progress->stopped &&
+        clock_seconds() >= progress->next_report) {
+        double share = progress->from + (progress->to - progress->from) * share_of_stage;
+        store->progress(store->context, progress->task, share < 1 ? share : 1);
+        progress->next_report = clock_seconds() + SECONDS_BETWEEN_REPORTS;
     }
-    return !labour->stopped;
+    return !progress->stopped;
 }
 
-bool labour_went_on(struct labour *labour, struct error *error)
+bool build_progress_check(struct build_progress *progress, struct error *error)
 {
-    return !labour->stopped || error_stopped(error);
+    return !progress->stopped || error_stopped(error);
 }
 
 void store_notice(const struct table_store *store, const char *format, ...)

@@ -9,7 +9,7 @@
 
 enum { LONGEST_TASK = 160 };
 
-struct labour {
+struct build_progress {
     const struct table_store *store;
     char task[LONGEST_TASK];
     int threads;
@@ -20,13 +20,13 @@ struct labour {
 };
 
 /** Nothing is reported for the first `quiet_seconds`. */
-void labour_begin(struct labour *labour, const struct table_store *store, const char *doing,
-                  const char *table, double quiet_seconds);
+void build_progress_begin(struct build_progress *progress, const struct table_store *store,
+                          const char *doing, const char *table, double quiet_seconds);
 /** Starts the next stage, which covers `share` of the whole. */
-void labour_stage(struct labour *labour, double share);
+void build_progress_stage(struct build_progress *progress, double share);
 /** Any thread may call this, and should every few milliseconds. False once the work is to stop. */
-bool labour_carry_on(struct labour *labour, double share_of_stage);
+bool build_progress_update(struct build_progress *progress, double share_of_stage);
 /** False, with FAULT_STOPPED, if the work was stopped. */
-bool labour_went_on(struct labour *labour, struct error *error);
+bool build_progress_check(struct build_progress *progress, struct error *error);
 
 void store_notice(const struct table_store *store, const char *format, ...) PRINTF_LIKE(2);

@@ -67,7 +67,7 @@ static double gigabytes(uint64_t bytes)
 }
 
 static bool check_memory(const struct wanted *wanted, const char *purpose, uint64_t needed,
-                         struct headroom room, struct error *error)
+                         struct memory_limit room, struct error *error)
 {
     return needed <= room.bytes ||
            error_refuse(error,
@@ -89,7 +89,7 @@ static bool check_room(const struct wanted *wanted, const struct table_form *for
                             wanted->name, gigabytes(size), wanted->folder,
                             gigabytes((uint64_t)disk.f_bavail * disk.f_frsize));
     return check_memory(wanted, "building", form->bytes_to_build(wanted->identity),
-                        headroom_now(""), error);
+                        memory_limit_now(""), error);
 }
 
 static bool build(const struct wanted *wanted, struct error *error)
@@ -108,12 +108,12 @@ static bool build(const struct wanted *wanted, struct error *error)
         return error_errno(error, "cannot name a temporary file");
     snprintf(temporary, sizeof temporary, "%s" TABLE_PART_INFIX "%016" PRIx64, wanted->path, tag);
 
-    struct labour labour;
+    struct build_progress progress;
     struct pages table = {0};
-    labour_begin(&labour, wanted->store, "building", wanted->name, is_large ? 0 : 1);
+    build_progress_begin(&progress, wanted->store, "building", wanted->name, is_large ? 0 : 1);
     bool built =
-        form->build(wanted->identity, &table, &labour, error) &&
-        table_file_write(wanted->path, temporary, wanted->identity, &table, &labour, error);
+        form->build(wanted->identity, &table, &progress, error) &&
+        table_file_write(wanted->path, temporary, wanted->identity, &table, &progress, error);
     pages_free(&table);
     return built;
 }
@@ -132,9 +132,10 @@ static enum table_state read_wanted(const struct wanted *wanted, struct table_fi
 
 static bool await_lock(const struct wanted *wanted, struct file_lock *lock, struct error *error)
 {
-    struct labour labour;
-    labour_begin(&labour, wanted->store, "waiting for another job to build", wanted->name, 1);
-    while (labour_carry_on(&labour, 0)) {
+    struct build_progress progress;
+    build_progress_begin(&progress, wanted->store, "waiting for another job to build", wanted->name,
+                         1);
+    while (build_progress_update(&progress, 0)) {
         enum lock_outcome outcome = file_lock_take(lock, wanted->path);
         if (outcome == LOCK_IMPOSSIBLE)
             return error_refuse(error,
@@ -176,7 +177,7 @@ bool table_file_open(struct table_file *file, const struct table_identity *ident
         return false;
     snprintf(wanted.path, sizeof wanted.path, "%.*s/%s" TABLE_SUFFIX, LONGEST_FOLDER, wanted.folder,
              wanted.name);
-    if (!check_memory(&wanted, "using", file_size(wanted.path), headroom_limit(""), error))
+    if (!check_memory(&wanted, "using", file_size(wanted.path), memory_limit_fixed(""), error))
         return false;
 
     enum table_state state = read_wanted(&wanted, file, error);

@@ -35,13 +35,13 @@ static size_t piece_size(size_t size, size_t start)
 }
 
 // Each piece's CRC is shifted past the bytes that follow it; together they give that of the whole.
-static uint32_t table_checksum(const uint8_t *data, size_t size, struct labour *labour)
+static uint32_t table_checksum(const uint8_t *data, size_t size, struct build_progress *progress)
 {
     uLong sum = 0;
-#pragma omp parallel for schedule(dynamic) reduction(^ : sum) num_threads(labour->threads)
+#pragma omp parallel for schedule(dynamic) reduction(^ : sum) num_threads(progress->threads)
     for (size_t start = 0; start < size; start += PIECE_BYTES) {
         size_t count = piece_size(size, start);
-        if (labour_carry_on(labour, 1))
+        if (build_progress_update(progress, 1))
             sum ^=
                 crc32_combine(crc32_z(0, data + start, count), 0, (z_off_t)(size - start - count));
     }
@@ -100,14 +100,14 @@ static enum table_state take_up(struct table_file *file, const struct header *he
     table_name(&file->identity, file->name);
     if (store->just_checked)
         return TABLE_SOUND;
-    struct labour labour;
-    labour_begin(&labour, store, "checking", file->name, QUIET_SECONDS);
-    uint32_t checksum = table_checksum(file->data, file->size, &labour);
+    struct build_progress progress;
+    build_progress_begin(&progress, store, "checking", file->name, QUIET_SECONDS);
+    uint32_t checksum = table_checksum(file->data, file->size, &progress);
     // A file that another program has copied or read lies in the page cache on small pages.
-    for (size_t start = 0; start < file->mapping.size && labour_carry_on(&labour, 1);
+    for (size_t start = 0; start < file->mapping.size && build_progress_update(&progress, 1);
          start += PIECE_BYTES)
         pages_make_huge(&file->mapping, start, piece_size(file->mapping.size, start));
-    if (!labour_went_on(&labour, error))
+    if (!build_progress_check(&progress, error))
         return TABLE_UNREADABLE;
     return checksum == header->table_checksum ? TABLE_SOUND
                                               : damaged("its checksum is wrong", error);
@@ -140,7 +140,7 @@ void table_file_close(struct table_file *file)
 }
 
 static bool write_contents(FILE *out, const struct table_identity *identity,
-                           const struct pages *table, struct labour *labour)
+                           const struct pages *table, struct build_progress *progress)
 {
     union {
         uint8_t page[HEADER_BYTES];
@@ -150,12 +150,12 @@ static bool write_contents(FILE *out, const struct table_identity *identity,
         (struct header){.magic = MAGIC,
                         .size = table->size,
                         .byte_order = BYTE_ORDER_MARK,
-                        .table_checksum = table_checksum(table->data, table->size, labour),
+                        .table_checksum = table_checksum(table->data, table->size, progress),
                         .identity = *identity};
     first.header.checksum = header_checksum(&first.header);
     bool written = fwrite(&first, sizeof first, 1, out) == 1;
     // Syncing piece by piece keeps the last sync short, so that a stop is prompt.
-    for (size_t start = 0; written && start < table->size && labour_carry_on(labour, 1);
+    for (size_t start = 0; written && start < table->size && build_progress_update(progress, 1);
          start += PIECE_BYTES)
         written = fwrite((uint8_t *)table->data + start, piece_size(table->size, start), 1, out) &&
                   fflush(out) == 0 && fdatasync(fileno(out)) == 0;
@@ -166,16 +166,16 @@ static bool write_contents(FILE *out, const struct table_identity *identity,
 
 bool table_file_write(const char *path, const char *temporary,
                       const struct table_identity *identity, const struct pages *table,
-                      struct labour *labour, struct error *error)
+                      struct build_progress *progress, struct error *error)
 {
     FILE *out = fopen(temporary, "wxe");
     if (!out)
         return error_errno(error, "cannot write %s", temporary);
-    bool written = write_contents(out, identity, table, labour) ||
+    bool written = write_contents(out, identity, table, progress) ||
                    error_errno(error, "cannot write %s", temporary);
     if (fclose(out) != 0 && written)
         written = error_errno(error, "cannot write %s", temporary);
-    if (written && labour_went_on(labour, error) && publish_file(temporary, path, error))
+    if (written && build_progress_check(progress, error) && publish_file(temporary, path, error))
         return true;
     unlink(temporary);
     return false;

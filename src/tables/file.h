@@ -31,4 +31,4 @@ void table_file_close(struct table_file *file);
 /** Writes `temporary`, which it removes if it fails, and renames it to `path`. */
 bool table_file_write(const char *path, const char *temporary,
                       const struct table_identity *identity, const struct pages *table,
-                      struct labour *labour, struct error *error);
+                      struct build_progress *progress, struct error *error);

@@ -8,10 +8,10 @@
 
 enum { KIBIBYTE = 1024 };
 
-static void lower(struct headroom *room, uint64_t bytes, const char *cause)
+static void lower(struct memory_limit *room, uint64_t bytes, const char *cause)
 {
     if (bytes < room->bytes)
-        *room = (struct headroom){bytes, cause};
+        *room = (struct memory_limit){bytes, cause};
 }
 
 static FILE *open_under(const char *root, const char *name)
@@ -38,8 +38,8 @@ static uint64_t number_in(const char *root, const char *name, const char *label)
 }
 
 // Slurm sets the limit on the job's group, some levels above the task's.
-static void lower_to_groups(struct headroom *room, const char *root, const char *mount, char *group,
-                            const char *file)
+static void lower_to_groups(struct memory_limit *room, const char *root, const char *mount,
+                            char *group, const char *file)
 {
     for (char *end = strchr(group, '\0'); end; end = strrchr(group, '/')) {
         char name[2 * PATH_MAX];
@@ -49,9 +49,9 @@ static void lower_to_groups(struct headroom *room, const char *root, const char 
     }
 }
 
-struct headroom headroom_limit(const char *root)
+struct memory_limit memory_limit_fixed(const char *root)
 {
-    struct headroom room = {UINT64_MAX, ""};
+    struct memory_limit room = {UINT64_MAX, ""};
     struct rlimit addresses;
     if (getrlimit(RLIMIT_AS, &addresses) == 0)
         lower(&room, addresses.rlim_cur, "ulimit -v allows");
@@ -69,9 +69,9 @@ struct headroom headroom_limit(const char *root)
     return room;
 }
 
-struct headroom headroom_now(const char *root)
+struct memory_limit memory_limit_now(const char *root)
 {
-    struct headroom room = headroom_limit(root);
+    struct memory_limit room = memory_limit_fixed(root);
     uint64_t available = number_in(root, "/proc/meminfo", "MemAvailable:");
     if (available != UINT64_MAX)
         lower(&room, available * KIBIBYTE, "the machine has only");

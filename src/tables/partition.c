@@ -89,25 +89,25 @@ void partition_close(struct partition *partition)
 }
 
 bool sound_views(const struct pattern_table *tables, int per_view, const struct frame *mirror,
-                 int views, const struct board *board, struct sounding *soundings)
+                 int views, const struct board *board, struct lookup *lookups)
 {
     const struct board images[MOST_VIEWS] = {*board, frame_board(mirror, board)};
     int count = views * per_view;
     for (int at = 0; at < count; at++) {
         const struct pattern_table *table = &tables[at % per_view];
-        soundings[at].table = table;
-        soundings[at].placement = pattern_place(&table->pattern, &images[at / per_view]);
+        lookups[at].table = table;
+        lookups[at].placement = pattern_place(&table->pattern, &images[at / per_view]);
     }
-    walk_downhill(soundings, count);
+    walk_downhill(lookups, count);
     for (int at = 0; at < count; at++)
-        if (soundings[at].distance == NO_DISTANCE)
+        if (lookups[at].distance == NO_DISTANCE)
             return false;
     return true;
 }
 
 bool partition_sound(const struct partition *partition, int views, const struct board *board,
-                     struct sounding *soundings)
+                     struct lookup *lookups)
 {
     return sound_views(partition->bits.patterns, partition->count, &partition->mirror, views, board,
-                       soundings);
+                       lookups);
 }

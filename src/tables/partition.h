@@ -30,7 +30,7 @@ void partition_close(struct partition *partition);
 /** Places and sounds each pattern in each view of a solvable canonical board, at
  *  [view * per_view + pattern]. False if the tables prove wrong. */
 bool sound_views(const struct pattern_table *tables, int per_view, const struct frame *mirror,
-                 int views, const struct board *board, struct sounding *soundings);
+                 int views, const struct board *board, struct lookup *lookups);
 /** The same, for a partition's tables. */
 bool partition_sound(const struct partition *partition, int views, const struct board *board,
-                     struct sounding *soundings);
+                     struct lookup *lookups);

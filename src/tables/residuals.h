@@ -40,7 +40,7 @@ bool residuals_number_sets(const struct table_identity *identity, uint16_t colum
 struct pattern_table residuals_table(const struct table_identity *identity, int pattern,
                                      const void *data, const uint16_t column[CELL_SETS]);
 
-bool residuals_audit(const struct table_identity *identity, const void *data, struct labour *labour,
-                     struct error *error);
+bool residuals_audit(const struct table_identity *identity, const void *data,
+                     struct build_progress *progress, struct error *error);
 
 extern const struct table_form residuals_form;

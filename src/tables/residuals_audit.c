@@ -75,13 +75,13 @@ static int find_residual(const struct pattern_table *table, const struct placeme
 }
 
 static bool audit_residuals(const struct pattern_table *table, uint32_t entry_words,
-                            struct labour *labour, struct error *error)
+                            struct build_progress *progress, struct error *error)
 {
     struct shape shape = table->pattern.grid.shape;
     struct board goal = canonical_goal(shape, table->pattern.blank);
     struct random random = random_stream(table->pattern.home, 1);
-    for (int sample = 0; sample < SAMPLES && labour_carry_on(labour, (double)sample / SAMPLES);
-         sample++) {
+    for (int sample = 0;
+         sample < SAMPLES && build_progress_update(progress, (double)sample / SAMPLES); sample++) {
         struct board board =
             board_walked(shape, &goal, sample * LONGEST_SCRAMBLE / SAMPLES, &random);
         struct placement at = pattern_place(&table->pattern, &board);
@@ -93,22 +93,22 @@ static bool audit_residuals(const struct pattern_table *table, uint32_t entry_wo
         if (residual < 0 || half > residual / 2 || (half < residual / 2 && !is_capped))
             return error_fail(error, "a residual is not that of its board's shortest plans");
     }
-    return labour_went_on(labour, error);
+    return build_progress_check(progress, error);
 }
 
-bool residuals_audit(const struct table_identity *identity, const void *data, struct labour *labour,
-                     struct error *error)
+bool residuals_audit(const struct table_identity *identity, const void *data,
+                     struct build_progress *progress, struct error *error)
 {
     uint16_t *column = calloc(CELL_SETS, sizeof *column);
     bool is_sound =
         (column || error_no_memory(error)) && residuals_number_sets(identity, column, error);
     for (int pattern = 0; is_sound && pattern < 2; pattern++) {
         struct pattern_table table = residuals_table(identity, pattern, data, column);
-        labour_stage(labour, 0.25);
-        is_sound = audit_distances(&table, labour, error);
-        labour_stage(labour, 0.25);
+        build_progress_stage(progress, 0.25);
+        is_sound = audit_distances(&table, progress, error);
+        build_progress_stage(progress, 0.25);
         is_sound =
-            is_sound && audit_residuals(&table, residual_entry_words(identity), labour, error);
+            is_sound && audit_residuals(&table, residual_entry_words(identity), progress, error);
     }
     free(column);
     return is_sound;

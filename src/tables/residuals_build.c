@@ -124,13 +124,14 @@ static uint32_t pack_entry(const uint8_t *exact, size_t places)
 }
 
 // The sweep has a row for each set, and the table one for each rank: turn it a tile at a time.
-static void pack_entries(const struct build *build, uint32_t *entries, struct labour *labour)
+static void pack_entries(const struct build *build, uint32_t *entries,
+                         struct build_progress *progress)
 {
     enum { TILE_RANKS = 240 };
     const size_t sets = RESIDUAL_SETS[build->number], places = build->places;
-#pragma omp parallel for schedule(dynamic) num_threads(labour->threads)
+#pragma omp parallel for schedule(dynamic) num_threads(progress->threads)
     for (size_t first = 0; first < build->ranks; first += TILE_RANKS) {
-        if (!labour_carry_on(labour, (double)first / (double)build->ranks))
+        if (!build_progress_update(progress, (double)first / (double)build->ranks))
             continue;
         for (size_t set = 0; set < sets; set++)
             for (size_t rank = first; rank < first + TILE_RANKS; rank++)
@@ -139,8 +140,8 @@ static void pack_entries(const struct build *build, uint32_t *entries, struct la
     }
 }
 
-static bool build_pattern(const struct pattern_table *table, int number, struct labour *labour,
-                          struct error *error)
+static bool build_pattern(const struct pattern_table *table, int number,
+                          struct build_progress *progress, struct error *error)
 {
     const struct pattern *pattern = &table->pattern;
     struct build build = {.pattern = *pattern,
@@ -157,16 +158,16 @@ static bool build_pattern(const struct pattern_table *table, int number, struct 
         ok = pages_allocate(&exact[word], exact_bytes(number), error);
         build.first = build.exact;
         build.exact = exact[word].data;
-        labour_stage(labour, 0.85 * share);
-        ok = ok && sweep_pattern(pattern, build.slots, record_residuals, &build, labour, error);
-        labour_stage(labour, 0.15 * share);
+        build_progress_stage(progress, 0.85 * share);
+        ok = ok && sweep_pattern(pattern, build.slots, record_residuals, &build, progress, error);
+        build_progress_stage(progress, 0.15 * share);
         if (ok)
-            pack_entries(&build, (uint32_t *)table->words + word, labour);
+            pack_entries(&build, (uint32_t *)table->words + word, progress);
     }
     for (int word = 0; word < MOST_ENTRY_WORDS; word++)
         pages_free(&exact[word]);
     slots_destroy(build.slots);
-    return ok && labour_went_on(labour, error);
+    return ok && build_progress_check(progress, error);
 }
 
 static uint64_t bytes(const struct table_identity *identity)
@@ -181,8 +182,8 @@ static uint64_t bytes_to_build(const struct table_identity *identity)
     return bytes(identity) + residual_entry_words(identity) * exact_bytes(1);
 }
 
-static bool build(const struct table_identity *identity, struct pages *table, struct labour *labour,
-                  struct error *error)
+static bool build(const struct table_identity *identity, struct pages *table,
+                  struct build_progress *progress, struct error *error)
 {
     uint16_t *column = calloc(CELL_SETS, sizeof *column);
     bool ok = (column || error_no_memory(error)) &&
@@ -190,7 +191,7 @@ static bool build(const struct table_identity *identity, struct pages *table, st
               pages_allocate(table, bytes(identity), error);
     for (int pattern = 1; ok && pattern >= 0; pattern--) {
         struct pattern_table view = residuals_table(identity, pattern, table->data, column);
-        ok = build_pattern(&view, pattern, labour, error);
+        ok = build_pattern(&view, pattern, progress, error);
     }
     free(column);
     return ok;

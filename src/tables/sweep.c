@@ -120,14 +120,14 @@ static bool reach_slot(const struct sweep *sweep, uint32_t slot, int distance)
 }
 
 // Slots are dealt in batches of some milliseconds' work. Returns how many have new placements.
-static uint64_t sweep_level(const struct sweep *sweep, int distance, struct labour *labour,
-                            double share_done)
+static uint64_t sweep_level(const struct sweep *sweep, int distance,
+                            struct build_progress *progress, double share_done)
 {
     const uint32_t count = sweep->slots->count, batch = 1 + 16384 / (sweep->words + 16);
     uint64_t active = 0;
-#pragma omp parallel for schedule(dynamic) reduction(+ : active) num_threads(labour->threads)
+#pragma omp parallel for schedule(dynamic) reduction(+ : active) num_threads(progress->threads)
     for (uint32_t first = 0; first < count; first += batch) {
-        if (!labour_carry_on(labour, share_done))
+        if (!build_progress_update(progress, share_done))
             continue;
         for (uint32_t slot = first; slot < first + batch && slot < count; slot++)
             if (pattern_is_odd(sweep->pattern, sweep->slots->list[slot].cells) == distance % 2) {
@@ -150,14 +150,14 @@ static double share_seen(const struct sweep *sweep)
     return seen / all;
 }
 
-static void sweep_levels(const struct sweep *sweep, struct labour *labour)
+static void sweep_levels(const struct sweep *sweep, struct build_progress *progress)
 {
     uint32_t goal = slots_find(sweep->slots, sweep->pattern->home, sweep->pattern->blank);
     uint64_t *row = sweep->latest + goal * sweep->words;
     row[0] = sweep->seen[goal * sweep->words] = 1;
     sweep->active[goal] = true;
     sweep->record(sweep->context, &(struct arrival){.slot = goal, .ranks = row});
-    for (int distance = 1; sweep_level(sweep, distance, labour, share_seen(sweep)); distance++)
+    for (int distance = 1; sweep_level(sweep, distance, progress, share_seen(sweep)); distance++)
         continue;
 }
 
@@ -173,7 +173,7 @@ uint64_t sweep_bytes(const struct pattern *pattern, uint32_t slot_count)
 }
 
 bool sweep_pattern(const struct pattern *pattern, const struct slots *slots,
-                   arrival_recorder *record, void *context, struct labour *labour,
+                   arrival_recorder *record, void *context, struct build_progress *progress,
                    struct error *error)
 {
     struct pages memory;
@@ -189,7 +189,7 @@ bool sweep_pattern(const struct pattern *pattern, const struct slots *slots,
     sweep.rerankings = (uint32_t *)(sweep.latest + slots->count * sweep.words);
     sweep.active = (bool *)(sweep.rerankings + reranking_count(pattern));
     tabulate_rerankings(&sweep);
-    sweep_levels(&sweep, labour);
+    sweep_levels(&sweep, progress);
     pages_free(&memory);
-    return labour_went_on(labour, error);
+    return build_progress_check(progress, error);
 }

@@ -43,7 +43,7 @@ typedef void arrival_recorder(void *context, const struct arrival *arrival);
 
 /** Takes the labour through its present stage. */
 bool sweep_pattern(const struct pattern *pattern, const struct slots *slots,
-                   arrival_recorder *record, void *context, struct labour *labour,
+                   arrival_recorder *record, void *context, struct build_progress *progress,
                    struct error *error);
 
 /** The memory that it takes, its slots included. */

@@ -27,11 +27,11 @@ struct table_form {
     uint64_t (*bytes)(const struct table_identity *identity);
     uint64_t (*bytes_to_build)(const struct table_identity *identity);
     /** Allocates `table`, which the caller frees even after a failure. */
-    bool (*build)(const struct table_identity *identity, struct pages *table, struct labour *labour,
-                  struct error *error);
+    bool (*build)(const struct table_identity *identity, struct pages *table,
+                  struct build_progress *progress, struct error *error);
     /** Checks what the table says, by other means than those that built it. */
-    bool (*audit)(const struct table_identity *identity, const void *table, struct labour *labour,
-                  struct error *error);
+    bool (*audit)(const struct table_identity *identity, const void *table,
+                  struct build_progress *progress, struct error *error);
 };
 
 /** With no patterns yet, and `setting` 0. */

@@ -7,7 +7,7 @@ enum { WALKS_IN_STEP = 8, LONGEST_WALK = 400 };
 enum { SIDEWAYS, VERTICAL, AXES, FORWARDS = 32 };
 
 struct walk {
-    struct sounding *sounding;
+    struct lookup *lookup;
     struct placement at;
     uint32_t bit;
     bool odd;
@@ -51,15 +51,15 @@ static bool look_around(struct walk *walk, const struct pattern *pattern)
 // and a sideways one's bit to be in the cache.
 static bool try_slide(struct walk *walk)
 {
-    const struct pattern_table *table = walk->sounding->table;
+    const struct pattern_table *table = walk->lookup->table;
     uint64_t sideways = walk->untried[SIDEWAYS] & walk->homeward[SIDEWAYS];
     uint64_t vertical = walk->untried[VERTICAL] & walk->homeward[VERTICAL];
     if (!(sideways | vertical)) {
         sideways = walk->untried[SIDEWAYS];
         vertical = walk->untried[VERTICAL];
     }
-    if (!(sideways | vertical) || walk->sounding->distance == LONGEST_WALK) {
-        walk->sounding->distance = NO_DISTANCE;
+    if (!(sideways | vertical) || walk->lookup->distance == LONGEST_WALK) {
+        walk->lookup->distance = NO_DISTANCE;
         return false;
     }
     int axis = sideways ? SIDEWAYS : VERTICAL;
@@ -82,44 +82,44 @@ static bool step(struct walk *walk)
     if ((bit != walk->bit) == walk->odd)
         return try_slide(walk);
 
-    const struct pattern *pattern = &walk->sounding->table->pattern;
+    const struct pattern *pattern = &walk->lookup->table->pattern;
     toggle_homeward(walk, pattern, walk->at.member[walk->from], walk->from);
     toggle_homeward(walk, pattern, walk->at.member[walk->from], walk->to);
     placement_move(&walk->at, walk->from, walk->to);
     walk->bit = bit;
     walk->odd = !walk->odd;
-    walk->sounding->distance++;
+    walk->lookup->distance++;
     return look_around(walk, pattern) && try_slide(walk);
 }
 
-static void prepare(struct walk *walk, struct sounding *sounding)
+static void prepare(struct walk *walk, struct lookup *lookup)
 {
-    const struct pattern_table *table = sounding->table;
-    const struct placement *at = &sounding->placement;
-    *walk = (struct walk){.sounding = sounding,
+    const struct pattern_table *table = lookup->table;
+    const struct placement *at = &lookup->placement;
+    *walk = (struct walk){.lookup = lookup,
                           .at = *at,
                           .odd = pattern_is_odd(&table->pattern, at->cells),
                           .ahead = table->locate(table, at->cells, at->rank, at->blank)};
     __builtin_prefetch(walk->ahead.word);
     for (uint32_t left = at->cells; left; left &= left - 1)
         toggle_homeward(walk, &table->pattern, at->member[cells_first(left)], cells_first(left));
-    sounding->distance = 0;
+    lookup->distance = 0;
 }
 
 static bool set_out(struct walk *walk)
 {
     walk->bit = bit_read(walk->ahead);
-    return look_around(walk, &walk->sounding->table->pattern) && try_slide(walk);
+    return look_around(walk, &walk->lookup->table->pattern) && try_slide(walk);
 }
 
-void walk_downhill(struct sounding *soundings, int count)
+void walk_downhill(struct lookup *lookups, int count)
 {
-    for (; count > 0; soundings += WALKS_IN_STEP, count -= WALKS_IN_STEP) {
+    for (; count > 0; lookups += WALKS_IN_STEP, count -= WALKS_IN_STEP) {
         struct walk walks[WALKS_IN_STEP];
         int batch = count < WALKS_IN_STEP ? count : WALKS_IN_STEP;
         unsigned walking = 0;
         for (int i = 0; i < batch; i++)
-            prepare(&walks[i], &soundings[i]);
+            prepare(&walks[i], &lookups[i]);
         for (int i = 0; i < batch; i++)
             walking |= (unsigned)set_out(&walks[i]) << i;
         while (walking)

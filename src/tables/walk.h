@@ -26,7 +26,7 @@ struct pattern_table {
 
 enum { NO_DISTANCE = -1 };
 
-struct sounding {
+struct lookup {
     const struct pattern_table *table;
     struct placement placement;
     int distance;
@@ -34,4 +34,4 @@ struct sounding {
 
 /** Sets each distance; to NO_DISTANCE only if the board is unsolvable or the table is wrong. The
  *  walks go in step, so that their cache misses overlap. */
-void walk_downhill(struct sounding *soundings, int count);
+void walk_downhill(struct lookup *lookups, int count);

@@ -48,17 +48,17 @@ static bool assess_tables(const struct tile_tree *tree, const struct board *boar
                           struct assessment *assessment, struct pattern_states *patterns)
 {
     const struct partition *partition = &tree->partition;
-    struct sounding soundings[MOST_VIEWS * MOST_TREE_PATTERNS];
+    struct lookup lookups[MOST_VIEWS * MOST_TREE_PATTERNS];
     struct board canonical = frame_board(&tree->canonical, board);
-    if (!partition_sound(partition, partition->views, &canonical, soundings))
+    if (!partition_sound(partition, partition->views, &canonical, lookups))
         return false;
     for (int number = 0; number < partition->views; number++) {
         const struct table_view *view = &tree->views[number];
         for (int pattern = 0; pattern < partition->count; pattern++) {
-            const struct sounding *sounding = &soundings[number * partition->count + pattern];
+            const struct lookup *lookup = &lookups[number * partition->count + pattern];
             patterns->of[number][pattern] = (struct pattern_state){
-                sounding->placement.cells, sounding->placement.rank, sounding->distance};
-            assessment->surplus[number] += sounding->distance * view->cheapest[pattern];
+                lookup->placement.cells, lookup->placement.rank, lookup->distance};
+            assessment->surplus[number] += lookup->distance * view->cheapest[pattern];
         }
         for (int cell = 0; cell < shape_cells(tree->shape); cell++) {
             int tile = board->tiles[cell];

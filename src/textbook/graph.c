@@ -84,14 +84,14 @@ static int is_goal(void *context, const void *packed)
     return *(const int64_t *)packed == 0; // its Manhattan distance
 }
 
-static int carry_on(void *watch)
+static int carry_on(void *poller)
 {
-    return watch_carry_on(watch);
+    return poller_poll(poller);
 }
 
-static double read_clock(void *watch)
+static double read_clock(void *poller)
 {
-    return watch_clock(watch);
+    return poller_clock(poller);
 }
 
 static void put_moves(const struct tile_tree *tree, const tilestar_search *search,
@@ -110,14 +110,14 @@ static void put_moves(const struct tile_tree *tree, const tilestar_search *searc
 }
 
 static bool take_outcome(struct textbook_workspace *workspace, tilestar_search *search,
-                         tilestar_outcome outcome, struct opening *opening, struct error *error)
+                         tilestar_outcome outcome, struct expansion *expansion, struct error *error)
 {
     const struct bytes *log = &tilestar_search_timeline(search)->log;
     bytes_put(&workspace->iterations, log->data, log->size);
-    opening->lower_bound = tilestar_search_lower_bound(search);
-    opening->outcome = outcome == TILESTAR_FOUND     ? OUTCOME_SOLVED
-                       : outcome == TILESTAR_STOPPED ? OUTCOME_STOPPED
-                                                     : OUTCOME_ABOVE_CEILING;
+    expansion->lower_bound = tilestar_search_lower_bound(search);
+    expansion->outcome = outcome == TILESTAR_FOUND     ? OUTCOME_SOLVED
+                         : outcome == TILESTAR_STOPPED ? OUTCOME_STOPPED
+                                                       : OUTCOME_ABOVE_CEILING;
     if (outcome == TILESTAR_FOUND)
         put_moves(&workspace->textbook->tree, search, &workspace->moves);
     if (outcome == TILESTAR_MEMORY_CAP)
@@ -132,14 +132,14 @@ static bool take_outcome(struct textbook_workspace *workspace, tilestar_search *
 }
 
 bool textbook_search_graph(struct textbook_workspace *workspace, const struct query *query,
-                           struct watch *watch, struct opening *opening, struct error *error)
+                           struct poller *poller, struct expansion *expansion, struct error *error)
 {
     const struct textbook *textbook = workspace->textbook;
     struct tile_tree *tree = (struct tile_tree *)&textbook->tree;
     struct tile_state start = {.board = query->board};
     if (!assess_board(tree, &start.board, &start.assessment, &start.patterns))
         return tile_tree_blame_tables(tree, error);
-    opening->estimate = estimate_of(tree, tree->heuristic, &start.assessment);
+    expansion->estimate = estimate_of(tree, tree->heuristic, &start.assessment);
     char packed[sizeof start];
     tilestar_search *search =
         tilestar_search_create(pack_state(tree, &start, packed), expand, is_goal, tree);
@@ -149,13 +149,13 @@ bool textbook_search_graph(struct textbook_workspace *workspace, const struct qu
     search->pruning = TILESTAR_PRUNE_LAST_MOVE;
     search->memory = textbook->search_memory;
     search->limit = query->ceiling < search->limit ? query->ceiling : search->limit;
-    tilestar_timeline_set_poll(&search->timeline, carry_on, watch);
-    tilestar_timeline_set_clock(&search->timeline, read_clock, watch);
+    tilestar_timeline_set_poll(&search->timeline, carry_on, poller);
+    tilestar_timeline_set_clock(&search->timeline, read_clock, poller);
     tilestar_algorithm algorithm = textbook->algorithm == ALGORITHM_ASTAR  ? TILESTAR_ASTAR
                                    : textbook->algorithm == ALGORITHM_RBFS ? TILESTAR_RBFS
                                                                            : TILESTAR_IDASTAR_CR;
     bool opened = take_outcome(workspace, search, tilestar_search_run(search, algorithm, packed),
-                               opening, error);
+                               expansion, error);
     tilestar_search_destroy(search);
     return opened;
 }

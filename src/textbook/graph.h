@@ -4,6 +4,6 @@
 
 #include "textbook/workspace.h"
 
-/** Fills `opening` for one board. False is a failure, such as A*'s reaching its memory cap. */
+/** Fills `expansion` for one board. False is a failure, such as A*'s reaching its memory cap. */
 bool textbook_search_graph(struct textbook_workspace *workspace, const struct query *query,
-                           struct watch *watch, struct opening *opening, struct error *error);
+                           struct poller *poller, struct expansion *expansion, struct error *error);

@@ -25,34 +25,34 @@ static void destroy_workspace(void *context)
     free(workspace);
 }
 
-static bool open_board(struct textbook_workspace *workspace, const struct query *query,
-                       struct watch *watch, struct opening *opening, struct error *error)
+static bool expand_board(struct textbook_workspace *workspace, const struct query *query,
+                         struct poller *poller, struct expansion *expansion, struct error *error)
 {
     workspace->iterations.size = workspace->moves.size = 0;
     bool splits = workspace->textbook->engine.splits;
-    if (!(splits ? textbook_deepen : textbook_search_graph)(workspace, query, watch, opening,
+    if (!(splits ? textbook_deepen : textbook_search_graph)(workspace, query, poller, expansion,
                                                             error))
         return false;
     if (workspace->iterations.failed || workspace->moves.failed)
         return error_no_memory(error);
-    opening->iterations = (const struct iteration *)workspace->iterations.data;
-    opening->iteration_count = workspace->iterations.size / sizeof(struct iteration);
-    if (opening->outcome == OUTCOME_SOLVED) {
-        opening->moves = workspace->moves.data;
-        opening->length = workspace->moves.size;
+    expansion->iterations = (const struct iteration *)workspace->iterations.data;
+    expansion->iteration_count = workspace->iterations.size / sizeof(struct iteration);
+    if (expansion->outcome == OUTCOME_SOLVED) {
+        expansion->moves = workspace->moves.data;
+        expansion->length = workspace->moves.size;
     }
     return true;
 }
 
-static bool open_boards(void *workspace, const struct feed *feed, struct watch *watch,
-                        struct error *error)
+static bool expand_boards(void *workspace, const struct feed *feed, struct poller *poller,
+                          struct error *error)
 {
     for (const struct query *query; (query = feed->take(feed->context));) {
-        struct opening opening = {0};
-        if (!open_board(workspace, query, watch, &opening, error))
+        struct expansion expansion = {0};
+        if (!expand_board(workspace, query, poller, &expansion, error))
             return false;
-        feed->give(feed->context, query, &opening);
-        if (opening.outcome == OUTCOME_STOPPED || !watch_carry_on(watch))
+        feed->give(feed->context, query, &expansion);
+        if (expansion.outcome == OUTCOME_STOPPED || !poller_poll(poller))
             break;
     }
     return true;
@@ -103,7 +103,7 @@ struct engine *textbook_engine_open(const struct method *method, const struct ta
         .tables = textbook->tree.partition.file.name,
         .workspace_create = create_workspace,
         .workspace_destroy = destroy_workspace,
-        .open = open_boards,
+        .expand = expand_boards,
         .search = textbook_search,
         .close = close_engine,
     };

@@ -24,10 +24,10 @@ struct textbook_workspace {
 bool textbook_start(struct textbook_workspace *workspace, const struct board *board,
                     struct error *error);
 
-/** Fills `opening` for one board by IDA*, or freezes it. False is a failure. */
+/** Fills `expansion` for one board by IDA*, or freezes it. False is a failure. */
 bool textbook_deepen(struct textbook_workspace *workspace, const struct query *query,
-                     struct watch *watch, struct opening *opening, struct error *error);
+                     struct poller *poller, struct expansion *expansion, struct error *error);
 
 /** The engine's `search`. */
-bool textbook_search(void *workspace, const struct assignment *assignment, struct watch *watch,
-                     struct findings *findings, struct error *error);
+bool textbook_search(void *workspace, const struct assignment *assignment, struct poller *poller,
+                     struct task_result *result, struct error *error);

@@ -63,11 +63,11 @@ def test_another_system_is_told_what_it_needs_and_goes_on(tmp_path):
     ("solver", '// exit(1)\n/* to\nstdout */ snprintf(text, 9, "stderr");', None),
     ("cli", 'puts("done"); exit(0);', None),
     ("puzzle", '\n#include "solver/answer.h"', "file.c:2: puzzle may not include solver"),
-    ("farm", '#include "../mpi/world.h"', "farm may not include mpi"),
-    ("run", "#include <mpi.h>", "only mpi may include mpi.h"),
-    ("journal", "#include <hdf5.h>", "only hdf5 may include hdf5.h"),
+    ("scheduler", '#include "../mpi/world.h"', "scheduler may not include mpi"),
+    ("job", "#include <mpi.h>", "only mpi may include mpi.h"),
+    ("store", "#include <hdf5.h>", "only results may include hdf5.h"),
     ("tables", 'fputs("done", stderr);', "only cli may print"),
-    ("run", "exit(1);", "only cli may exit"),
+    ("job", "exit(1);", "only cli may exit"),
     ("attic", "", "attic is not a known room"),
 ])
 def test_the_room_check_finds_what_is_out_of_place(tmp_path, room, code, fault):

@@ -34,14 +34,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct error error;
     struct journal *journal =
         journal_open(file_holding(copy.data, size), false, NULL, &description, &history, &error);
-    struct terms terms = {.puzzle = description.puzzle};
-    struct pursuit pursuit = {0};
+    struct search_config config = {.puzzle = description.puzzle};
+    struct board_search search = {0};
     for (struct journal_entry entry; journal && journal_next(journal, &entry, &error);)
         if (entry.answered)
-            answer_decode(&entry.bytes, terms.puzzle.shape, &pursuit.answer);
+            answer_decode(&entry.bytes, config.puzzle.shape, &search.answer);
         else
-            pursuit_decode(entry.bytes, &terms, &pursuit);
-    pursuit_free(&pursuit);
+            board_search_decode(entry.bytes, &config, &search);
+    board_search_free(&search);
     journal_close(journal);
     description_free(&description);
     history_free(&history);

@@ -1,4 +1,4 @@
-// The steps of a dive, for whichever model includes this. The model has defined:
+// The steps of a depth-first search, for whichever model includes this. The model has defined:
 //
 //   MODEL_NAME        its steppers' name, as in DECLARE_STEPPERS
 //   MODEL_PATH_FIELD  the first field after its own
@@ -45,46 +45,46 @@ _Static_assert((int)MODEL_NOTES <= (int)STEP_NOTES, "the model takes too many no
 // NOLINTEND(bugprone-macro-parentheses)
 
 /** For each child, a nibble: how far below the top its parent lay, and the move. */
-struct brood {
+struct children {
     uint64_t parents, moves;
     unsigned count;
 };
 
 // Pops as many parents as have a block of children or fewer. The top parent's first move comes
 // last, so that it ends on top again. Spare lanes repeat that child.
-HOT struct brood pop_parents(struct dive *dive)
+HOT struct children pop_parents(struct dfs *dfs)
 {
     // The moves of each set of moves, a nibble each, the first highest.
     static const uint16_t listed[16] = {0,   0x0,  0x1,  0x01,  0x2,  0x02,  0x12,  0x012,
                                         0x3, 0x03, 0x13, 0x013, 0x23, 0x023, 0x123, 0x0123};
     static const uint8_t sizes[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     static const uint16_t ones[5] = {0, 0x1, 0x11, 0x111, 0x1111};
-    const uint32_t *top = dive->stack + FIELD_STATE * dive->stride + dive->height - 1;
-    const uint32_t *transitions = dive->model->automaton.next;
-    struct brood brood = {.moves = 0x1111111111111111U * (uint64_t)__builtin_ctz(*top)};
+    const uint32_t *top = dfs->stack + FIELD_STATE * dfs->stride + dfs->height - 1;
+    const uint32_t *transitions = dfs->model->automaton.next;
+    struct children children = {.moves = 0x1111111111111111U * (uint64_t)__builtin_ctz(*top)};
     size_t taken = 0;
-    for (; taken < dive->height; taken++) {
+    for (; taken < dfs->height; taken++) {
         uint32_t state = *(top - taken), moves = state & STATE_MOVES_MASK, more = sizes[moves];
-        if (brood.count + more > BLOCK_NODES)
+        if (children.count + more > BLOCK_NODES)
             break;
         __builtin_prefetch(transitions + (state >> STATE_NUMBER_SHIFT) * MOVE_COUNT);
-        brood.moves = brood.moves << 4 * more | listed[moves];
-        brood.parents = brood.parents << 4 * more | ones[more] * taken;
-        brood.count += more;
+        children.moves = children.moves << 4 * more | listed[moves];
+        children.parents = children.parents << 4 * more | ones[more] * taken;
+        children.count += more;
     }
-    dive->height -= taken;
-    dive->expanded += taken;
-    dive->generated += brood.count;
-    return brood;
+    dfs->height -= taken;
+    dfs->expanded += taken;
+    dfs->generated += children.count;
+    return children;
 }
 
-HOT void copy_parents(const uint32_t *top, size_t stride, int fields, struct brood brood,
+HOT void copy_parents(const uint32_t *top, size_t stride, int fields, struct children children,
                       uint32_t *block)
 {
-    for (size_t lane = 0; lane < brood.count; lane += LANES) {
+    for (size_t lane = 0; lane < children.count; lane += LANES) {
         // Every parent has a child, so LANES children come from LANES parents in a row at most.
-        uint32_t lowest = brood.parents >> 4 * lane & 15;
-        lanes parent = lowest - lanes_from_nibbles(brood.parents >> 4 * lane);
+        uint32_t lowest = children.parents >> 4 * lane & 15;
+        lanes parent = lowest - lanes_from_nibbles(children.parents >> 4 * lane);
         const uint32_t *row = top - lowest;
         FOR_FIELDS(field, 0, fields,
                    set(block + lane, field, look_up_near(row + field * stride, parent)));
@@ -173,20 +173,20 @@ HOT void ask_for_index(const struct model *model, const uint32_t *notes, int vie
         __builtin_prefetch(model_index_address(model, notes + lane, view));
 }
 
-static void propose(struct dive *dive, struct step *step)
+static void propose(struct dfs *dfs, struct step *step)
 {
-    const struct model *model = dive->model;
-    const uint32_t *top = dive->stack + dive->height - 1;
-    struct brood brood = pop_parents(dive);
-    step->count = brood.count;
+    const struct model *model = dfs->model;
+    const uint32_t *top = dfs->stack + dfs->height - 1;
+    struct children children = pop_parents(dfs);
+    step->count = children.count;
     step->is_located = false;
-    copy_parents(top, dive->stride, dive->fields, brood, step->children);
-    for (size_t lane = 0; lane < brood.count; lane += LANES)
-        set(step->notes + lane, NOTE_MOVE, lanes_from_nibbles(brood.moves >> 4 * lane));
-    begin_moves(model, dive->fields, step->children, step->notes, brood.count);
+    copy_parents(top, dfs->stride, dfs->fields, children, step->children);
+    for (size_t lane = 0; lane < children.count; lane += LANES)
+        set(step->notes + lane, NOTE_MOVE, lanes_from_nibbles(children.moves >> 4 * lane));
+    begin_moves(model, dfs->fields, step->children, step->notes, children.count);
     if (step->first_label != INHERIT_LABELS)
         number_children(step);
-    for (size_t lane = 0; lane < brood.count; lane += LANES)
+    for (size_t lane = 0; lane < children.count; lane += LANES)
         FOR_VIEWS (view, model)
             ask_for_index(model, step->notes + lane, view);
 }
@@ -197,11 +197,11 @@ HOT void ask_for_entries(const struct model *model, const uint32_t *notes, int v
         __builtin_prefetch(model->entries + notes[(NOTE_WORD + view) * BLOCK_NODES + lane], 0, 2);
 }
 
-static void locate(const struct dive *dive, struct step *step)
+static void locate(const struct dfs *dfs, struct step *step)
 {
     if (step->is_located || step->count == 0)
         return;
-    const struct model *model = dive->model;
+    const struct model *model = dfs->model;
     find_entries(model, step->notes, step->count);
     for (size_t lane = 0; lane < step->count; lane += LANES)
         FOR_VIEWS (view, model)
@@ -216,11 +216,11 @@ HOT packing packing_from(unsigned chosen, size_t lane)
 
 // Pushes the nodes that have a bit in `chosen`, in order. Half are cut off, so with few lanes it is
 // quicker to copy the others one by one.
-HOT void push(struct dive *dive, const uint32_t *block, unsigned chosen)
+HOT void push(struct dfs *dfs, const uint32_t *block, unsigned chosen)
 {
-    uint32_t *top = dive->stack + dive->height;
-    size_t stride = dive->stride;
-    int fields = dive->fields;
+    uint32_t *top = dfs->stack + dfs->height;
+    size_t stride = dfs->stride;
+    int fields = dfs->fields;
     if (LANES < 8) {
         for (; chosen; chosen &= chosen - 1, top++) {
             const uint32_t *node = block + __builtin_ctz(chosen);
@@ -234,27 +234,26 @@ HOT void push(struct dive *dive, const uint32_t *block, unsigned chosen)
             top += packing_count(how);
         }
     }
-    dive->height = (size_t)(top - dive->stack);
+    dfs->height = (size_t)(top - dfs->stack);
 }
 
-// Writes tickets for the moves of the nodes that have a bit in `chosen`, in order.
-HOT void put_off(struct dive *dive, const uint32_t *block, unsigned count, unsigned chosen)
+// Writes frontier entries for the moves of the nodes that have a bit in `chosen`, in order.
+HOT void put_off(struct dfs *dfs, const uint32_t *block, unsigned count, unsigned chosen)
 {
     for (size_t lane = 0; lane < count; lane += LANES) {
         packing how = packing_from(chosen, lane);
         lanes progress = get(block + lane, FIELD_PROGRESS);
-        lanes ticket = (progress & DEPTH_MASK) << TICKET_DEPTH_SHIFT |
-                       progress >> LABEL_SHIFT << TICKET_PLACE_SHIFT |
-                       (get(block + lane, FIELD_STATE) & STATE_MOVES_MASK);
-        lanes_store(dive->tickets, pack(how, ticket));
-        dive->tickets += packing_count(how);
+        lanes entry = (progress & DEPTH_MASK) << ENTRY_DEPTH_SHIFT |
+                      progress >> LABEL_SHIFT << ENTRY_PLACE_SHIFT |
+                      (get(block + lane, FIELD_STATE) & STATE_MOVES_MASK);
+        lanes_store(dfs->deferred, pack(how, entry));
+        dfs->deferred += packing_count(how);
     }
 }
 
 // Pushes the nodes within the bound and puts off those beyond it, unless they have no moves.
 // Returns a bit for each goal, which gets neither.
-HOT unsigned file(struct dive *dive, const uint32_t *block, const uint32_t *estimates,
-                  unsigned count)
+HOT unsigned file(struct dfs *dfs, const uint32_t *block, const uint32_t *estimates, unsigned count)
 {
     unsigned goals = 0, stuck = 0, beyond = 0, live = (1U << count) - 1;
     for (size_t lane = 0; lane < count; lane += LANES) {
@@ -263,45 +262,45 @@ HOT unsigned file(struct dive *dive, const uint32_t *block, const uint32_t *esti
         goals |= verdict_bits(is_equal(estimate, none)) << lane;
         stuck |= verdict_bits(is_equal(get(block + lane, FIELD_STATE) & STATE_MOVES_MASK, none))
                  << lane;
-        beyond |= verdict_bits(is_less(lanes_of(dive->bound), f)) << lane;
+        beyond |= verdict_bits(is_less(lanes_of(dfs->bound), f)) << lane;
     }
     unsigned open = live & ~goals & ~stuck;
-    if (dive->tickets)
-        put_off(dive, block, count, open & beyond);
-    push(dive, block, open & ~beyond);
+    if (dfs->deferred)
+        put_off(dfs, block, count, open & beyond);
+    push(dfs, block, open & ~beyond);
     return live & goals;
 }
 
-static unsigned settle(struct dive *dive, struct step *step)
+static unsigned settle(struct dfs *dfs, struct step *step)
 {
     if (step->count == 0)
         return 0;
-    locate(dive, step);
-    finish_moves(dive->model, step->children, step->notes, step->count);
-    return file(dive, step->children, step->notes + NOTE_ESTIMATE * BLOCK_NODES, step->count);
+    locate(dfs, step);
+    finish_moves(dfs->model, step->children, step->notes, step->count);
+    return file(dfs, step->children, step->notes + NOTE_ESTIMATE * BLOCK_NODES, step->count);
 }
 
-static void fetch(const struct dive *dive, const uint32_t *kept, const uint32_t *tickets,
+static void fetch(const struct dfs *dfs, const uint32_t *kept, const uint32_t *deferred,
                   uint32_t *block)
 {
-    uint32_t block_words = (uint32_t)model_fields(dive->model) * BLOCK_NODES;
+    uint32_t block_words = (uint32_t)model_fields(dfs->model) * BLOCK_NODES;
     for (size_t lane = 0; lane < BLOCK_NODES; lane += LANES) {
         uint32_t *nodes = block + lane;
-        lanes ticket = lanes_load(tickets + lane);
-        lanes place = ticket >> TICKET_PLACE_SHIFT & TICKET_PLACE_MASK;
+        lanes entry = lanes_load(deferred + lane);
+        lanes place = entry >> ENTRY_PLACE_SHIFT & ENTRY_PLACE_MASK;
         lanes word = place / BLOCK_NODES * block_words + place % BLOCK_NODES;
-        for (int field = 0; field < dive->fields; field++)
+        for (int field = 0; field < dfs->fields; field++)
             set(nodes, field, gather(kept + field * BLOCK_NODES, word));
-        set(nodes, FIELD_STATE, get(nodes, FIELD_STATE) & (ticket | ~(uint32_t)STATE_MOVES_MASK));
+        set(nodes, FIELD_STATE, get(nodes, FIELD_STATE) & (entry | ~(uint32_t)STATE_MOVES_MASK));
     }
 }
 
-static void follow(const struct dive *dive, struct step *step, const uint32_t *moves)
+static void follow(const struct dfs *dfs, struct step *step, const uint32_t *moves)
 {
     memcpy(step->notes + NOTE_MOVE * BLOCK_NODES, moves, BLOCK_NODES * sizeof *moves);
-    begin_moves(dive->model, dive->fields, step->own.words, step->notes, BLOCK_NODES);
-    find_entries(dive->model, step->notes, BLOCK_NODES);
-    finish_moves(dive->model, step->own.words, step->notes, BLOCK_NODES);
+    begin_moves(dfs->model, dfs->fields, step->own.words, step->notes, BLOCK_NODES);
+    find_entries(dfs->model, step->notes, BLOCK_NODES);
+    finish_moves(dfs->model, step->own.words, step->notes, BLOCK_NODES);
 }
 
 static void estimate(const struct model *model, const uint32_t *block, uint32_t *estimates)
@@ -314,18 +313,18 @@ static void estimate(const struct model *model, const uint32_t *block, uint32_t 
     }
 }
 
-static void admit(struct dive *dive, const uint32_t *block, unsigned count)
+static void admit(struct dfs *dfs, const uint32_t *block, unsigned count)
 {
     uint32_t lifted[MAX_FIELDS][BLOCK_NODES], estimates[BLOCK_NODES];
-    size_t height = dive->height;
-    for (int field = 0; field < dive->fields; field++)
-        memcpy(lifted[field], node_field(dive_node(dive, 0), field), sizeof *lifted);
-    dive->height = 0;
-    estimate(dive->model, block, estimates);
-    file(dive, block, estimates, count);
-    for (int field = 0; field < dive->fields; field++)
-        memcpy(node_field(dive_node(dive, dive->height), field), lifted[field], sizeof *lifted);
-    dive->height += height;
+    size_t height = dfs->height;
+    for (int field = 0; field < dfs->fields; field++)
+        memcpy(lifted[field], node_field(dfs_node(dfs, 0), field), sizeof *lifted);
+    dfs->height = 0;
+    estimate(dfs->model, block, estimates);
+    file(dfs, block, estimates, count);
+    for (int field = 0; field < dfs->fields; field++)
+        memcpy(node_field(dfs_node(dfs, dfs->height), field), lifted[field], sizeof *lifted);
+    dfs->height += height;
 }
 
 #define STEPPER_NAME(model, kernel) STEPPER_NAME_JOINED(model, kernel)

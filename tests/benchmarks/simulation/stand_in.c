@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 #define ROOT_SECONDS 1e-3
-// A real search looks at its watch every 30 microseconds, which would take hours to simulate.
+// A real search looks at its poller every 30 microseconds, which would take hours to simulate.
 #define LOOK_SECONDS 0.1
 #define FOREMANS_LOOK_SECONDS 1e-3
 
@@ -25,11 +25,11 @@ static struct bytes recorded; // of double
 static bool is_foreman[MOST_RANKS];
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
-struct foreman *__wrap_foreman_create(const struct terms *terms, struct worker_range gang,
+struct foreman *__wrap_foreman_create(const struct search_config *config, struct worker_range gang,
                                       struct dispatch dispatch, struct lot_reporter reporter)
 {
     is_foreman[simulated_rank()] = true;
-    return __real_foreman_create(terms, gang, dispatch, reporter);
+    return __real_foreman_create(config, gang, dispatch, reporter);
 }
 
 struct solved {
@@ -46,17 +46,17 @@ static const struct query *take_once(void *context)
     return was_taken ? NULL : solved->query;
 }
 
-static void keep_moves(void *context, const struct query *query, const struct opening *opening)
+static void keep_moves(void *context, const struct query *query, const struct expansion *expansion)
 {
     (void)query;
-    bytes_put(&((struct solved *)context)->moves, opening->moves, opening->length);
+    bytes_put(&((struct solved *)context)->moves, expansion->moves, expansion->length);
 }
 
 static struct bytes solve(void *workspace, const struct query *query)
 {
     struct solved solved = {query, false, {0}};
-    struct watch watch = watch_forever();
-    real.open(workspace, &(struct feed){take_once, keep_moves, &solved}, &watch,
+    struct poller poller = poller_idle();
+    real.expand(workspace, &(struct feed){take_once, keep_moves, &solved}, &poller,
               &(struct error){0});
     return solved.moves;
 }
@@ -68,52 +68,52 @@ static uint32_t roots_of(const struct query *query)
     return 1 + (uint32_t)(((const double *)(const void *)recorded.data)[place] / ROOT_SECONDS);
 }
 
-static bool open_boards(void *workspace, const struct feed *feed, struct watch *watch,
-                        struct error *error)
+static bool expand_boards(void *workspace, const struct feed *feed, struct poller *poller,
+                          struct error *error)
 {
-    (void)watch, (void)error;
+    (void)poller, (void)error;
     for (const struct query *query; (query = feed->take(feed->context));) {
         struct bytes moves = solve(workspace, query);
         int64_t length = (int64_t)moves.size;
         feed->give(feed->context, query,
-                   &(struct opening){OUTCOME_FROZEN, length, length, .next_bound = length,
-                                     .frontier_size = roots_of(query)});
+                   &(struct expansion){OUTCOME_FRONTIER_LIMIT, length, length, .next_bound = length,
+                                       .frontier_size = roots_of(query)});
         bytes_free(&moves);
     }
     return true;
 }
 
-/** Returns how many of the roots were slept through before the watch said stop. */
-static uint32_t sleep_through(uint32_t roots, struct watch *watch)
+/** Returns how many of the roots were slept through before the poller said stop. */
+static uint32_t sleep_through(uint32_t roots, struct poller *poller)
 {
     double slept = 0,
            look_seconds = is_foreman[simulated_rank()] ? FOREMANS_LOOK_SECONDS : LOOK_SECONDS;
     for (bool goes_on = true; slept < roots * ROOT_SECONDS && (goes_on || slept < ROOT_SECONDS);) {
         double nap = fmin(look_seconds, roots * ROOT_SECONDS - slept + 1e-9);
-        nap = fmin(nap, fmax(watch->deadline - clock_seconds(), ROOT_SECONDS));
+        nap = fmin(nap, fmax(poller->deadline - clock_seconds(), ROOT_SECONDS));
         clock_sleep(nap);
         slept += nap;
-        goes_on = watch_carry_on(watch);
+        goes_on = poller_poll(poller);
     }
     return (uint32_t)fmin(roots, slept / ROOT_SECONDS + 0.5);
 }
 
 // The solution lies in the last root.
-static bool search(void *workspace, const struct assignment *assignment, struct watch *watch,
-                   struct findings *findings, struct error *error)
+static bool search(void *workspace, const struct assignment *assignment, struct poller *poller,
+                   struct task_result *result, struct error *error)
 {
     (void)error;
     struct cursor list = assignment->subtrees;
     for (struct subtrees range; subtrees_next(&list, &range);) {
-        uint32_t done = findings->before.size ? 0 : sleep_through(range.count, watch);
-        effort_add(&findings->effort, (struct effort){done, done, done * ROOT_SECONDS});
+        uint32_t done = result->before.size ? 0 : sleep_through(range.count, poller);
+        effort_add(&result->effort, (struct effort){done, done, done * ROOT_SECONDS});
         if (done < range.count) {
-            subtrees_put(&findings->before,
+            subtrees_put(&result->before,
                          (struct subtrees){range.first + done, range.count - done, 0, NULL});
         } else if (range.first + done == roots_of(&assignment->query)) {
-            bytes_free(&findings->moves);
-            findings->moves = solve(workspace, &assignment->query);
-            findings->cost = (int64_t)findings->moves.size;
+            bytes_free(&result->moves);
+            result->moves = solve(workspace, &assignment->query);
+            result->cost = (int64_t)result->moves.size;
         }
     }
     return true;
@@ -139,7 +139,7 @@ struct engine *__wrap_engine_open(const struct method *method, enum kernel_choic
     if (!recorded.size)
         read_recorded(path);
     real = *engine;
-    engine->open = open_boards;
+    engine->expand = expand_boards;
     engine->search = search;
     return engine;
 }

@@ -8,13 +8,13 @@ static void a_stop_does_not_make_a_journal_count_as_unreadable(void **state)
 {
     (void)state;
     for (int stops = 0; stops < 2; stops++) {
-        struct leftovers found;
+        struct previous_output found;
         struct error error = {0};
         atomic_bool stop = stops;
-        assert_int_equal(leftovers_inspect(&found, FIXTURES "unfinished.h5", &stop, &error),
+        assert_int_equal(previous_output_inspect(&found, FIXTURES "unfinished.h5", &stop, &error),
                          !stops);
         assert_int_equal(error.fault, stops ? FAULT_STOPPED : FAULT_NONE);
-        leftovers_free(&found);
+        previous_output_free(&found);
     }
 }
 
@@ -28,11 +28,11 @@ static void a_stop_while_reopening_leaves_no_journal(void **state)
 {
     char journal[PATH_MAX];
     snprintf(journal, sizeof journal, "%s/out.h5.journal", (const char *)*state);
-    struct leftovers found = {FIXTURES "labelled.h5", .journal_path = journal};
+    struct previous_output found = {FIXTURES "labelled.h5", .journal_path = journal};
     atomic_bool stop = false;
     struct console console = {.task_progress = stop_at_first_progress, &stop, .stop = &stop};
     struct error error;
-    assert_false(leftovers_reopen(&found, &console, &error));
+    assert_false(previous_output_reopen(&found, &console, &error));
     assert_int_equal(error.fault, FAULT_STOPPED);
     assert_false(path_exists(journal));
 }

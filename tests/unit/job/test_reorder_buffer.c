@@ -1,4 +1,4 @@
-// What a collator expects of the part of a journal that it has not read.
+// What a reorder buffer expects of the part of a journal that it has not read.
 #include <limits.h>
 
 #include "job/reorder_buffer.h"
@@ -8,13 +8,13 @@
 
 enum { FIRST = 500, BOARDS = 100, IN_JOURNAL = 80, ONE_OPEN_IN = 10 };
 
-static const struct terms terms = {.puzzle = {.shape = {2, 2}, .goal = {{0, 1, 2, 3}}},
-                                   .board_time = 2};
+static const struct search_config config = {.puzzle = {.shape = {2, 2}, .goal = {{0, 1, 2, 3}}},
+                                            .board_time = 2};
 
 static enum supply give_goal(void *context, struct answer *answer, struct error *error)
 {
     (void)context, (void)error;
-    answer->board = terms.puzzle.goal;
+    answer->board = config.puzzle.goal;
     return SUPPLY_READY;
 }
 
@@ -23,10 +23,10 @@ static void add_answers(struct journal *journal)
     struct bytes encoded = {0};
     for (uint64_t at = 0; at < IN_JOURNAL; at++) {
         struct answer answer = {.number = FIRST + at,
-                                .board = terms.puzzle.goal,
+                                .board = config.puzzle.goal,
                                 .status = (at + 1) % ONE_OPEN_IN ? ANSWER_SOLVED : ANSWER_LIMIT,
-                                .time_limit = terms.board_time / 2};
-        answer_encode(&answer, terms.puzzle.shape, &encoded);
+                                .time_limit = config.board_time / 2};
+        answer_encode(&answer, config.puzzle.shape, &encoded);
     }
     assert_true(journal_add_answers(journal, cursor_over(&encoded), &(struct error){0}));
     bytes_free(&encoded);
@@ -62,22 +62,22 @@ static void the_boards_done_ahead_end_where_the_journal_does(void **state)
 {
     struct batch batch = {FIRST, BOARDS, .source.next = give_goal,
                           .journal = reopened_journal(*state)};
-    struct collator collator;
-    struct pursuit pursuit = {0};
+    struct reorder_buffer buffer;
+    struct board_search search = {0};
     struct error error;
-    assert_true(collator_init(&collator, &batch, &terms, 1, &error));
-    assert_float_equal(collator_done_ahead(&collator), 0, 1e-6);
+    assert_true(reorder_buffer_init(&buffer, &batch, &config, 1, &error));
+    assert_float_equal(reorder_buffer_done_ahead(&buffer), 0, 1e-6);
 
-    struct clerk clerk = collator_clerk(&collator);
-    while (clerk.supply(clerk.context, &pursuit, &error) == SUPPLY_READY) {
+    struct work_source source = reorder_buffer_source(&buffer);
+    while (source.supply(source.context, &search, &error) == SUPPLY_READY) {
         uint64_t solved_ahead = 0;
-        for (uint64_t at = pursuit.answer.number - FIRST + 1; at < IN_JOURNAL; at++)
+        for (uint64_t at = search.answer.number - FIRST + 1; at < IN_JOURNAL; at++)
             solved_ahead += (at + 1) % ONE_OPEN_IN != 0;
-        assert_float_equal(collator_done_ahead(&collator), solved_ahead, 1e-3);
+        assert_float_equal(reorder_buffer_done_ahead(&buffer), solved_ahead, 1e-3);
     }
-    assert_int_equal(collator.next_in, FIRST + BOARDS);
-    pursuit_free(&pursuit);
-    collator_free(&collator);
+    assert_int_equal(buffer.next_in, FIRST + BOARDS);
+    board_search_free(&search);
+    reorder_buffer_free(&buffer);
     journal_close(batch.journal);
 }
 

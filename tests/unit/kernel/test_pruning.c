@@ -102,7 +102,7 @@ static void a_tiny_frontier_cut_at_random_gives_one_answer(void **state)
     struct method method = method_of(setting);
     struct engine *engine = open_wide(&method, (struct wide_tuning){.frontier_limit = 200});
     struct random cuts = random_stream(7, 0);
-    int frozen = 0;
+    int split_frontier = 0;
     for (int number = 0; number < BOARDS; number++) {
         struct query query = query_of(setting, &method, number);
         struct driven whole = drive_engine(engine, query, NULL),
@@ -110,9 +110,9 @@ static void a_tiny_frontier_cut_at_random_gives_one_answer(void **state)
         assert_int_equal(cut.length, whole.length);
         assert_memory_equal(cut.moves, whole.moves, whole.length);
         assert_int_equal(cut.complete.generated, whole.complete.generated);
-        frozen += whole.froze;
+        split_frontier += whole.reached_limit;
     }
-    assert_true(frozen > 5);
+    assert_true(split_frontier > 5);
     engine->close(engine);
 }
 

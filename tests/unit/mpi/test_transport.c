@@ -1,4 +1,4 @@
-// The post over an MPI of this file's own, in which a letter from rank 1 is always waiting.
+// The transport over an MPI of this file's own, in which a letter from rank 1 is always waiting.
 #include <mpi.h>
 #include <stdlib.h>
 
@@ -53,12 +53,12 @@ int MPI_Testsome(int count, MPI_Request requests[], int *finished, int places[],
 static void a_flooded_rank_0_still_sends_pulses(void **state)
 {
     (void)state;
-    static struct post post; // closing it would wait for the others
+    static struct transport transport; // closing it would wait for the others
     setenv("TILESTAR_PATIENCE", "0.008", true);
-    assert_true(post_open(&post, &(struct ranks){.count = 3}, (struct last_word){0}));
+    assert_true(transport_open(&transport, &(struct ranks){.count = 3}, (struct last_word){0}));
     clock_sleep(0.002);
     int sender;
-    assert_true(post.receive(post.context, &sender, &(struct bytes){0}));
+    assert_true(transport.receive(transport.context, &sender, &(struct bytes){0}));
     assert_int_equal(sender, 1);
     assert_int_equal(sent_to[2], 1);
 }

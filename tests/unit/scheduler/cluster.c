@@ -33,8 +33,8 @@ struct virtual_gang {
 
 struct cluster {
     const struct cluster_plan *plan;
-    struct roster roster;
-    struct schedule *schedule;
+    struct topology topology;
+    struct scheduler *scheduler;
     struct virtual_worker *workers;
     struct virtual_gang *gangs;
     double now;
@@ -46,7 +46,8 @@ static double random_time(struct cluster *cluster)
     return cluster->now + 1e-4 * (double)((uint64_t)1 << random_below(cluster->plan->random, 12));
 }
 
-static void post(struct cluster *cluster, struct mail **queue, struct mail mail, struct cursor body)
+static void transport(struct cluster *cluster, struct mail **queue, struct mail mail,
+                      struct cursor body)
 {
     while (*queue)
         queue = &(*queue)->next;
@@ -79,7 +80,8 @@ static void give_cancel(void *context, int number, uint64_t serial)
 
 static struct virtual_gang *gang_of(const struct cluster *cluster, int worker)
 {
-    int gang = roster_gang_of(&cluster->roster, roster_address_of(&cluster->roster, worker).rank);
+    int gang =
+        topology_gang_of(&cluster->topology, topology_address_of(&cluster->topology, worker).rank);
     return gang == NO_GANG ? NULL : &cluster->gangs[gang];
 }
 
@@ -87,7 +89,8 @@ static void order_task(void *context, int worker, struct cursor task)
 {
     struct virtual_gang *gang = gang_of(context, worker);
     if (gang)
-        post(context, &gang->orders, (struct mail){.kind = LETTER_TASK, .worker = worker}, task);
+        transport(context, &gang->orders, (struct mail){.kind = LETTER_TASK, .worker = worker},
+                  task);
     else
         give_task(context, worker, task);
 }
@@ -96,9 +99,9 @@ static void cancel_task(void *context, int worker, uint64_t serial)
 {
     struct virtual_gang *gang = gang_of(context, worker);
     if (gang)
-        post(context, &gang->orders,
-             (struct mail){.kind = LETTER_CANCEL, .worker = worker, .serial = serial},
-             (struct cursor){0});
+        transport(context, &gang->orders,
+                  (struct mail){.kind = LETTER_CANCEL, .worker = worker, .serial = serial},
+                  (struct cursor){0});
     else
         give_cancel(context, worker, serial);
 }
@@ -107,15 +110,15 @@ static void order_lot(void *context, int gang, struct cursor lot)
 {
     struct cluster *cluster = context;
     cluster->outcome.lots += lot.size > 0;
-    post(cluster, &cluster->gangs[gang].orders, (struct mail){.kind = LETTER_LOT}, lot);
+    transport(cluster, &cluster->gangs[gang].orders, (struct mail){.kind = LETTER_LOT}, lot);
 }
 
 static void cancel_lot(void *context, int gang, uint64_t serial)
 {
     struct cluster *cluster = context;
     cluster->outcome.lots_cancelled++;
-    post(cluster, &cluster->gangs[gang].orders,
-         (struct mail){.kind = LETTER_CANCEL_LOT, .serial = serial}, (struct cursor){0});
+    transport(cluster, &cluster->gangs[gang].orders,
+              (struct mail){.kind = LETTER_CANCEL_LOT, .serial = serial}, (struct cursor){0});
 }
 
 static void report_on_lot(void *context, struct cursor encoded)
@@ -124,7 +127,7 @@ static void report_on_lot(void *context, struct cursor encoded)
     struct lot_report report;
     assert_true(lot_report_decode(encoded, &report));
     gang->cluster->outcome.lots_solved += report.stage == LOT_SOLVED;
-    post(gang->cluster, &gang->reports, (struct mail){.kind = LETTER_LOT_REPORT}, encoded);
+    transport(gang->cluster, &gang->reports, (struct mail){.kind = LETTER_LOT_REPORT}, encoded);
 }
 
 static void finish_task(struct cluster *cluster, int number)
@@ -138,10 +141,10 @@ static void finish_task(struct cluster *cluster, int number)
     worker->due = random_time(cluster);
     struct virtual_gang *gang = gang_of(cluster, number);
     if (!gang)
-        schedule_report(cluster->schedule, number, cursor_over(&report), cluster->now);
+        scheduler_report(cluster->scheduler, number, cursor_over(&report), cluster->now);
     else if (!foreman_take_report(gang->foreman, number, cursor_over(&report)))
-        post(cluster, &gang->reports, (struct mail){.kind = LETTER_REPORT, .worker = number},
-             cursor_over(&report));
+        transport(cluster, &gang->reports, (struct mail){.kind = LETTER_REPORT, .worker = number},
+                  cursor_over(&report));
     if (gang)
         foreman_deal(gang->foreman);
     bytes_free(&report);
@@ -163,9 +166,9 @@ static void deliver_first(struct cluster *cluster, int gang, struct mail **queue
     else if (mail.kind == LETTER_CANCEL_LOT)
         foreman_cancel_lot(foreman, mail.serial);
     else if (mail.kind == LETTER_REPORT)
-        schedule_report(cluster->schedule, mail.worker, body, cluster->now);
+        scheduler_report(cluster->scheduler, mail.worker, body, cluster->now);
     else
-        schedule_lot_report(cluster->schedule, gang, body, cluster->now);
+        scheduler_lot_report(cluster->scheduler, gang, body, cluster->now);
     foreman_deal(foreman);
     bytes_free(&mail.body);
 }
@@ -180,10 +183,10 @@ static void play_next_event(struct cluster *cluster)
     double due = INFINITY;
     int next = -1;
     struct mail **queue = NULL;
-    for (int number = 0; number < cluster->roster.workers; number++)
+    for (int number = 0; number < cluster->topology.workers; number++)
         if (is_at_work(&cluster->workers[number]) && cluster->workers[number].due < due)
             due = cluster->workers[next = number].due;
-    for (int at = 0; at < 2 * cluster->roster.gang_count; at++) {
+    for (int at = 0; at < 2 * cluster->topology.gang_count; at++) {
         struct virtual_gang *gang = &cluster->gangs[at / 2];
         struct mail **first = at % 2 ? &gang->orders : &gang->reports;
         if (*first && (*first)->due < due) {
@@ -208,56 +211,56 @@ static void build(struct cluster *cluster)
     assert_in_range(plan->ranks, 1, MOST_RANKS);
     for (int rank = 0; rank < plan->ranks; rank++)
         threads[rank] = plan->threads;
-    const struct roster *roster = &cluster->roster;
-    assert_true(roster_init(&cluster->roster, plan->ranks, threads));
-    assert_non_null(cluster->workers = calloc((size_t)roster->workers, sizeof *cluster->workers));
+    const struct topology *topology = &cluster->topology;
+    assert_true(topology_init(&cluster->topology, plan->ranks, threads));
+    assert_non_null(cluster->workers = calloc((size_t)topology->workers, sizeof *cluster->workers));
     assert_non_null(cluster->gangs =
-                        calloc((size_t)roster->gang_count + 1, sizeof *cluster->gangs));
-    for (int at = 0; at < roster->gang_count; at++) {
+                        calloc((size_t)topology->gang_count + 1, sizeof *cluster->gangs));
+    for (int at = 0; at < topology->gang_count; at++) {
         struct virtual_gang *gang = &cluster->gangs[at];
         gang->cluster = cluster;
-        gang->foreman = foreman_create(plan->terms, roster_gang(roster, at),
+        gang->foreman = foreman_create(plan->config, topology_gang(topology, at),
                                        (struct dispatch){give_task, give_cancel, cluster},
                                        (struct lot_reporter){report_on_lot, gang});
     }
-    cluster->schedule = schedule_create(plan->terms, true, roster,
-                                        (struct dispatch){order_task, cancel_task, cluster},
-                                        (struct dispatch){order_lot, cancel_lot, cluster});
+    cluster->scheduler = scheduler_create(plan->config, true, topology,
+                                          (struct dispatch){order_task, cancel_task, cluster},
+                                          (struct dispatch){order_lot, cancel_lot, cluster});
 }
 
-// Only a cancellation or an empty order that came too late may still be in the post.
+// Only a cancellation or an empty order that came too late may still be in the transport.
 static void dismantle(struct cluster *cluster)
 {
-    for (int gang = 0; gang < cluster->roster.gang_count; gang++) {
+    for (int gang = 0; gang < cluster->topology.gang_count; gang++) {
         while (cluster->gangs[gang].orders)
             deliver_first(cluster, gang, &cluster->gangs[gang].orders);
         assert_null(cluster->gangs[gang].reports);
         foreman_destroy(cluster->gangs[gang].foreman);
     }
-    for (int worker = 0; worker < cluster->roster.workers; worker++) {
+    for (int worker = 0; worker < cluster->topology.workers; worker++) {
         assert_false(is_at_work(&cluster->workers[worker]));
-        cluster->outcome.generated += schedule_tally(cluster->schedule, worker).generated;
+        cluster->outcome.generated += scheduler_tally(cluster->scheduler, worker).generated;
     }
-    schedule_destroy(cluster->schedule);
-    roster_free(&cluster->roster);
+    scheduler_destroy(cluster->scheduler);
+    topology_free(&cluster->topology);
     free(cluster->workers);
     free(cluster->gangs);
 }
 
-struct cluster_outcome cluster_run(const struct cluster_plan *plan, const struct clerk *clerk,
-                                   uint64_t events)
+struct cluster_outcome cluster_run(const struct cluster_plan *plan,
+                                   const struct work_source *source, uint64_t events)
 {
     struct cluster cluster = {.plan = plan};
     build(&cluster);
-    schedule_begin(cluster.schedule, clerk, cluster.now);
-    for (uint64_t event = 0; !schedule_is_over(cluster.schedule); event++) {
+    scheduler_begin(cluster.scheduler, source, cluster.now);
+    for (uint64_t event = 0; !scheduler_is_over(cluster.scheduler); event++) {
         assert_in_range(event, 0, MOST_EVENTS);
         if (event == events)
-            schedule_stop(cluster.schedule, &(struct error){FAULT_STOPPED, ""});
+            scheduler_stop(cluster.scheduler, &(struct error){FAULT_STOPPED, ""});
         play_next_event(&cluster);
-        schedule_tick(cluster.schedule, cluster.now);
+        scheduler_tick(cluster.scheduler, cluster.now);
     }
-    cluster.outcome.error = *schedule_outcome(cluster.schedule);
+    cluster.outcome.error = *scheduler_outcome(cluster.scheduler);
     dismantle(&cluster);
     return cluster.outcome;
 }

@@ -1,5 +1,5 @@
-// A cluster of queues for the schedule to run on. Workers and the post take times drawn from a
-// seed; the foremen are real.
+// A cluster of queues for the scheduler to run on. Workers and the transport take times drawn from
+// a seed; the foremen are real.
 #pragma once
 
 #include "base/random.h"
@@ -9,7 +9,7 @@
 typedef void task_doer(void *context, struct cursor task, bool cancelled, struct bytes *report);
 
 struct cluster_plan {
-    const struct terms *terms;
+    const struct search_config *config;
     int ranks, threads; // the second: of each rank
     struct random *random;
     task_doer *do_task;
@@ -18,10 +18,10 @@ struct cluster_plan {
 
 struct cluster_outcome {
     struct error error;
-    uint64_t generated; // by the schedule's tallies
+    uint64_t generated; // by the scheduler's tallies
     uint64_t lots, lots_cancelled, lots_solved;
 };
 
 /** Runs a batch, which is stopped after `events`. */
-struct cluster_outcome cluster_run(const struct cluster_plan *plan, const struct clerk *clerk,
-                                   uint64_t events);
+struct cluster_outcome cluster_run(const struct cluster_plan *plan,
+                                   const struct work_source *source, uint64_t events);

@@ -1,4 +1,4 @@
-// Couriers of many ranks, over a post that delivers in any order but that of one sender.
+// Couriers of many ranks, over a transport that delivers in any order but that of one sender.
 #include <stdlib.h>
 
 #include "base/random.h"
@@ -116,8 +116,8 @@ static void run_job(struct job *job)
     assert_non_null(job->ranks = calloc((size_t)job->count, sizeof *job->ranks));
     for (int number = 0; number < job->count; number++)
         job->ranks[number] = (struct rank){
-            job, .courier = courier_create((struct post){number, job->count, send, receive,
-                                                         .context = &job->ranks[number]},
+            job, .courier = courier_create((struct transport){number, job->count, send, receive,
+                                                              .context = &job->ranks[number]},
                                            job->group_size)};
     courier_send(job->ranks[job->count - 1].courier,
                  &(struct letter){LETTER_STOP, .rank = job->count - 1});

@@ -6,7 +6,7 @@ enum { MEMBERS = 4, BOUND = 50, FLOOR = 40, MOST_NOTED = 16 };
 #define ROOT_SECONDS 1.0
 #define AMPLE_BUDGET 100.0
 
-static const struct terms terms = {.puzzle.shape = {4, 4}};
+static const struct search_config config = {.puzzle.shape = {4, 4}};
 
 struct order {
     int worker;
@@ -22,7 +22,7 @@ struct scene {
     uint64_t assigned[MEMBERS];
     struct bytes reports[LOT_OVER + 1]; // the last of each stage
     int lots_over;
-    struct findings part;
+    struct task_result part;
 };
 
 static void note_task(void *context, int worker, struct cursor encoded)
@@ -30,7 +30,7 @@ static void note_task(void *context, int worker, struct cursor encoded)
     struct scene *scene = context;
     struct task task;
     struct subtrees first = {0};
-    assert_true(task_decode(encoded, terms.puzzle.shape, &task));
+    assert_true(task_decode(encoded, config.puzzle.shape, &task));
     subtrees_next(&task.assignment.subtrees, &first);
     assert_in_range(scene->task_count, 0, MOST_NOTED - 1);
     scene->tasks[scene->task_count++] =
@@ -58,7 +58,7 @@ static void note_report(void *context, struct cursor encoded)
 static int set_up(void **state)
 {
     struct scene *scene = *state = test_calloc(1, sizeof *scene);
-    scene->foreman = foreman_create(&terms, (struct worker_range){0, MEMBERS},
+    scene->foreman = foreman_create(&config, (struct worker_range){0, MEMBERS},
                                     (struct dispatch){note_task, note_cancel, scene},
                                     (struct lot_reporter){note_report, scene});
     return 0;
@@ -70,7 +70,7 @@ static int tear_down(void **state)
     foreman_destroy(scene->foreman);
     for (int stage = 0; stage <= LOT_OVER; stage++)
         bytes_free(&scene->reports[stage]);
-    findings_free(&scene->part);
+    task_result_free(&scene->part);
     test_free(scene);
     return 0;
 }
@@ -83,7 +83,7 @@ static void give(struct scene *scene, uint32_t roots, struct lot lot)
     lot.assignment = (struct assignment){.bound = BOUND, .subtrees = cursor_over(&list)};
     lot.floor = FLOOR;
     lot.pace.aim = lot.pace.root_seconds = ROOT_SECONDS;
-    lot_encode(&lot, terms.puzzle.shape, &encoded);
+    lot_encode(&lot, config.puzzle.shape, &encoded);
     foreman_take_lot(scene->foreman, cursor_over(&encoded));
     foreman_deal(scene->foreman);
     bytes_free(&list);
@@ -95,15 +95,15 @@ static void give_lot(struct scene *scene, uint32_t roots, bool branch_and_bound,
     give(scene, roots, (struct lot){.branch_and_bound = branch_and_bound, .budget = budget});
 }
 
-/** Frees the findings. */
-static void report_on(struct scene *scene, int number, struct findings *findings)
+/** Frees the results. */
+static void report_on(struct scene *scene, int number, struct task_result *result)
 {
     struct bytes haul = {0}, report = {0};
-    findings_encode(findings, &haul);
-    report_encode(&(struct report){.haul.findings = cursor_over(&haul)}, &report);
+    task_result_encode(result, &haul);
+    report_encode(&(struct report){.haul.result = cursor_over(&haul)}, &report);
     assert_true(
         foreman_take_report(scene->foreman, scene->tasks[number].worker, cursor_over(&report)));
-    findings_free(findings);
+    task_result_free(result);
     bytes_free(&haul);
     bytes_free(&report);
 }
@@ -114,35 +114,35 @@ enum { LEFT_OVER = -1 };
  *  two nodes, and leaves a mark after the first. */
 static void end_task(struct scene *scene, int number, int64_t cost)
 {
-    struct findings findings = {.effort = {2, 1, ROOT_SECONDS},
-                                .overflow = COST_NONE,
-                                .cost = cost == LEFT_OVER ? COST_NONE : cost};
+    struct task_result result = {.effort = {2, 1, ROOT_SECONDS},
+                                 .overflow = COST_NONE,
+                                 .cost = cost == LEFT_OVER ? COST_NONE : cost};
     for (int power = 0; power < number; power++)
-        findings.effort.generated *= 10;
+        result.effort.generated *= 10;
     if (cost == LEFT_OVER)
-        subtrees_put(&findings.before, (struct subtrees){scene->tasks[number].root, .count = 1});
-    bytes_put(&findings.marks, &(struct mark){scene->tasks[number].root, 1}, sizeof(struct mark));
-    report_on(scene, number, &findings);
+        subtrees_put(&result.before, (struct subtrees){scene->tasks[number].root, .count = 1});
+    bytes_put(&result.marks, &(struct mark){scene->tasks[number].root, 1}, sizeof(struct mark));
+    report_on(scene, number, &result);
 }
 
 static void hand_back_unbegun(struct scene *scene, int number, uint32_t roots)
 {
-    struct findings findings = {.overflow = COST_NONE, .cost = COST_NONE};
-    subtrees_put(&findings.before, (struct subtrees){scene->tasks[number].root, .count = roots});
-    report_on(scene, number, &findings);
+    struct task_result result = {.overflow = COST_NONE, .cost = COST_NONE};
+    subtrees_put(&result.before, (struct subtrees){scene->tasks[number].root, .count = roots});
+    report_on(scene, number, &result);
 }
 
 static struct cursor parts_reported(const struct scene *scene, enum lot_stage stage)
 {
     struct lot_report report;
     assert_true(lot_report_decode(cursor_over(&scene->reports[stage]), &report));
-    return report.haul.findings;
+    return report.haul.result;
 }
 
 static void assert_part(struct scene *scene, struct cursor *parts, uint64_t generated,
                         uint64_t roots_left, int64_t cost)
 {
-    assert_true(findings_next(parts, &scene->part));
+    assert_true(task_result_next(parts, &scene->part));
     assert_int_equal(scene->part.effort.generated, generated);
     assert_int_equal(subtrees_portion(cursor_over(&scene->part.before)).roots, roots_left);
     assert_int_equal(scene->part.cost, cost);
@@ -185,7 +185,7 @@ static void a_cancelled_lot_calls_in_its_slices_and_loses_no_root(void **state)
     assert_int_equal(scene->task_count, MEMBERS);
     uint64_t left = 0;
     for (struct cursor parts = parts_reported(scene, LOT_OVER); cursor_has_more(&parts);) {
-        assert_true(findings_next(&parts, &scene->part));
+        assert_true(task_result_next(&parts, &scene->part));
         left += subtrees_portion(cursor_over(&scene->part.before)).roots;
     }
     assert_int_equal(left, 9);
@@ -233,7 +233,7 @@ static void the_schedules_cancellation_finds_its_task_after_a_lot(void **state)
     give_lot(scene, 1, false, AMPLE_BUDGET);
     end_task(scene, 0, COST_NONE);
     struct bytes task = {0};
-    task_encode(&(struct task){.kind = TASK_BOARDS}, terms.puzzle.shape, &task);
+    task_encode(&(struct task){.kind = TASK_BOARDS}, config.puzzle.shape, &task);
     foreman_pass_task(scene->foreman, scene->tasks[0].worker, cursor_over(&task));
     foreman_pass_cancel(scene->foreman, scene->tasks[0].worker, 0);
     assert_cancelled(scene, 1);

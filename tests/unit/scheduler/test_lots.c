@@ -1,4 +1,4 @@
-// What the schedule asks of gangs of uneven size, on a board that is made up.
+// What the scheduler asks of gangs of uneven size, on a board that is made up.
 #include <math.h>
 #include <string.h>
 
@@ -18,27 +18,27 @@ struct lent {
 };
 
 struct scene {
-    struct terms terms;
-    struct roster roster;
-    struct schedule *schedule;
-    struct clerk clerk;
+    struct search_config config;
+    struct topology topology;
+    struct scheduler *scheduler;
+    struct work_source source;
     int boards_at_hand, last_worker;
     struct lent lots[MOST_LOTS_NOTED]; // in search order
     int lot_count;
     int told_none_is_left[RANKS]; // times, by gang
 };
 
-static enum supply supply(void *context, struct pursuit *pursuit, struct error *error)
+static enum supply supply(void *context, struct board_search *search, struct error *error)
 {
     struct scene *scene = context;
     (void)error;
     if (!scene->boards_at_hand)
         return SUPPLY_LATER;
     scene->boards_at_hand--;
-    pursuit->answer.board = scene->terms.puzzle.goal;
-    board_move(scene->terms.puzzle.shape, &pursuit->answer.board, MOVE_UP);
-    answer_reset(&pursuit->answer);
-    pursuit_begin(pursuit, &scene->terms, false);
+    search->answer.board = scene->config.puzzle.goal;
+    board_move(scene->config.puzzle.shape, &search->answer.board, MOVE_UP);
+    answer_reset(&search->answer);
+    board_search_begin(search, &scene->config, false);
     return SUPPLY_READY;
 }
 
@@ -65,7 +65,7 @@ static void note_lot(void *context, int gang, struct cursor encoded)
         scene->told_none_is_left[gang]++;
         return;
     }
-    struct lot lot = lot_decode(encoded, scene->terms.puzzle.shape);
+    struct lot lot = lot_decode(encoded, scene->config.puzzle.shape);
     assert_in_range(scene->lot_count, 0, MOST_LOTS_NOTED - 1);
     struct lent *lent = &scene->lots[scene->lot_count++];
     *lent = (struct lent){gang, lot, .roots = subtrees_portion(lot.assignment.subtrees).roots};
@@ -88,22 +88,22 @@ static int set_up(void **state)
     struct scene *scene = *state = test_calloc(1, sizeof *scene);
     struct shape shape = {4, 4};
     struct board goal = goal_preset_board(GOAL_BLANK_LAST, shape);
-    scene->terms =
-        (struct terms){puzzle_with_unit_costs(shape, &goal), {.branch_and_bound = true}, INFINITY};
-    assert_true(roster_init(&scene->roster, RANKS, threads));
-    scene->schedule = schedule_create(&scene->terms, true, &scene->roster,
-                                      (struct dispatch){note_task, ignore_cancel, scene},
-                                      (struct dispatch){note_lot, note_cancel, scene});
-    scene->clerk = (struct clerk){supply, boards_left, .context = scene};
-    schedule_begin(scene->schedule, &scene->clerk, 0);
+    scene->config = (struct search_config){
+        puzzle_with_unit_costs(shape, &goal), {.branch_and_bound = true}, INFINITY};
+    assert_true(topology_init(&scene->topology, RANKS, threads));
+    scene->scheduler = scheduler_create(&scene->config, true, &scene->topology,
+                                        (struct dispatch){note_task, ignore_cancel, scene},
+                                        (struct dispatch){note_lot, note_cancel, scene});
+    scene->source = (struct work_source){supply, boards_left, .context = scene};
+    scheduler_begin(scene->scheduler, &scene->source, 0);
     return 0;
 }
 
 static int tear_down(void **state)
 {
     struct scene *scene = *state;
-    schedule_destroy(scene->schedule);
-    roster_free(&scene->roster);
+    scheduler_destroy(scene->scheduler);
+    topology_free(&scene->topology);
     test_free(scene);
     return 0;
 }
@@ -111,41 +111,42 @@ static int tear_down(void **state)
 /** One board goes out, and comes back split after so many iterations. */
 static void split_a_board(struct scene *scene, size_t iterations)
 {
-    struct pursuit pursuit = {0};
+    struct board_search search = {0};
     struct error error;
     scene->boards_at_hand = 2;
-    supply(scene, &pursuit, &error);
-    schedule_tick(scene->schedule, 0);
+    supply(scene, &search, &error);
+    scheduler_tick(scene->scheduler, 0);
     struct iteration last = {FLOOR - 2, {1, 1, 1.0}, true};
-    assert_true(pursuit_opened(&pursuit, &scene->terms,
-                               &(struct opening){OUTCOME_FROZEN, FLOOR, FLOOR, &last, iterations,
-                                                 .next_bound = BOUND, .frontier_size = ROOTS},
-                               &error));
+    assert_true(board_search_expanded(&search, &scene->config,
+                                      &(struct expansion){OUTCOME_FRONTIER_LIMIT, FLOOR, FLOOR,
+                                                          &last, iterations, .next_bound = BOUND,
+                                                          .frontier_size = ROOTS},
+                                      &error));
     struct bytes list = {0}, scratch = {0};
-    pursuit_list_put(&list, &pursuit, &scene->terms, &scratch);
+    board_search_list_put(&list, &search, &scene->config, &scratch);
     scratch.size = 0;
     report_encode(&(struct report){.split = cursor_over(&list)}, &scratch);
-    schedule_report(scene->schedule, scene->last_worker, cursor_over(&scratch), 0);
-    pursuit_free(&pursuit);
+    scheduler_report(scene->scheduler, scene->last_worker, cursor_over(&scratch), 0);
+    board_search_free(&search);
     bytes_free(&list);
     bytes_free(&scratch);
 }
 
 static void tell(struct scene *scene, const struct lent *lent, enum lot_stage stage,
-                 const struct findings *findings)
+                 const struct task_result *result)
 {
     struct bytes found = {0}, report = {0};
-    findings_encode(findings, &found);
-    struct haul haul = {cursor_over(&found), {lent->roots, 0, findings->effort.seconds}};
+    task_result_encode(result, &found);
+    struct haul haul = {cursor_over(&found), {lent->roots, 0, result->effort.seconds}};
     lot_report_encode(&(struct lot_report){lent->lot.serial, stage, .haul = haul}, &report);
-    schedule_lot_report(scene->schedule, lent->gang, cursor_over(&report), 0);
+    scheduler_lot_report(scene->scheduler, lent->gang, cursor_over(&report), 0);
     bytes_free(&found);
     bytes_free(&report);
 }
 
 static void tell_of_solution(struct scene *scene, const struct lent *lent, int64_t cost)
 {
-    tell(scene, lent, LOT_SOLVED, &(struct findings){.overflow = COST_NONE, .cost = cost});
+    tell(scene, lent, LOT_SOLVED, &(struct task_result){.overflow = COST_NONE, .cost = cost});
 }
 
 static void assert_cancelled_from(const struct scene *scene, int first)
@@ -187,7 +188,7 @@ static void a_gang_hears_once_that_no_lot_is_left(void **state)
     assert_int_equal(scene->told_none_is_left[first->gang], 0);
     tell_of_solution(scene, first, FLOOR);
     for (int at = 0; at < scene->lot_count; at++)
-        tell(scene, &scene->lots[at], LOT_DEALT_OUT, &(struct findings){.cost = COST_NONE});
+        tell(scene, &scene->lots[at], LOT_DEALT_OUT, &(struct task_result){.cost = COST_NONE});
     for (int at = 0; at < scene->lot_count; at++)
         assert_int_equal(scene->told_none_is_left[scene->lots[at].gang], 1);
 }
@@ -197,7 +198,7 @@ static void a_new_board_calls_all_lots_in(void **state)
     struct scene *scene = *state;
     split_a_board(scene, 1);
     scene->boards_at_hand = 1000;
-    schedule_tick(scene->schedule, 0);
+    scheduler_tick(scene->scheduler, 0);
     assert_cancelled_from(scene, 0);
 }
 
@@ -215,19 +216,19 @@ static void the_next_iteration_is_cut_where_the_marks_say_the_work_is(void **sta
     struct scene *scene = *state;
     split_a_board(scene, 0);
     assert_int_equal(scene->lots[0].first_cut, NO_CUT);
-    struct findings findings = {
+    struct task_result result = {
         {(uint64_t)BUSY_ROOTS * NODES_EACH, 1, 100.0}, BOUND + 2, .cost = COST_NONE};
     for (uint32_t at = 0; at < BUSY_ROOTS; at++)
-        bytes_put(&findings.marks, &(struct mark){FIRST_BUSY + at, (float)(at * NODES_EACH)},
+        bytes_put(&result.marks, &(struct mark){FIRST_BUSY + at, (float)(at * NODES_EACH)},
                   sizeof(struct mark));
     int earlier_lots = scene->lot_count;
-    tell(scene, &scene->lots[0], LOT_OVER, &findings);
-    findings_free(&findings);
+    tell(scene, &scene->lots[0], LOT_OVER, &result);
+    task_result_free(&result);
     assert_true(scene->lot_count > earlier_lots + 2);
     for (int at = earlier_lots; at < scene->lot_count; at++) {
         const struct lent *lent = &scene->lots[at];
         uint32_t work_begins = at == earlier_lots ? FIRST_BUSY : lent->first_root;
-        double seconds_each = USUAL_GROWTH * findings.effort.seconds / BUSY_ROOTS;
+        double seconds_each = USUAL_GROWTH * result.effort.seconds / BUSY_ROOTS;
         assert_int_equal(lent->lot.assignment.bound, BOUND + 2);
         assert_float_equal((double)(lent->first_cut - work_begins),
                            lent->lot.pace.aim / seconds_each, 1);

@@ -38,9 +38,9 @@ static bool receive_flood(void *context, int *rank, struct bytes *message)
     return true;
 }
 
-static enum supply supply_later(void *context, struct pursuit *pursuit, struct error *error)
+static enum supply supply_later(void *context, struct board_search *search, struct error *error)
 {
-    (void)context, (void)pursuit, (void)error;
+    (void)context, (void)search, (void)error;
     return SUPPLY_LATER;
 }
 
@@ -64,18 +64,19 @@ static void a_flood_of_letters_does_not_hold_up_the_chore(void **state)
 {
     (void)state;
     struct scene scene = {0};
-    scene.sender = courier_create((struct post){1, 2, post_to_first, .context = &scene}, 1);
-    struct farm_plan plan = {&(struct engine){.splits = true},
-                             &(struct terms){.puzzle.shape = {4, 4}},
-                             {0, 2, drop, receive_flood, .context = &scene},
-                             .threads = (const int[]){1, 1}};
-    struct farm *farm = farm_create(&plan);
+    scene.sender = courier_create((struct transport){1, 2, post_to_first, .context = &scene}, 1);
+    struct master_plan plan = {&(struct engine){.splits = true},
+                               &(struct search_config){.puzzle.shape = {4, 4}},
+                               {0, 2, drop, receive_flood, .context = &scene},
+                               .threads = (const int[]){1, 1}};
+    struct master *master = master_create(&plan);
     struct error error;
-    assert_false(farm_run(farm, &(struct clerk){supply_later, one_board_left, .context = &scene},
-                          note_chore, &error));
+    assert_false(master_run(master,
+                            &(struct work_source){supply_later, one_board_left, .context = &scene},
+                            note_chore, &error));
     assert_int_equal(error.fault, FAULT_STOPPED);
-    assert_in_range(scene.received_before_chore, 1, 2 * plan.post.ranks);
-    farm_destroy(farm);
+    assert_in_range(scene.received_before_chore, 1, 2 * plan.transport.ranks);
+    master_destroy(master);
     courier_destroy(scene.sender);
 }
 

@@ -1,4 +1,4 @@
-// Plays the schedule on a cluster of queues. The searches are real, and are broken off at random;
+// Plays the scheduler on a cluster of queues. The searches are real, and are broken off at random;
 // the expected counts come from a plain IDA*.
 #include <math.h>
 #include <stdlib.h>
@@ -72,7 +72,7 @@ static struct expected deepen_plainly(const struct puzzle *puzzle, struct board 
 
 struct play {
     struct engine *engine;
-    struct terms terms;
+    struct search_config config;
     struct expected expected[BOARDS];
     struct worker real[BOARDS]; // each does all searching of one board, and so keeps its frontier
     struct random random;
@@ -85,7 +85,7 @@ struct play {
     bool dies_at_checkpoint, is_dead; // nothing reaches the journal of a dead job
 };
 
-static enum supply supply(void *context, struct pursuit *pursuit, struct error *error)
+static enum supply supply(void *context, struct board_search *search, struct error *error)
 {
     struct play *play = context;
     (void)error;
@@ -98,13 +98,14 @@ static enum supply supply(void *context, struct pursuit *pursuit, struct error *
                         play->slices < SLICES_PER_SUPPLY * play->supplied;
     if (is_held_back || random_below(&play->random, 4) == 0)
         return SUPPLY_LATER;
-    uint64_t number = pursuit->answer.number = play->supplied++;
-    pursuit->answer.board = play->expected[number].board;
-    answer_reset(&pursuit->answer);
-    pursuit_begin(pursuit, &play->terms, false);
+    uint64_t number = search->answer.number = play->supplied++;
+    search->answer.board = play->expected[number].board;
+    answer_reset(&search->answer);
+    board_search_begin(search, &play->config, false);
     if (play->checkpoints[number].size)
-        assert_true(pursuit_decode(cursor_over(&play->checkpoints[number]), &play->terms, pursuit));
-    pursuit->stage = PURSUIT_TO_OPEN;
+        assert_true(
+            board_search_decode(cursor_over(&play->checkpoints[number]), &play->config, search));
+    search->stage = BOARD_TO_EXPAND;
     return SUPPLY_READY;
 }
 
@@ -123,7 +124,7 @@ static bool check_answers(void *context, struct cursor answers, struct error *er
         const struct expected *expected = &play->expected[answer.number];
         assert_int_equal(answer.moves.size, expected->length);
         assert_memory_equal(answer.moves.data, expected->moves, answer.moves.size);
-        if (!play->terms.rule.branch_and_bound)
+        if (!play->config.rule.branch_and_bound)
             assert_int_equal(answer_effort(&answer).generated, expected->generated);
         play->answers[answer.number]++;
     }
@@ -131,14 +132,14 @@ static bool check_answers(void *context, struct cursor answers, struct error *er
     return true;
 }
 
-static bool keep_checkpoint(void *context, uint64_t number, struct cursor pursuit,
+static bool keep_checkpoint(void *context, uint64_t number, struct cursor search,
                             struct error *error)
 {
     struct play *play = context;
     if (play->is_dead)
         return true;
     play->checkpoints[number].size = 0;
-    bytes_put(&play->checkpoints[number], pursuit.data, pursuit.size);
+    bytes_put(&play->checkpoints[number], search.data, search.size);
     play->is_dead = play->dies_at_checkpoint;
     return !play->is_dead || error_stopped(error);
 }
@@ -162,14 +163,14 @@ static void count_slice(struct play *play, int board, int64_t bound)
         play->highest_bound[board] = bound;
 }
 
-// The task's allowance is taken off, so that the seed alone says where a search ends.
+// The task's time slice is taken off, so that the seed alone says where a search ends.
 static void do_task(void *context, struct cursor encoded, bool cancelled, struct bytes *report)
 {
     struct play *play = context;
     struct bytes message = {0};
     struct task task;
     assert_true(task_decode(encoded, fifteen, &task));
-    task.allowance = task.kind == TASK_BOARDS ? 0 : INFINITY;
+    task.time_slice = task.kind == TASK_BOARDS ? 0 : INFINITY;
     task_encode(&task, fifteen, &message);
     play->looks_left = cancelled                  ? 0
                        : task.kind == TASK_BOARDS ? INT32_MAX
@@ -183,7 +184,7 @@ static void do_task(void *context, struct cursor encoded, bool cancelled, struct
     if (play->failing_slice && play->slices == play->failing_slice)
         message.size = 1;
     worker_do(&play->real[board], cursor_over(&message),
-              &(struct watch){has_looks_left, play, INFINITY, 0}, report);
+              &(struct poller){has_looks_left, play, INFINITY, 0}, report);
     play->generated += play->real[board].solver.generated;
     bytes_free(&message);
 }
@@ -196,13 +197,13 @@ static struct cluster_outcome play_job(struct play *play, struct layout layout, 
 {
     play->supplied = play->slices = play->generated = 0;
     play->is_dead = false;
-    return cluster_run(&(struct cluster_plan){&play->terms, layout.ranks, layout.threads,
-                                              &play->random, do_task, play},
-                       &(struct clerk){supply, boards_left, check_answers, keep_checkpoint, play},
-                       events);
+    return cluster_run(
+        &(struct cluster_plan){&play->config, layout.ranks, layout.threads, &play->random, do_task,
+                               play},
+        &(struct work_source){supply, boards_left, check_answers, keep_checkpoint, play}, events);
 }
 
-// The schedule paces itself by the seconds that engines report, so those are made up too.
+// The scheduler paces itself by the seconds that engines report, so those are made up too.
 #define SECONDS_PER_NODE 2e-5
 
 static struct engine real_engine;
@@ -212,31 +213,31 @@ static const struct query *take_query(void *feed)
     return ((struct feed *)feed)->take(((struct feed *)feed)->context);
 }
 
-static void give_retimed(void *feed, const struct query *query, const struct opening *opening)
+static void give_retimed(void *feed, const struct query *query, const struct expansion *expansion)
 {
     struct iteration iterations[LONGEST_TESTED];
-    struct opening retimed = *opening;
+    struct expansion retimed = *expansion;
     retimed.iterations = iterations;
-    for (size_t at = 0; at < opening->iteration_count; at++) {
-        iterations[at] = opening->iterations[at];
+    for (size_t at = 0; at < expansion->iteration_count; at++) {
+        iterations[at] = expansion->iterations[at];
         iterations[at].effort.seconds = SECONDS_PER_NODE * (double)iterations[at].effort.generated;
     }
     ((struct feed *)feed)->give(((struct feed *)feed)->context, query, &retimed);
 }
 
-static bool open_retimed(void *workspace, const struct feed *feed, struct watch *watch,
+static bool open_retimed(void *workspace, const struct feed *feed, struct poller *poller,
                          struct error *error)
 {
     struct feed inner = *feed;
-    return real_engine.open(workspace, &(struct feed){take_query, give_retimed, &inner}, watch,
-                            error);
+    return real_engine.expand(workspace, &(struct feed){take_query, give_retimed, &inner}, poller,
+                              error);
 }
 
 static bool search_retimed(void *workspace, const struct assignment *assignment,
-                           struct watch *watch, struct findings *findings, struct error *error)
+                           struct poller *poller, struct task_result *result, struct error *error)
 {
-    bool searched = real_engine.search(workspace, assignment, watch, findings, error);
-    findings->effort.seconds = SECONDS_PER_NODE * (double)findings->effort.generated;
+    bool searched = real_engine.search(workspace, assignment, poller, result, error);
+    result->effort.seconds = SECONDS_PER_NODE * (double)result->effort.generated;
     return searched;
 }
 
@@ -250,13 +251,13 @@ static int set_up(void **state, bool has_costs)
         method.puzzle.tile_cost[tile] = 10 + 3 * (tile % 4 == 0) + 7 * (tile == 6);
     play->engine = open_textbook(&method);
     real_engine = *play->engine;
-    play->engine->open = open_retimed;
+    play->engine->expand = open_retimed;
     play->engine->search = search_retimed;
-    play->terms = (struct terms){method.puzzle, play->engine->rule, INFINITY};
+    play->config = (struct search_config){method.puzzle, play->engine->rule, INFINITY};
     struct random random = random_stream(3, 0);
     for (int board = 0; board < BOARDS; board++) {
         struct expected *expected = &play->expected[board];
-        play->real[board] = (struct worker){.engine = play->engine, .terms = &play->terms};
+        play->real[board] = (struct worker){.engine = play->engine, .config = &play->config};
         bool is_hard = board % (BOARDS / HARD_BOARDS) == 1;
         do {
             *expected = deepen_plainly(&method.puzzle,
@@ -283,7 +284,7 @@ static int with_strides(void **state)
     struct play *play = *state;
     play->engine->rule.least_step = 25;
     play->engine->rule.branch_and_bound = true;
-    play->terms.rule = play->engine->rule;
+    play->config.rule = play->engine->rule;
     return 0;
 }
 
@@ -321,7 +322,7 @@ static void any_number_of_workers_searches_every_subtree_once(void **state)
         assert_true(play->slices > (uint64_t)(layouts[at].ranks * layouts[at].threads) / 2);
     }
     assert_true(play->overtaken > 0);
-    assert_int_equal(play->misguessed > 0, !puzzle_has_unit_costs(&play->terms.puzzle));
+    assert_int_equal(play->misguessed > 0, !puzzle_has_unit_costs(&play->config.puzzle));
 }
 
 static void gangs_search_every_subtree_once(void **state)

@@ -12,9 +12,9 @@ enum { FIRST_BOUND = 50, EARLIER_ITERATIONS = 6, CREW = 8 };
 #define ITERATION_SECONDS 1.0
 
 struct scene {
-    struct terms terms;
+    struct search_config config;
     struct split_board *board;
-    struct findings findings;
+    struct task_result result;
 };
 
 struct loan {
@@ -23,11 +23,12 @@ struct loan {
     struct subtrees roots;
 };
 
-static struct split_board *board_from(const struct pursuit *pursuit, const struct terms *terms)
+static struct split_board *board_from(const struct board_search *search,
+                                      const struct search_config *config)
 {
     struct bytes encoded = {0};
-    pursuit_encode(pursuit, terms, &encoded);
-    struct split_board *board = split_board_create(cursor_over(&encoded), terms);
+    board_search_encode(search, config, &encoded);
+    struct split_board *board = split_board_create(cursor_over(&encoded), config);
     bytes_free(&encoded);
     assert_non_null(board);
     return board;
@@ -36,7 +37,7 @@ static struct split_board *board_from(const struct pursuit *pursuit, const struc
 static void resume(struct scene *scene)
 {
     struct split_board *stopped = scene->board;
-    scene->board = board_from(&stopped->pursuit, &scene->terms);
+    scene->board = board_from(&stopped->search, &scene->config);
     split_board_destroy(stopped);
 }
 
@@ -45,24 +46,23 @@ static int set_up(void **state)
 {
     struct scene *scene = *state = test_calloc(1, sizeof *scene);
     struct shape shape = {4, 4};
-    struct pursuit pursuit = {.answer.board = goal_preset_board(GOAL_BLANK_LAST, shape)};
-    scene->terms =
-        (struct terms){puzzle_with_unit_costs(shape, &pursuit.answer.board), {0}, INFINITY};
-    board_move(shape, &pursuit.answer.board, MOVE_UP);
-    answer_reset(&pursuit.answer);
-    pursuit_begin(&pursuit, &scene->terms, false);
+    struct board_search search = {.answer.board = goal_preset_board(GOAL_BLANK_LAST, shape)};
+    scene->config =
+        (struct search_config){puzzle_with_unit_costs(shape, &search.answer.board), {0}, INFINITY};
+    board_move(shape, &search.answer.board, MOVE_UP);
+    answer_reset(&search.answer);
+    board_search_begin(&search, &scene->config, false);
     struct iteration earlier[EARLIER_ITERATIONS];
     uint64_t nodes = (uint64_t)BUSY_ROOTS * NODES_EACH;
     for (int at = 0; at < EARLIER_ITERATIONS; at++)
         earlier[at] = (struct iteration){
             FIRST_BOUND - EARLIER_ITERATIONS + at, {nodes, nodes, ITERATION_SECONDS}, true};
-    struct opening opening = {OUTCOME_FROZEN,        FIRST_BOUND,
-                              FIRST_BOUND,           earlier,
-                              EARLIER_ITERATIONS,    .next_bound = FIRST_BOUND,
-                              .frontier_size = ROOTS};
-    assert_true(pursuit_opened(&pursuit, &scene->terms, &opening, &(struct error){0}));
-    scene->board = board_from(&pursuit, &scene->terms);
-    pursuit_free(&pursuit);
+    struct expansion expansion = {
+        OUTCOME_FRONTIER_LIMIT,    FIRST_BOUND,           FIRST_BOUND, earlier, EARLIER_ITERATIONS,
+        .next_bound = FIRST_BOUND, .frontier_size = ROOTS};
+    assert_true(board_search_expanded(&search, &scene->config, &expansion, &(struct error){0}));
+    scene->board = board_from(&search, &scene->config);
+    board_search_free(&search);
     return 0;
 }
 
@@ -70,7 +70,7 @@ static int tear_down(void **state)
 {
     struct scene *scene = *state;
     split_board_destroy(scene->board);
-    findings_free(&scene->findings);
+    task_result_free(&scene->result);
     test_free(scene);
     return 0;
 }
@@ -79,7 +79,7 @@ static struct loan lend(struct scene *scene)
 {
     struct loan loan;
     struct task task;
-    assert_true(split_board_lend(scene->board, &scene->terms,
+    assert_true(split_board_lend(scene->board, &scene->config,
                                  (struct workforce){CREW, CREW, .all = CREW}, &loan.slice, &task));
     assert_true(subtrees_next(&task.assignment.subtrees, &loan.roots));
     loan.bound = task.assignment.bound;
@@ -88,35 +88,35 @@ static struct loan lend(struct scene *scene)
 
 static void search(struct scene *scene, struct loan loan)
 {
-    struct findings *findings = &scene->findings;
-    findings_clear(findings);
-    findings->overflow = loan.bound + 1;
+    struct task_result *result = &scene->result;
+    task_result_clear(result);
+    result->overflow = loan.bound + 1;
     uint32_t first = loan.roots.first, end = first + loan.roots.count, busy = 0;
     for (uint32_t root = first > FIRST_BUSY ? first : FIRST_BUSY; root < end; root++)
-        bytes_put(&findings->marks, &(struct mark){root, (float)(busy++ * NODES_EACH)},
+        bytes_put(&result->marks, &(struct mark){root, (float)(busy++ * NODES_EACH)},
                   sizeof(struct mark));
     uint64_t nodes = (uint64_t)busy * NODES_EACH;
-    findings->effort = (struct effort){nodes, nodes, ITERATION_SECONDS * busy / BUSY_ROOTS};
+    result->effort = (struct effort){nodes, nodes, ITERATION_SECONDS * busy / BUSY_ROOTS};
     struct bytes encoded = {0};
-    findings_encode(findings, &encoded);
-    struct haul haul = {cursor_over(&encoded), {loan.roots.count, 0, findings->effort.seconds}};
+    task_result_encode(result, &encoded);
+    struct haul haul = {cursor_over(&encoded), {loan.roots.count, 0, result->effort.seconds}};
     bool outdates;
-    assert_true(split_board_take_back(scene->board, &scene->terms, loan.slice, haul, findings,
+    assert_true(split_board_take_back(scene->board, &scene->config, loan.slice, haul, result,
                                       &outdates, &(struct error){0}));
     bytes_free(&encoded);
 }
 
 static void search_iteration(struct scene *scene)
 {
-    for (int64_t bound = scene->board->pursuit.ledger.bound;
-         scene->board->pursuit.ledger.bound == bound;)
+    for (int64_t bound = scene->board->search.work_list.bound;
+         scene->board->search.work_list.bound == bound;)
         search(scene, lend(scene));
 }
 
 static double share_done(const struct scene *scene)
 {
-    const struct pursuit *pursuit = &scene->board->pursuit;
-    return ledger_share_done(&pursuit->ledger, marks_in(&pursuit->outline));
+    const struct board_search *search = &scene->board->search;
+    return work_list_share_done(&search->work_list, marks_in(&search->outline));
 }
 
 static void search_and_check_progress(struct scene *scene, double until)
@@ -134,8 +134,8 @@ static void guessed_iterations_that_do_not_grow_are_cut_about_as_the_first(void 
     struct scene *scene = *state;
     search_iteration(scene);
     int slices[MOST_ROUNDS] = {0};
-    while (split_board_can_lend(scene->board, &scene->terms)) {
-        int64_t round = lend(scene).bound - scene->board->pursuit.ledger.bound;
+    while (split_board_can_lend(scene->board, &scene->config)) {
+        int64_t round = lend(scene).bound - scene->board->search.work_list.bound;
         assert_in_range(++slices[round], 1, 32 * (round ? slices[0] : BUSY_ROOTS));
     }
     assert_true(slices[0] > CREW && slices[MOST_ROUNDS - 1] >= slices[0]);
@@ -158,7 +158,7 @@ static void a_long_iteration_keeps_only_some_of_its_marks(void **state)
     struct scene *scene = *state;
     search_iteration(scene);
     search_and_check_progress(scene, 0.9);
-    size_t kept = marks_count(marks_in(&scene->board->pursuit.ledger.first->marks));
+    size_t kept = marks_count(marks_in(&scene->board->search.work_list.first->marks));
     assert_in_range(kept, CREW, BUSY_ROOTS / 4);
 }
 

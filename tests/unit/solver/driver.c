@@ -32,23 +32,24 @@ static void keep_moves(struct driven *driven, const uint8_t *moves, size_t lengt
     driven->length = length;
 }
 
-static void keep_opening(void *context, const struct query *query, const struct opening *opening)
+static void keep_expansion(void *context, const struct query *query,
+                           const struct expansion *expansion)
 {
     struct driver *driver = context;
     assert_ptr_equal(query, &driver->query);
-    driver->driven = (struct driven){.outcome = opening->outcome,
-                                     .froze = opening->outcome == OUTCOME_FROZEN,
-                                     .estimate = opening->estimate,
-                                     .lower_bound = opening->lower_bound,
-                                     .iteration_count = opening->iteration_count};
-    for (size_t i = 0; i < opening->iteration_count; i++) {
-        effort_add(&driver->driven.effort, opening->iterations[i].effort);
-        if (opening->iterations[i].complete)
+    driver->driven = (struct driven){.outcome = expansion->outcome,
+                                     .reached_limit = expansion->outcome == OUTCOME_FRONTIER_LIMIT,
+                                     .estimate = expansion->estimate,
+                                     .lower_bound = expansion->lower_bound,
+                                     .iteration_count = expansion->iteration_count};
+    for (size_t i = 0; i < expansion->iteration_count; i++) {
+        effort_add(&driver->driven.effort, expansion->iterations[i].effort);
+        if (expansion->iterations[i].complete)
             driver->driven.complete = driver->driven.effort;
     }
-    keep_moves(&driver->driven, opening->moves, opening->length);
-    driver->bound = opening->next_bound;
-    driver->roots = opening->frontier_size;
+    keep_moves(&driver->driven, expansion->moves, expansion->length);
+    driver->bound = expansion->next_bound;
+    driver->roots = expansion->frontier_size;
 }
 
 static bool carry_on_mostly(void *context)
@@ -56,19 +57,19 @@ static bool carry_on_mostly(void *context)
     return random_below(context, 8) != 0;
 }
 
-/** Moves the front of `list` to `piece`: all of it without cuts, else some entries or roots. */
-static void cut_piece(struct random *cuts, struct cursor *list, struct bytes *piece,
-                      struct bytes *rest)
+/** Moves the front of `list` to `item`: all of it without cuts, else some entries or roots. */
+static void cut_item(struct random *cuts, struct cursor *list, struct bytes *item,
+                     struct bytes *rest)
 {
     uint64_t entries = cuts ? 1 + random_below(cuts, 8) : UINT64_MAX;
     for (struct subtrees next; subtrees_next(list, &next);) {
         if (entries && cuts && next.count > 1) {
             uint32_t count = 1 + (uint32_t)random_below(cuts, 1 + (next.count - 2) / 16);
-            subtrees_put(piece, (struct subtrees){.first = next.first, .count = count});
+            subtrees_put(item, (struct subtrees){.first = next.first, .count = count});
             next.first += count, next.count -= count;
             entries = 0;
         }
-        subtrees_put(entries ? piece : rest, next);
+        subtrees_put(entries ? item : rest, next);
         entries -= entries > 0;
     }
 }
@@ -82,40 +83,40 @@ static void append(struct bytes *list, const struct bytes *more)
 static void search_iteration(struct driver *driver)
 {
     const struct engine *engine = driver->engine;
-    struct bytes list = {0}, piece = {0}, rest = {0};
-    struct findings findings = {0};
-    struct watch watch = watch_forever();
+    struct bytes list = {0}, item = {0}, rest = {0};
+    struct task_result result = {0};
+    struct poller poller = poller_idle();
     if (driver->cuts)
-        watch.carry_on = carry_on_mostly, watch.context = driver->cuts;
+        poller.carry_on = carry_on_mostly, poller.context = driver->cuts;
     subtrees_put(&list, (struct subtrees){.count = driver->roots});
     for (int64_t bound = driver->bound; list.size;) {
         struct cursor cursor = cursor_over(&list);
-        piece.size = rest.size = 0;
-        cut_piece(driver->cuts, &cursor, &piece, &rest);
-        struct assignment assignment = {driver->query, bound, cursor_over(&piece)};
+        item.size = rest.size = 0;
+        cut_item(driver->cuts, &cursor, &item, &rest);
+        struct assignment assignment = {driver->query, bound, cursor_over(&item)};
         void *workspace = driver->workspaces[driver->cuts ? random_below(driver->cuts, 2) : 0];
         struct error error;
-        findings_clear(&findings);
-        assert_true(engine->search(workspace, &assignment, &watch, &findings, &error));
-        effort_add(&driver->driven.effort, findings.effort);
-        if (findings.overflow < driver->overflow)
-            driver->overflow = findings.overflow;
-        if (findings.cost != COST_NONE) {
-            assert_true(findings.cost <= bound);
-            keep_moves(&driver->driven, findings.moves.data, findings.moves.size);
-            driver->best = findings.cost;
+        task_result_clear(&result);
+        assert_true(engine->search(workspace, &assignment, &poller, &result, &error));
+        effort_add(&driver->driven.effort, result.effort);
+        if (result.overflow < driver->overflow)
+            driver->overflow = result.overflow;
+        if (result.cost != COST_NONE) {
+            assert_true(result.cost <= bound);
+            keep_moves(&driver->driven, result.moves.data, result.moves.size);
+            driver->best = result.cost;
             if (engine->rule.branch_and_bound)
-                bound = findings.cost - 1;
+                bound = result.cost - 1;
             else
-                findings.after.size = rest.size = 0; // an earlier solution may lie in `before`
+                result.after.size = rest.size = 0; // an earlier solution may lie in `before`
         }
         list.size = 0;
-        append(&list, &findings.before);
-        append(&list, &findings.after);
+        append(&list, &result.before);
+        append(&list, &result.after);
         append(&list, &rest);
     }
-    bytes_free(&list), bytes_free(&piece), bytes_free(&rest);
-    findings_free(&findings);
+    bytes_free(&list), bytes_free(&item), bytes_free(&rest);
+    task_result_free(&result);
 }
 
 static void finish_frozen(struct driver *driver)
@@ -147,12 +148,12 @@ struct driven drive_engine(const struct engine *engine, struct query query, stru
     struct driver driver = {.engine = engine, .query = query, .cuts = cuts, .best = COST_NONE};
     for (int i = 0; i < 2; i++)
         assert_non_null(driver.workspaces[i] = engine->workspace_create(engine));
-    struct feed feed = {take_once, keep_opening, &driver};
-    struct watch watch = watch_forever();
+    struct feed feed = {take_once, keep_expansion, &driver};
+    struct poller poller = poller_idle();
     struct error error;
-    if (!engine->open(driver.workspaces[0], &feed, &watch, &error))
+    if (!engine->expand(driver.workspaces[0], &feed, &poller, &error))
         fail_msg("%s", error.message);
-    if (driver.driven.froze)
+    if (driver.driven.reached_limit)
         finish_frozen(&driver);
     for (int i = 0; i < 2; i++)
         engine->workspace_destroy(driver.workspaces[i]);

@@ -6,8 +6,8 @@
 enum { LONGEST_TESTED = 512 };
 
 struct driven {
-    enum outcome outcome; // never OUTCOME_FROZEN
-    bool froze;
+    enum outcome outcome; // never OUTCOME_FRONTIER_LIMIT
+    bool reached_limit;
     int64_t estimate, lower_bound;
     size_t iteration_count;
     struct effort effort, complete; // of all iterations, and of the complete ones

@@ -23,15 +23,15 @@ static void the_tightest_control_group_above_the_job_counts(void **state)
     write_under(*state, "/sys/fs/cgroup/slurm/job/step", "memory.max", "max\n");
     write_under(*state, "/sys/fs/cgroup/slurm/job", "memory.max", "2000000\n");
     write_under(*state, "/sys/fs/cgroup/slurm", "memory.max", "8000000\n");
-    assert_int_equal(headroom_limit(*state).bytes, 2000000);
-    assert_int_equal(headroom_now(*state).bytes, 1024000);
+    assert_int_equal(memory_limit_fixed(*state).bytes, 2000000);
+    assert_int_equal(memory_limit_now(*state).bytes, 1024000);
 }
 
 static void the_first_version_of_control_groups_is_read_too(void **state)
 {
     write_under(*state, "/proc/self", "cgroup", "5:cpuset:/other\n4:memory:/slurm/job\n");
     write_under(*state, "/sys/fs/cgroup/memory/slurm/job", "memory.limit_in_bytes", "3000000\n");
-    assert_int_equal(headroom_limit(*state).bytes, 3000000);
+    assert_int_equal(memory_limit_fixed(*state).bytes, 3000000);
 }
 
 int main(void)

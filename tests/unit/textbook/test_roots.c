@@ -21,7 +21,7 @@ struct trial {
     void *workspace;
     struct assignment assignment;
     struct count expected;
-    struct findings findings;
+    struct task_result result;
 };
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the bound
@@ -67,7 +67,7 @@ static struct trial begin_trial(struct shape shape, enum heuristic heuristic, ui
 
 static void end_trial(struct trial *trial)
 {
-    findings_free(&trial->findings);
+    task_result_free(&trial->result);
     trial->engine->workspace_destroy(trial->workspace);
     trial->engine->close(trial->engine);
 }
@@ -82,23 +82,23 @@ static bool never(void *context)
 static void search_roots(struct trial *trial, uint32_t first, uint32_t end, bool breaks,
                          struct count *sum)
 {
-    struct findings *findings = &trial->findings;
-    struct watch watch = watch_forever();
-    watch.carry_on = breaks ? never : NULL;
+    struct task_result *result = &trial->result;
+    struct poller poller = poller_idle();
+    poller.carry_on = breaks ? never : NULL;
     struct bytes list = {0};
     if (first < end)
         subtrees_put(&list, (struct subtrees){.first = first, .count = end - first});
     while (list.size) {
         struct error error;
         trial->assignment.subtrees = cursor_over(&list);
-        findings_clear(findings);
+        task_result_clear(result);
         assert_true(
-            trial->engine->search(trial->workspace, &trial->assignment, &watch, findings, &error));
-        sum->expanded += findings->effort.expanded;
-        sum->generated += findings->effort.generated;
-        sum->overflow = findings->overflow < sum->overflow ? findings->overflow : sum->overflow;
+            trial->engine->search(trial->workspace, &trial->assignment, &poller, result, &error));
+        sum->expanded += result->effort.expanded;
+        sum->generated += result->effort.generated;
+        sum->overflow = result->overflow < sum->overflow ? result->overflow : sum->overflow;
         list.size = 0;
-        bytes_put(&list, findings->before.data, findings->before.size);
+        bytes_put(&list, result->before.data, result->before.size);
     }
     bytes_free(&list);
 }
@@ -154,8 +154,8 @@ static void a_mark_lies_in_the_root_that_it_names(void **state)
     struct trial trial = begin_trial((struct shape){4, 4}, HEURISTIC_MANHATTAN, 300000);
     struct count sum = {0};
     search_roots(&trial, 0, TEXTBOOK_ROOTS, false, &sum);
-    struct bytes list = trial.findings.marks;
-    trial.findings.marks = (struct bytes){0};
+    struct bytes list = trial.result.marks;
+    trial.result.marks = (struct bytes){0};
     assert_true(marks_count(marks_in(&list)) > 16);
     sum.expanded = 0;
     uint32_t searched = 0;
