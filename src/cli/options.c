@@ -18,6 +18,7 @@ enum {
     READING = SOLVE | VERIFY,
     RECORDING = SOLVE | GENERATE,
     SEARCHING = SOLVE | GENERATE | VERIFY,
+    ANY_COMMAND = (1 << COMMANDS) - 1,
 };
 
 const char *const option_group_titles[GROUPS] = {"Boards", "Puzzle", "Search", "Output",
@@ -41,6 +42,9 @@ const struct option_row options[] = {
      INTO(read_text, column)},
     {"answer-column", "NAME", VERIFY, GROUP_BOARDS,
      "The column or key that holds the length or the moves.", INTO(read_text, answer_column)},
+    {"answer-pattern", "REGEX", VERIFY, GROUP_BOARDS,
+     "Picks the answer out of a longer reply: the last match, or its first group.",
+     INTO(read_text, answer_pattern)},
     {"positions", NULL, READING, GROUP_BOARDS,
      "Entry t of a board is the cell of tile t, not the tile in cell t.",
      INTO(read_flag, positions)},
@@ -116,6 +120,8 @@ const struct option_row options[] = {
     {"threads", "N", SEARCHING | TABLES, GROUP_RUN,
      "Threads for each rank. Default: OMP_NUM_THREADS, else the cores that it may use.",
      INTO(read_int, threads), .least = 1, .most = TILESTAR_MAX_THREADS},
+    {"alone", NULL, ANY_COMMAND, GROUP_RUN,
+     "Ignore mpirun or srun, and run as a job of one process.", INTO(read_flag, alone)},
     {"tables", "DIR", SEARCHING | TABLES, GROUP_RUN,
      "The table cache. Default: TILESTAR_TABLES, else ~/.cache/tilestar.", INTO(read_text, tables)},
     {"copy-tables", NULL, SEARCHING, GROUP_RUN,

@@ -16,7 +16,7 @@ struct request {
     struct shape size;
     struct notation notation; // always set
     bool positions, skip_invalid;
-    const char *column, *answer_column;
+    const char *column, *answer_column, *answer_pattern;
 
     uint64_t memory; // always set
     uint64_t search_memory;
@@ -34,7 +34,7 @@ struct request {
     int threads;
     enum kernel_choice kernel;
     double time, board_time; // seconds; INFINITY if not given
-    bool force, copy_tables;
+    bool force, copy_tables, alone;
 
     enum export_format format;
     bool iterations, resolve;
