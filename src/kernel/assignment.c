@@ -1,4 +1,4 @@
-// Searches subtrees of one frozen frontier. Several steps share one stack and are in flight at
+// Searches subtrees of one frontier. Several steps share one stack and are in flight at
 // once, which hides memory's latency but strays from the order of the subtrees; so what is left at
 // the end is sorted. No node's fate depends on that order, so neither do the counts.
 #include <stdlib.h>
@@ -6,29 +6,30 @@
 #include "kernel/intake.h"
 #include "kernel/workspace.h"
 
-struct pass {
+struct subtree_search {
     struct workspace *workspace;
     struct dfs *dfs;
     struct intake intake;
     struct poller *poller;
-    int steps;    // since the last look at the poller
+    int steps;    // since the last poll
     bool stopped; // by the poller
     bool solved;
     uint32_t goal[MAX_FIELDS]; // the first that was met, in the order of the subtrees
 };
 
-static void poll_if_due(struct pass *pass, int steps)
+static void poll_if_due(struct subtree_search *search, int steps)
 {
-    pass->steps += steps;
-    if (pass->steps < STEPS_PER_POLL)
+    search->steps += steps;
+    if (search->steps < STEPS_PER_POLL)
         return;
-    pass->steps = 0;
-    pass->stopped |= !poller_poll(pass->poller);
+    search->steps = 0;
+    search->stopped |= !poller_poll(search->poller);
 }
 
-static bool regrow(struct pass *pass, const struct board *board, struct error *error)
+static bool expand_again(struct subtree_search *search, const struct board *board,
+                         struct error *error)
 {
-    struct search_context *context = pass->workspace->contexts;
+    struct search_context *context = search->workspace->contexts;
     struct block starts;
     uint32_t estimates[BLOCK_NODES];
     if (!search_context_place(context, &board, 1, &starts, estimates, error))
@@ -38,12 +39,12 @@ static bool regrow(struct pass *pass, const struct board *board, struct error *e
         enum search_context_event event = search_context_advance(context);
         if (event == CONTEXT_SOLVED || estimates[0] == 0 ||
             context->dfs.bound >= context->dfs.model->longest)
-            return error_fail(error, "a board was split that has no frozen frontier");
+            return error_fail(error, "a board was split that does not reach the frontier limit");
         if (event == CONTEXT_EXHAUSTED)
             search_context_deepen(context);
-        poll_if_due(pass, 1);
+        poll_if_due(search, 1);
     }
-    workspace_keep_frontier(pass->workspace, context, board);
+    workspace_keep_frontier(search->workspace, context, board);
     return true;
 }
 
@@ -64,83 +65,83 @@ static int compare_places(const void *a, const void *b, void *dfs)
                          dfs_node(dfs, *(const uint32_t *)b));
 }
 
-static struct node goal_of(struct pass *pass)
+static struct node goal_of(struct subtree_search *search)
 {
-    return (struct node){pass->goal, 1};
+    return (struct node){search->goal, 1};
 }
 
-static void settle(struct pass *pass, struct step *step)
+static void evaluate(struct subtree_search *search, struct step *step)
 {
-    unsigned goals = pass->intake.stepper->settle(pass->dfs, step);
+    unsigned goals = search->intake.stepper->evaluate(search->dfs, step);
     step->count = 0;
     for (; goals; goals &= goals - 1) {
         struct node goal = node_in_block(step->children, (size_t)__builtin_ctz(goals));
-        if (!pass->solved || compare_nodes(pass->dfs, goal, goal_of(pass)) < 0)
-            node_copy(goal_of(pass), goal, pass->dfs->fields);
-        pass->solved = true;
+        if (!search->solved || compare_nodes(search->dfs, goal, goal_of(search)) < 0)
+            node_copy(goal_of(search), goal, search->dfs->fields);
+        search->solved = true;
     }
 }
 
-// A stop waits for headway: a step, or else the end of some subtrees.
-static bool is_to_end(const struct pass *pass, bool has_begun)
+// A stop waits until a step was made or a subtree finished, so that every call makes progress.
+static bool should_stop(const struct subtree_search *search, bool has_begun)
 {
-    bool headway = pass->dfs->generated > 0 || (has_begun && pass->dfs->height == 0);
-    return pass->solved || pass->intake.failed || (pass->stopped && headway);
+    bool progress = search->dfs->generated > 0 || (has_begun && search->dfs->height == 0);
+    return search->solved || search->intake.failed || (search->stopped && progress);
 }
 
-static void run(struct pass *pass)
+static void run(struct subtree_search *search)
 {
-    struct dfs *dfs = pass->dfs;
-    struct step *steps = pass->workspace->steps;
+    struct dfs *dfs = search->dfs;
+    struct step *steps = search->workspace->steps;
     bool has_begun = false;
     for (int turn = 0, idle = 0; idle < STEPS_IN_FLIGHT; turn = (turn + 1) % STEPS_IN_FLIGHT) {
         struct step *step = &steps[turn];
-        settle(pass, step);
-        pass->intake.stepper->locate(dfs, &steps[(turn + STEPS_IN_FLIGHT - 1) % STEPS_IN_FLIGHT]);
-        while (dfs->height < BLOCK_NODES && intake_has_more(&pass->intake) &&
-               !is_to_end(pass, has_begun)) {
-            poll_if_due(pass, intake_admit(&pass->intake, dfs, step));
+        evaluate(search, step);
+        search->intake.stepper->locate(dfs, &steps[(turn + STEPS_IN_FLIGHT - 1) % STEPS_IN_FLIGHT]);
+        while (dfs->height < BLOCK_NODES && intake_has_more(&search->intake) &&
+               !should_stop(search, has_begun)) {
+            poll_if_due(search, intake_admit(&search->intake, dfs, step));
             has_begun = true;
         }
-        if (dfs->height == 0 || is_to_end(pass, has_begun)) {
+        if (dfs->height == 0 || should_stop(search, has_begun)) {
             idle++;
             continue;
         }
-        pass->intake.stepper->propose(dfs, step);
-        poll_if_due(pass, 1);
+        search->intake.stepper->generate(dfs, step);
+        poll_if_due(search, 1);
         idle = 0;
     }
 }
 
-/** Names the nodes on the stack, in order, up to the goal if there is one. */
-static void put_leftovers(struct pass *pass, struct bytes *list)
+/** Lists the nodes on the stack as subtrees, in order, up to the goal if there is one. */
+static void put_leftovers(struct subtree_search *search, struct bytes *list)
 {
-    struct dfs *dfs = pass->dfs;
-    uint32_t *places = pass->workspace->leftovers;
+    struct dfs *dfs = search->dfs;
+    uint32_t *places = search->workspace->leftovers;
     size_t count = 0;
     for (size_t place = dfs->height; place-- > 0;)
-        if (!pass->solved || compare_nodes(dfs, dfs_node(dfs, place), goal_of(pass)) < 0)
+        if (!search->solved || compare_nodes(dfs, dfs_node(dfs, place), goal_of(search)) < 0)
             places[count++] = (uint32_t)place;
     qsort_r(places, count, sizeof *places, compare_places, dfs);
     for (size_t i = 0; i < count; i++) {
         struct node node = dfs_node(dfs, places[i]);
         uint8_t moves[MAX_PATH];
         uint32_t root = node_label(node);
-        uint32_t root_depth = frontier_entry_depth(frontier_root(pass->intake.frontier, root));
+        uint32_t root_depth = frontier_entry_depth(frontier_root(search->intake.frontier, root));
         uint32_t depth = node_moves(node, dfs->model->path_field, root_depth, moves);
         subtrees_put(list, (struct subtrees){root, 1, depth, moves});
     }
 }
 
-static void put_solution(struct pass *pass, struct task_result *result)
+static void put_solution(struct subtree_search *search, struct task_result *result)
 {
     uint8_t moves[MAX_PATH];
-    uint32_t length = node_moves(goal_of(pass), pass->dfs->model->path_field, 0, moves);
+    uint32_t length = node_moves(goal_of(search), search->dfs->model->path_field, 0, moves);
     result->cost = length;
     bytes_put(&result->moves, moves, length);
 }
 
-/** The least length above the bound that parity allows. No subtree ends for good below it. */
+/** The least length above the bound that parity allows. No solution can lie between the two. */
 static int64_t overflow_of(const struct assignment *assignment, const struct model *model)
 {
     struct board canonical = frame_board(&model->frame, &assignment->query.board);
@@ -153,28 +154,29 @@ bool search_subtrees(void *context, const struct assignment *assignment, struct 
 {
     struct workspace *workspace = context;
     const struct board *board = &assignment->query.board;
-    struct pass pass = {.workspace = workspace,
-                        .dfs = &workspace->dfs,
-                        .intake = {workspace->contexts->stepper, &workspace->split_frontier,
-                                   .list = assignment->subtrees},
-                        .poller = poller};
+    struct subtree_search search = {.workspace = workspace,
+                                    .dfs = &workspace->dfs,
+                                    .intake = {workspace->contexts->stepper,
+                                               &workspace->split_frontier,
+                                               .list = assignment->subtrees},
+                                    .poller = poller};
     bool has_frontier =
         workspace->split_frontier.count > 0 && board_equals(&workspace->split_board, board);
-    if (!has_frontier && !regrow(&pass, board, error))
+    if (!has_frontier && !expand_again(&search, board, error))
         return false;
 
     double began = poller_clock(poller);
-    dfs_begin(pass.dfs, assignment->bound);
-    run(&pass);
-    if (pass.intake.failed)
+    dfs_begin(search.dfs, assignment->bound);
+    run(&search);
+    if (search.intake.failed)
         return error_fail(error, "a subtree was named that the board's frontier does not have");
-    put_leftovers(&pass, &result->before);
-    if (pass.solved)
-        put_solution(&pass, result);
+    put_leftovers(&search, &result->before);
+    if (search.solved)
+        put_solution(&search, result);
     else
-        intake_put_rest(&pass.intake, &result->before);
-    result->overflow = overflow_of(assignment, pass.dfs->model);
+        intake_put_rest(&search.intake, &result->before);
+    result->overflow = overflow_of(assignment, search.dfs->model);
     result->effort =
-        (struct effort){pass.dfs->expanded, pass.dfs->generated, poller_clock(poller) - began};
+        (struct effort){search.dfs->expanded, search.dfs->generated, poller_clock(poller) - began};
     return !task_result_failed(result) || error_no_memory(error);
 }

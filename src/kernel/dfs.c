@@ -11,9 +11,9 @@ int model_fields(const struct model *model)
     return fields_for(model, model->longest);
 }
 
-// Why the stack cannot overflow. Take the settled steps that still have a child on it, oldest
-// first. A step settled `steps` or more places after one of them was proposed while that child lay
-// on the stack, so its parents lay above the child, and came from that step or a later one. The
+// Why the stack cannot overflow. Take the evaluated steps that still have a child on it, oldest
+// first. A step evaluated `steps` or more places after one of them was generated while that child
+// lay on the stack, so its parents lay above the child, and came from that step or a later one. The
 // least depth among the children of a step and of all later ones therefore grows by one every
 // `steps` places, and no depth exceeds `longest`. Each step adds a block at most. `admit` adds a
 // block beneath less than a block, and a store may write a block past the top.

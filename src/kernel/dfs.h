@@ -1,7 +1,7 @@
 // A depth-first search under one bound, in steps of up to sixteen children. A step has three parts,
-// so that other work can be done while memory answers: `propose` makes the children and asks for
-// what says where their table entries are, `locate` asks for the entries, and `settle` reads them
-// and files the children.
+// so that other work can be done while memory answers: `generate` makes the children and prefetches
+// the index of their table entries, `locate` prefetches the entries, and `evaluate` reads them and
+// pushes the children that are within the bound.
 #pragma once
 
 #include "kernel/model.h"
@@ -9,10 +9,10 @@
 struct dfs {
     const struct model *model;
     uint32_t bound;
-    int fields;      // those in use: no node within the bound needs more of the path
+    int fields;      // in use under this bound; later words of the path are not copied
     uint32_t *stack; // of nodes that have moves within the bound
     size_t stride, height;
-    uint32_t *deferred; // NULL, or where the next goes when a node's moves are put off
+    uint32_t *deferred; // where the next frontier entry goes; NULL to write none
     uint64_t expanded, generated;
 };
 
@@ -23,7 +23,7 @@ struct step {
     unsigned count;     // of children
     bool is_located;
     int32_t first_label; // theirs count up from it; INHERIT_LABELS to take their parents'
-    _Alignas(64) uint32_t notes[STEP_NOTES * BLOCK_NODES]; // from each part to the next
+    _Alignas(64) uint32_t notes[STEP_NOTES * BLOCK_NODES]; // scratch, kept between the parts
     struct block own;                                      // for children that are not kept
 };
 
@@ -35,29 +35,30 @@ enum { LEAST_PATH_WORDS = 4 };
 /** The work on many nodes at once, compiled for one model and one instruction set. */
 struct stepper {
     /** Takes parents from the top of the stack, which must not be empty. */
-    void (*propose)(struct dfs *dfs, struct step *step);
-    /** Does nothing the second time; `settle` calls it if nobody has. */
+    void (*generate)(struct dfs *dfs, struct step *step);
+    /** Does nothing the second time; `evaluate` calls it if nobody has. */
     void (*locate)(const struct dfs *dfs, struct step *step);
-    /** Returns a bit for each child that is the goal. Those are not filed. */
-    unsigned (*settle)(struct dfs *dfs, struct step *step);
+    /** Returns a bit for each child that is the goal. Those are not pushed. */
+    unsigned (*evaluate)(struct dfs *dfs, struct step *step);
 
     /** Fills a block with the kept nodes that sixteen frontier entries stand for. */
     void (*fetch)(const struct dfs *dfs, const uint32_t *kept, const uint32_t *deferred,
                   uint32_t *block);
     /** Makes a canonical move, which its state must allow, in each node of `step->own`. */
     void (*follow)(const struct dfs *dfs, struct step *step, const uint32_t *moves);
-    /** Files a block's first `count` nodes beneath the stack, which holds less than a block. */
+    /** Evaluates a block's first `count` nodes and puts them beneath the stack, which holds less
+     * than a block. */
     void (*admit)(struct dfs *dfs, const uint32_t *block, unsigned count);
     /** Estimates all nodes of a block. */
     void (*estimate)(const struct model *model, const uint32_t *block, uint32_t *estimates);
 };
 
-/** The words of stack that a depth-first search needs if up to `steps` are proposed and not yet
- * settled. */
+/** The words of stack that a depth-first search needs if up to `steps` are generated and not yet
+ * evaluated. */
 size_t dfs_stack_words(const struct model *model, int steps);
 /** `memory` holds that many words, zeroed. */
 struct dfs dfs_over(uint32_t *memory, const struct model *model, int steps);
-/** Empties the stack and the counts. A bound above any board's need is lowered to that. */
+/** Empties the stack and the counts. A bound above the model's `longest` is lowered to it. */
 void dfs_begin(struct dfs *dfs, int64_t bound);
 
 /** The fields of a node with the longest path. */

@@ -1,4 +1,5 @@
-// Opens several boards in turns, so that one board's table entries arrive while the others compute.
+// Expands the frontiers of several boards in turns, so that one board's table entries arrive while
+// the others compute.
 #include "kernel/workspace.h"
 
 /** What is known of the board that a search context works on. */
@@ -7,7 +8,7 @@ struct record {
     int64_t estimate;
     struct iteration iterations[MAX_PATH / BOUND_STEP + 1];
     size_t iteration_count;
-    double began; // the present iteration, on the interleaver's `share`
+    double began; // `share` when the present iteration began
 };
 
 /** Boards are placed several at a time, because that too waits for memory. */
@@ -18,13 +19,13 @@ struct interleaver {
     const struct feed *feed;
     struct poller *poller;
     struct error *error;
-    bool dry, failed;
+    bool feed_is_empty, failed;
 
     struct record records[SEARCH_CONTEXTS];
-    struct search_context *last; // to take a turn
-    int busy;                    // search contexts
-    double share,
-        now; // the seconds that a search context busy from the start would have had, and when
+    struct search_context *last; // the one that took the last turn
+    int busy;                    // how many search contexts have a board
+    double share; // elapsed seconds, each divided by how many search contexts were busy
+    double now;   // when `share` was last updated
 
     struct block starts; // of the boards that were taken and wait for a search context
     const struct query *queries[PLACED_TOGETHER];
@@ -32,7 +33,7 @@ struct interleaver {
     int taken, begun;
 };
 
-static void share_out_time(struct interleaver *interleaver)
+static void update_share(struct interleaver *interleaver)
 {
     double now = poller_clock(interleaver->poller);
     if (interleaver->busy > 0)
@@ -40,7 +41,7 @@ static void share_out_time(struct interleaver *interleaver)
     interleaver->now = now;
 }
 
-// The time that the feed takes is nobody's.
+// Time spent in the feed is charged to no board.
 static void give(struct interleaver *interleaver, const struct query *query,
                  const struct expansion *expansion)
 {
@@ -52,9 +53,9 @@ static void take_boards(struct interleaver *interleaver)
 {
     const struct board *boards[PLACED_TOGETHER];
     interleaver->taken = interleaver->begun = 0;
-    while (interleaver->taken < PLACED_TOGETHER && !interleaver->dry) {
+    while (interleaver->taken < PLACED_TOGETHER && !interleaver->feed_is_empty) {
         const struct query *query = interleaver->feed->take(interleaver->feed->context);
-        interleaver->dry = !query;
+        interleaver->feed_is_empty = !query;
         if (query) {
             boards[interleaver->taken] = &query->board;
             interleaver->queries[interleaver->taken++] = query;
@@ -83,8 +84,8 @@ static void give_unsearched(struct interleaver *interleaver, enum outcome outcom
     give(interleaver, interleaver->queries[interleaver->begun++], &expansion);
 }
 
-static void employ(struct interleaver *interleaver, struct search_context *context,
-                   struct record *record)
+static void assign_board(struct interleaver *interleaver, struct search_context *context,
+                         struct record *record)
 {
     while (!record->query) {
         if (interleaver->begun == interleaver->taken)
@@ -111,7 +112,7 @@ static void employ(struct interleaver *interleaver, struct search_context *conte
 static void end_iteration(struct interleaver *interleaver, const struct dfs *dfs,
                           struct record *record, bool complete)
 {
-    share_out_time(interleaver);
+    update_share(interleaver);
     struct effort effort = {dfs->expanded, dfs->generated, interleaver->share - record->began};
     record->iterations[record->iteration_count++] =
         (struct iteration){dfs->bound, effort, complete};
@@ -140,8 +141,8 @@ static void finish_solved(struct interleaver *interleaver, const struct search_c
                .outcome = OUTCOME_SOLVED, .lower_bound = length, .moves = moves, .length = length});
 }
 
-static void go_past_iteration(struct interleaver *interleaver, struct search_context *context,
-                              struct record *record)
+static void after_iteration(struct interleaver *interleaver, struct search_context *context,
+                            struct record *record)
 {
     const struct model *model = context->dfs.model;
     int64_t next = context->dfs.bound + BOUND_STEP;
@@ -179,9 +180,9 @@ static void take_turn(struct interleaver *interleaver, struct search_context *co
     if (event == CONTEXT_SOLVED)
         finish_solved(interleaver, context, record);
     else
-        go_past_iteration(interleaver, context, record);
+        after_iteration(interleaver, context, record);
     if (!interleaver->failed)
-        employ(interleaver, context, record);
+        assign_board(interleaver, context, record);
 }
 
 static void give_back_the_rest(struct interleaver *interleaver)
@@ -207,7 +208,7 @@ bool expand_boards(void *workspace, const struct feed *feed, struct poller *poll
         .workspace = workspace, .feed = feed, .poller = poller, .error = error};
     struct search_context *contexts = interleaver.last = interleaver.workspace->contexts;
     for (int i = 0; i < SEARCH_CONTEXTS && !interleaver.failed; i++)
-        employ(&interleaver, &contexts[i], &interleaver.records[i]);
+        assign_board(&interleaver, &contexts[i], &interleaver.records[i]);
     for (int steps = 0; interleaver.busy > 0 && !interleaver.failed;) {
         for (int i = 0; i < SEARCH_CONTEXTS && !interleaver.failed; i++)
             if (interleaver.records[i].query)

@@ -44,11 +44,12 @@ uint64_t frontier_hash(const struct frontier *frontier, const struct model *mode
     uint64_t hash = hash_bytes(frontier->count, model->tables, strlen(model->tables));
     hash = hash_bytes(hash, model->automaton.file.name, strlen(model->automaton.file.name));
     for (uint32_t root = 0; root < frontier->count; root++) {
-        uint32_t entry = frontier_root(frontier, root), place = frontier_entry_place(entry);
+        uint32_t frontier_entry = frontier_root(frontier, root),
+                 place = frontier_entry_place(frontier_entry);
         struct node node = node_in_block(frontier_block(frontier, place), place % BLOCK_NODES);
-        uint64_t name = entry;
-        for (int left = (int)frontier_entry_depth(entry), field = model->path_field; left > 0;
-             left -= MOVES_PER_WORD, field++) {
+        uint64_t name = frontier_entry;
+        for (int left = (int)frontier_entry_depth(frontier_entry), field = model->path_field;
+             left > 0; left -= MOVES_PER_WORD, field++) {
             int unused = left < MOVES_PER_WORD ? MOVES_PER_WORD - left : 0;
             name = hash_mix(name) ^ *node_field(node, field) >> unused * MOVE_BITS;
         }

@@ -26,7 +26,8 @@ static bool take(struct intake *intake, const struct dfs *dfs, struct subtrees *
     return true;
 }
 
-// All lanes walk down together. One that arrives is set aside and shadows the deepest from then on.
+// All lanes walk down together. One that reaches its node is saved, and then repeats the moves of
+// the deepest.
 static bool walk_down(const struct intake *intake, const struct dfs *dfs, struct step *step,
                       struct subtrees *named, int deepest, uint32_t *arrived)
 {

@@ -1,5 +1,5 @@
-// Turns the names in an assignment into nodes on a depth-first search's stack, a block at a time
-// and only when they are needed. Each node is labelled with its root's number.
+// Turns the subtrees listed in an assignment into nodes on a depth-first search's stack, a block at
+// a time and only when they are needed. Each node is labelled with its root's number.
 #pragma once
 
 #include "engine/subtrees.h"
@@ -9,8 +9,8 @@ struct intake {
     const struct stepper *stepper;
     const struct frontier *frontier;
     struct cursor list;
-    struct subtrees current; // what is left of the entry that was read last
-    bool failed;             // a name is of no subtree of this frontier
+    struct subtrees current; // what is left of the range that was read last
+    bool failed;             // the list names a subtree that this frontier lacks
 };
 
 static inline bool intake_has_more(const struct intake *intake)
@@ -18,9 +18,9 @@ static inline bool intake_has_more(const struct intake *intake)
     return !intake->failed && (intake->current.count > 0 || cursor_has_more(&intake->list));
 }
 
-/** Admits the next block of subtrees, using a step that is not in flight. Returns the steps' worth
- *  of work that this took. */
+/** Admits the next block of subtrees, using a step that is not in flight. Returns how many steps
+ * this cost. */
 int intake_admit(struct intake *intake, struct dfs *dfs, struct step *step);
 
-/** Appends the names that were never admitted. */
+/** Appends the subtrees that were never admitted. */
 void intake_put_rest(const struct intake *intake, struct bytes *list);

@@ -1,6 +1,6 @@
 // A node model: what a node of one puzzle holds, and how its children are made and estimated.
-// The driver knows it only through this. It has two halves: plain code that opens its tables and
-// places roots, and a file in steps/ that is compiled for each instruction set.
+// The search knows a puzzle only through this. It has two halves: plain code that opens its tables
+// and places roots, and a file in steps/ that is compiled for each instruction set.
 #pragma once
 
 #include "engine/method.h"
@@ -13,8 +13,8 @@ struct stepper;
 
 /** Read-only once open. A model's own struct begins with it. */
 struct model {
-    const char *tables;      // their name
-    const uint32_t *entries; // their words
+    const char *tables;      // the name of its tables
+    const uint32_t *entries; // the words of its tables
     int views;               // in use: the board itself, and perhaps its mirror image
     int path_field;          // the first field after the model's own
     uint32_t longest;        // no board needs more moves; at most MAX_PATH
@@ -27,7 +27,7 @@ struct model {
     /** Frees the model too. */
     void (*close)(struct model *model);
 
-    // The driver fills in the rest.
+    // wide.c fills in the rest.
     struct frame frame;  // from the puzzle to the canonical one
     struct frame mirror; // of the canonical puzzle
     uint32_t twin_moves; // a bit for each move whose mirror image is an earlier move

@@ -5,8 +5,8 @@
 #include "puzzle/board.h"
 
 enum {
-    FIELD_STATE,    // of the automaton, but with only the moves that are still to be made
-    FIELD_PROGRESS, // the depth, and above it a label that says where the node belongs
+    FIELD_STATE,    // the automaton's, with only the moves that are still to be made
+    FIELD_PROGRESS, // the depth, and above it a label: its root, or its place if it is kept
     FIRST_MODEL_FIELD
 };
 
@@ -71,16 +71,16 @@ static inline uint32_t node_moves(struct node node, int path_field, uint32_t fir
     return depth - first;
 }
 
-/** A frontier entry stands for the moves of a kept node that a bound has put off: the moves in its
- * lowest bits, then the node's place among those kept, then its depth. */
-enum { ENTRY_PLACE_SHIFT = 4, ENTRY_PLACE_MASK = (1 << 20) - 1, ENTRY_DEPTH_SHIFT = 24 };
+/** A frontier entry stands for the moves of a kept node that are deferred to a later bound: the
+ * moves in its lowest bits, then the node's place among those kept, then its depth. */
+enum { FRONTIER_PLACE_SHIFT = 4, FRONTIER_PLACE_MASK = (1 << 20) - 1, FRONTIER_DEPTH_SHIFT = 24 };
 
 static inline uint32_t frontier_entry_place(uint32_t entry)
 {
-    return entry >> ENTRY_PLACE_SHIFT & ENTRY_PLACE_MASK;
+    return entry >> FRONTIER_PLACE_SHIFT & FRONTIER_PLACE_MASK;
 }
 
 static inline uint32_t frontier_entry_depth(uint32_t entry)
 {
-    return entry >> ENTRY_DEPTH_SHIFT;
+    return entry >> FRONTIER_DEPTH_SHIFT;
 }

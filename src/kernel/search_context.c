@@ -13,8 +13,9 @@ void search_context_init(struct search_context *context, uint32_t *memory,
     context->stepper = stepper;
     context->limit = limit;
     context->dfs = dfs_over(memory, model, 1);
-    context->put_off = memory + dfs_stack_words(model, 1);
-    context->frontier = frontier_over(context->put_off + frontier_entry_words(limit), model, limit);
+    context->next_frontier = memory + dfs_stack_words(model, 1);
+    context->frontier =
+        frontier_over(context->next_frontier + frontier_entry_words(limit), model, limit);
 }
 
 // If a board is its own mirror image, the image of a solution is a solution too. So the first of
@@ -49,7 +50,7 @@ bool search_context_place(const struct search_context *context, const struct boa
 static void begin_iteration(struct search_context *context, uint32_t bound)
 {
     dfs_begin(&context->dfs, bound);
-    context->dfs.deferred = context->put_off;
+    context->dfs.deferred = context->next_frontier;
     context->waiting = context->frontier.count;
     context->step.count = 0;
 }
@@ -67,12 +68,12 @@ void search_context_begin(struct search_context *context, struct node start, uin
 void search_context_deepen(struct search_context *context)
 {
     struct dfs *dfs = &context->dfs;
-    uint32_t count = (uint32_t)(dfs->deferred - context->put_off);
-    frontier_sort(&context->frontier, context->put_off, count, dfs->bound);
+    uint32_t count = (uint32_t)(dfs->deferred - context->next_frontier);
+    frontier_sort(&context->frontier, context->next_frontier, count, dfs->bound);
     begin_iteration(context, dfs->bound + BOUND_STEP);
 }
 
-static void take_up_entries(struct search_context *context)
+static void load_frontier_entries(struct search_context *context)
 {
     uint32_t count = context->waiting < BLOCK_NODES ? context->waiting : BLOCK_NODES;
     uint32_t deferred[BLOCK_NODES] = {0}, *block = context->step.own.words;
@@ -110,16 +111,16 @@ static void make_room_for_children(struct search_context *context)
 enum search_context_event search_context_advance(struct search_context *context)
 {
     struct dfs *dfs = &context->dfs;
-    unsigned goals = context->stepper->settle(dfs, &context->step);
+    unsigned goals = context->stepper->evaluate(dfs, &context->step);
     if (goals) {
         context->goal = node_in_block(context->step.children, (size_t)__builtin_ctz(goals));
         return CONTEXT_SOLVED;
     }
     while (dfs->height < BLOCK_NODES / 2 && context->waiting > 0)
-        take_up_entries(context);
+        load_frontier_entries(context);
     if (dfs->height == 0)
         return CONTEXT_EXHAUSTED;
     make_room_for_children(context);
-    context->stepper->propose(dfs, &context->step);
+    context->stepper->generate(dfs, &context->step);
     return CONTEXT_STEPPED;
 }

@@ -1,7 +1,8 @@
 // The frontier expansion of one board: IDA* that keeps its frontier (compare Bu and Korf, 2019).
-// The moves that one bound puts off are where the next starts, so no node is made twice. Once the
-// kept nodes reach their limit, the iteration ends without keeping more, and the frontier that it
-// started from is frozen. Every step has a fixed shape, so all of this depends on the board alone.
+// The moves that one bound defers are where the next starts, so no node is made twice. Once the
+// kept nodes reach the frontier limit, the iteration ends without keeping more, and the frontier
+// that it started from is final. Every step has a fixed shape, so all of this depends on the board
+// alone.
 #pragma once
 
 #include "kernel/frontier.h"
@@ -11,10 +12,10 @@ struct search_context {
     struct dfs dfs;
     const struct stepper *stepper;
     struct frontier frontier;
-    uint32_t waiting;     // how many of its frontier entries this iteration has yet to take up
-    uint32_t *put_off;    // this iteration's frontier entries
-    uint32_t kept, limit; // nodes, counted in whole blocks
-    struct node goal;     // after CONTEXT_SOLVED
+    uint32_t waiting;        // frontier entries that this iteration has yet to load
+    uint32_t *next_frontier; // the frontier entries that this iteration writes
+    uint32_t kept, limit;    // nodes, counted in whole blocks
+    struct node goal;        // after CONTEXT_SOLVED
 };
 
 enum search_context_event {
@@ -36,9 +37,9 @@ bool search_context_place(const struct search_context *context, const struct boa
 
 /** Begins the first iteration, from a start that is not the goal. */
 void search_context_begin(struct search_context *context, struct node start, uint32_t estimate);
-/** Settles the last step and proposes the next. */
+/** Evaluates the last step and generates the next. */
 enum search_context_event search_context_advance(struct search_context *context);
-/** Begins the next iteration, after CONTEXT_EXHAUSTED and unless it is frozen. */
+/** Begins the next iteration, after CONTEXT_EXHAUSTED and unless it is at the frontier limit. */
 void search_context_deepen(struct search_context *context);
 
 static inline bool search_context_is_at_limit(const struct search_context *context)

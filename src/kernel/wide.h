@@ -6,8 +6,7 @@
 
 /** For tests. Zero means the usual. Any of these may change which optimal path is found. */
 struct wide_tuning {
-    uint32_t frontier_limit; // the most nodes that a frontier expansion keeps; 1 freezes after one
-                             // iteration
+    uint32_t frontier_limit; // in nodes; 1 allows one iteration
     int longest_duplicate;   // that the automaton forbids; 2 forbids only undoing a move
     bool one_view;           // leave out the mirror image
     bool all_first_moves;    // also from a board that is its own mirror image

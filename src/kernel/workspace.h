@@ -5,10 +5,9 @@
 #include "kernel/search_context.h"
 
 enum {
-    SEARCH_CONTEXTS =
-        3, // boards that take turns while they are opened: one for each part of a step
-    STEPS_IN_FLIGHT = 4, // on one frozen board
-    STEPS_PER_POLL = 96, // at the poller
+    SEARCH_CONTEXTS = 3, // boards that are expanded in turns: one for each part of a step
+    STEPS_IN_FLIGHT = 4, // in the subtrees of one board
+    STEPS_PER_POLL = 96, // 20 to 50 microseconds of work
 };
 
 #define WORKSPACE_BYTES ((size_t)64 << 20)
@@ -19,10 +18,10 @@ struct workspace {
     struct step steps[STEPS_IN_FLIGHT];
     struct dfs dfs;
     uint32_t *leftovers;            // room to sort the places of the depth-first search's stack
-    struct frontier split_frontier; // the last; it has no frontier entries before the first
-    struct board split_board;       // whose it is
+    struct frontier split_frontier; // the last to reach the limit; empty until one has
+    struct board split_board;       // the board of that frontier
 
-    struct pages pages; // hold this struct too
+    struct pages pages; // all of the memory, this struct included
 };
 
 size_t workspace_bytes(const struct model *model, uint32_t frontier_limit);
@@ -31,11 +30,11 @@ struct workspace *workspace_create(const struct model *model, const struct stepp
                                    uint32_t frontier_limit);
 void workspace_destroy(void *workspace);
 
-/** Takes over the frontier of a search context that has frozen. */
+/** Takes over the frontier of a search context that is at the frontier limit. */
 void workspace_keep_frontier(struct workspace *workspace, struct search_context *context,
                              const struct board *board);
 
-// The engine's `open` and `search`.
+// The engine's `expand` and `search`.
 bool expand_boards(void *workspace, const struct feed *feed, struct poller *poller,
                    struct error *error);
 bool search_subtrees(void *workspace, const struct assignment *assignment, struct poller *poller,

@@ -7,7 +7,7 @@
 #include "base/key_set.h"
 #include "puzzle/frame.h"
 
-enum { FORBIDDEN = 0, START_WORDS = 32, SEQUENCES_PER_LOOK = 4096 };
+enum { FORBIDDEN = 0, START_WORDS = 32, SEQUENCES_PER_UPDATE = 4096 };
 
 /** What a sequence does: it starts with the blank in `origin`, and leaves in each cell the tile
  *  that was in `source`. */
@@ -22,7 +22,7 @@ struct sequence {
     uint8_t blank, length;
 };
 
-struct lexicon {
+struct sequence_tree {
     struct shape shape;
     int longest;
     struct key_set effects;
@@ -30,70 +30,70 @@ struct lexicon {
     uint32_t count; // of those that are kept, the null one included
 };
 
-static struct sequence *sequence_at(const struct lexicon *lexicon, uint32_t number)
+static struct sequence *sequence_at(const struct sequence_tree *tree, uint32_t number)
 {
-    return (struct sequence *)(void *)lexicon->sequences.data + number;
+    return (struct sequence *)(void *)tree->sequences.data + number;
 }
 
-static void keep(struct lexicon *lexicon, struct sequence sequence)
+static void keep(struct sequence_tree *tree, struct sequence sequence)
 {
-    bytes_put(&lexicon->sequences, &sequence, sizeof sequence);
-    lexicon->count += !lexicon->sequences.failed;
+    bytes_put(&tree->sequences, &sequence, sizeof sequence);
+    tree->count += !tree->sequences.failed;
 }
 
-static void list_empty_sequences(struct lexicon *lexicon)
+static void list_empty_sequences(struct sequence_tree *tree)
 {
     struct effect effect = {0};
-    key_set_add(&lexicon->effects, &effect);
-    keep(lexicon, (struct sequence){0});
-    for (int cell = 0; cell < shape_cells(lexicon->shape); cell++)
+    key_set_add(&tree->effects, &effect);
+    keep(tree, (struct sequence){0});
+    for (int cell = 0; cell < shape_cells(tree->shape); cell++)
         effect.source[cell] = cell;
-    for (; effect.origin < shape_cells(lexicon->shape); effect.origin++) {
-        key_set_add(&lexicon->effects, &effect);
-        keep(lexicon, (struct sequence){.blank = effect.origin});
+    for (; effect.origin < shape_cells(tree->shape); effect.origin++) {
+        key_set_add(&tree->effects, &effect);
+        keep(tree, (struct sequence){.blank = effect.origin});
     }
 }
 
 // Sequences are met shortest first, then in move order, so the first with an effect is the one to
 // allow. Those of full length are not kept: what may follow them depends on their ending alone.
-static void extend(struct lexicon *lexicon, uint32_t number, int move)
+static void extend(struct sequence_tree *tree, uint32_t number, int move)
 {
-    struct sequence from = *sequence_at(lexicon, number);
-    int blank = shape_neighbour(lexicon->shape, from.blank, move);
+    struct sequence from = *sequence_at(tree, number);
+    int blank = shape_neighbour(tree->shape, from.blank, move);
     if (blank == NO_CELL)
         return;
     uint32_t ending =
-        from.length ? sequence_at(lexicon, from.ending)->longer[move] : 1 + (uint32_t)blank;
-    struct effect effect = *(const struct effect *)key_set_key(&lexicon->effects, number);
+        from.length ? sequence_at(tree, from.ending)->longer[move] : 1 + (uint32_t)blank;
+    struct effect effect = *(const struct effect *)key_set_key(&tree->effects, number);
     effect.source[from.blank] = effect.source[blank];
     effect.source[blank] = effect.origin;
-    if (ending == FORBIDDEN || !key_set_add(&lexicon->effects, &effect))
+    if (ending == FORBIDDEN || !key_set_add(&tree->effects, &effect))
         return;
-    bool is_kept = from.length + 1 < lexicon->longest;
-    sequence_at(lexicon, number)->longer[move] = is_kept ? lexicon->count : ending;
+    bool is_kept = from.length + 1 < tree->longest;
+    sequence_at(tree, number)->longer[move] = is_kept ? tree->count : ending;
     if (is_kept)
-        keep(lexicon, (struct sequence){{0}, ending, blank, from.length + 1});
+        keep(tree, (struct sequence){{0}, ending, blank, from.length + 1});
 }
 
 // Moore's method: sequences share a state until some move leads them to different states.
 // Returns the number of states, or 0 if memory ran out or the work was stopped.
-static uint32_t merge_into_states(const struct lexicon *lexicon, uint32_t *state, uint32_t *refined,
-                                  struct build_progress *progress)
+static uint32_t merge_into_states(const struct sequence_tree *tree, uint32_t *state,
+                                  uint32_t *refined, struct build_progress *progress)
 {
-    for (uint32_t i = 1; i < lexicon->count; i++)
-        state[i] = 1 + sequence_at(lexicon, i)->blank;
+    for (uint32_t i = 1; i < tree->count; i++)
+        state[i] = 1 + sequence_at(tree, i)->blank;
     for (size_t states = 0, round = 0;; round++) {
         struct key_set futures = {.key_size = (1 + MOVE_COUNT) * sizeof(uint32_t)};
         bool goes_on = true;
-        for (uint32_t i = 0; goes_on && i < lexicon->count; i++) {
-            goes_on = i % SEQUENCES_PER_LOOK ||
-                      build_progress_update(progress, fmin((double)round / lexicon->longest, 1));
+        for (uint32_t i = 0; goes_on && i < tree->count; i++) {
+            goes_on = i % SEQUENCES_PER_UPDATE ||
+                      build_progress_update(progress, fmin((double)round / tree->longest, 1));
             uint32_t future[1 + MOVE_COUNT] = {state[i]};
             for (int move = 0; move < MOVE_COUNT; move++)
-                future[1 + move] = state[sequence_at(lexicon, i)->longer[move]];
+                future[1 + move] = state[sequence_at(tree, i)->longer[move]];
             refined[i] = (uint32_t)key_set_number(&futures, future);
         }
-        memcpy(state, refined, lexicon->count * sizeof *state);
+        memcpy(state, refined, tree->count * sizeof *state);
         size_t before = states;
         states = key_set_failed(&futures) || !goes_on ? 0 : futures.count;
         key_set_free(&futures);
@@ -102,31 +102,30 @@ static uint32_t merge_into_states(const struct lexicon *lexicon, uint32_t *state
     }
 }
 
-static uint32_t state_word(const struct lexicon *lexicon, const uint32_t *state, uint32_t number)
+static uint32_t state_word(const struct sequence_tree *tree, const uint32_t *state, uint32_t number)
 {
-    const struct sequence *sequence = sequence_at(lexicon, number);
+    const struct sequence *sequence = sequence_at(tree, number);
     uint32_t word = state[number] << STATE_NUMBER_SHIFT | sequence->blank << STATE_BLANK_SHIFT;
     for (int move = 0; move < MOVE_COUNT; move++)
         word |= (uint32_t)(sequence->longer[move] != FORBIDDEN) << move;
     return word;
 }
 
-static bool write_words(const struct lexicon *lexicon, struct pages *table,
+static bool write_words(const struct sequence_tree *tree, struct pages *table,
                         struct build_progress *progress, struct error *error)
 {
     build_progress_stage(progress, 0.5);
-    uint32_t *state = calloc(lexicon->count + 1, 2 * sizeof *state);
-    uint32_t states =
-        state ? merge_into_states(lexicon, state, state + lexicon->count, progress) : 0;
+    uint32_t *state = calloc(tree->count + 1, 2 * sizeof *state);
+    uint32_t states = state ? merge_into_states(tree, state, state + tree->count, progress) : 0;
     bool ok = build_progress_check(progress, error) && (states > 0 || error_no_memory(error)) &&
               pages_allocate(table, (START_WORDS + states * MOVE_COUNT) * sizeof *state, error);
     uint32_t *words = table->data;
-    for (int cell = 0; ok && cell < shape_cells(lexicon->shape); cell++)
-        words[cell] = state_word(lexicon, state, 1 + cell);
-    for (uint32_t i = 1; ok && i < lexicon->count; i++)
+    for (int cell = 0; ok && cell < shape_cells(tree->shape); cell++)
+        words[cell] = state_word(tree, state, 1 + cell);
+    for (uint32_t i = 1; ok && i < tree->count; i++)
         for (int move = 0; move < MOVE_COUNT; move++)
             words[START_WORDS + state[i] * MOVE_COUNT + move] =
-                state_word(lexicon, state, sequence_at(lexicon, i)->longer[move]);
+                state_word(tree, state, sequence_at(tree, i)->longer[move]);
     free(state);
     return ok;
 }
@@ -134,25 +133,24 @@ static bool write_words(const struct lexicon *lexicon, struct pages *table,
 static bool build(const struct table_identity *identity, struct pages *table,
                   struct build_progress *progress, struct error *error)
 {
-    struct lexicon lexicon = {
+    struct sequence_tree tree = {
         table_shape(identity), (int)identity->setting, {.key_size = sizeof(struct effect)}, {0}, 0};
-    list_empty_sequences(&lexicon);
+    list_empty_sequences(&tree);
     build_progress_stage(progress, 0.4);
     bool ok = true;
-    for (uint32_t number = 1; ok && number < lexicon.count; number++) {
-        ok = !key_set_failed(&lexicon.effects) &&
-             (number % SEQUENCES_PER_LOOK ||
-              build_progress_update(progress, (double)sequence_at(&lexicon, number)->length /
-                                                  lexicon.longest));
+    for (uint32_t number = 1; ok && number < tree.count; number++) {
+        ok = !key_set_failed(&tree.effects) &&
+             (number % SEQUENCES_PER_UPDATE ||
+              build_progress_update(progress,
+                                    (double)sequence_at(&tree, number)->length / tree.longest));
         for (int move = 0; ok && move < MOVE_COUNT; move++)
-            extend(&lexicon, number, move);
+            extend(&tree, number, move);
     }
     ok = build_progress_check(progress, error) &&
-         (!(key_set_failed(&lexicon.effects) || lexicon.sequences.failed) ||
-          error_no_memory(error)) &&
-         write_words(&lexicon, table, progress, error);
-    key_set_free(&lexicon.effects);
-    bytes_free(&lexicon.sequences);
+         (!(key_set_failed(&tree.effects) || tree.sequences.failed) || error_no_memory(error)) &&
+         write_words(&tree, table, progress, error);
+    key_set_free(&tree.effects);
+    bytes_free(&tree.sequences);
     return ok;
 }
 

@@ -7,7 +7,7 @@
 
 enum { MAX_PATTERNS = 32, FORM_NAME_SIZE = 16, TABLE_NAME_SIZE = 96 };
 
-/** Settles every byte of a table. It heads the table's file, so it has no padding. */
+/** Determines every byte of a table. It heads the table's file, so it has no padding. */
 struct table_identity {
     char form[FORM_NAME_SIZE];
     uint32_t version; // of the form

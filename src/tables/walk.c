@@ -36,7 +36,7 @@ static void toggle_homeward(struct walk *walk, const struct pattern *pattern, in
 }
 
 // Lists the slides from where the walk now stands. False at the goal.
-static bool look_around(struct walk *walk, const struct pattern *pattern)
+static bool find_slides(struct walk *walk, const struct pattern *pattern)
 {
     const struct grid *grid = &pattern->grid;
     uint32_t cells = walk->at.cells, region = grid_region(grid, cells, walk->at.blank);
@@ -47,7 +47,7 @@ static bool look_around(struct walk *walk, const struct pattern *pattern)
     return cells != pattern->home || walk->at.rank != 0 || !cells_hold(region, pattern->blank);
 }
 
-// Picks an untried slide and asks memory for its bit. A homeward slide is likelier to lead down,
+// Picks an untried slide and prefetches its bit. A homeward slide is likelier to lead down,
 // and a sideways one's bit to be in the cache.
 static bool try_slide(struct walk *walk)
 {
@@ -89,7 +89,7 @@ static bool step(struct walk *walk)
     walk->bit = bit;
     walk->odd = !walk->odd;
     walk->lookup->distance++;
-    return look_around(walk, pattern) && try_slide(walk);
+    return find_slides(walk, pattern) && try_slide(walk);
 }
 
 static void prepare(struct walk *walk, struct lookup *lookup)
@@ -106,10 +106,10 @@ static void prepare(struct walk *walk, struct lookup *lookup)
     lookup->distance = 0;
 }
 
-static bool set_out(struct walk *walk)
+static bool begin(struct walk *walk)
 {
     walk->bit = bit_read(walk->ahead);
-    return look_around(walk, &walk->lookup->table->pattern) && try_slide(walk);
+    return find_slides(walk, &walk->lookup->table->pattern) && try_slide(walk);
 }
 
 void walk_downhill(struct lookup *lookups, int count)
@@ -121,7 +121,7 @@ void walk_downhill(struct lookup *lookups, int count)
         for (int i = 0; i < batch; i++)
             prepare(&walks[i], &lookups[i]);
         for (int i = 0; i < batch; i++)
-            walking |= (unsigned)set_out(&walks[i]) << i;
+            walking |= (unsigned)begin(&walks[i]) << i;
         while (walking)
             for (int i = 0; i < batch; i++)
                 if (walking >> i & 1 && !step(&walks[i]))

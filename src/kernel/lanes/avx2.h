@@ -5,7 +5,7 @@
 
 enum { LANES = 8 };
 typedef uint32_t lanes __attribute__((vector_size(4 * LANES)));
-typedef lanes verdict; // all ones or all zeros
+typedef lanes lane_mask; // all ones or all zeros
 
 typedef struct {
     lanes sources;
@@ -27,32 +27,32 @@ HOT lanes lanes_from_nibbles(uint64_t packed)
     return lanes_of((uint32_t)packed) >> lanes_counting() * 4 & 15;
 }
 
-HOT verdict is_less(lanes a, lanes b)
+HOT lane_mask is_less(lanes a, lanes b)
 {
-    return (verdict)_mm256_cmpgt_epi32((__m256i)b, (__m256i)a);
+    return (lane_mask)_mm256_cmpgt_epi32((__m256i)b, (__m256i)a);
 }
 
-HOT verdict is_equal(lanes a, lanes b)
+HOT lane_mask is_equal(lanes a, lanes b)
 {
-    return (verdict)(a == b);
+    return (lane_mask)(a == b);
 }
 
-HOT verdict is_nonzero(lanes a)
+HOT lane_mask is_nonzero(lanes a)
 {
-    return (verdict)(a != 0);
+    return (lane_mask)(a != 0);
 }
 
-HOT lanes choose(verdict condition, lanes yes, lanes no)
+HOT lanes choose(lane_mask condition, lanes yes, lanes no)
 {
     return (lanes)_mm256_blendv_ps((__m256)no, (__m256)yes, (__m256)condition);
 }
 
-HOT lanes only_if(verdict condition, lanes value)
+HOT lanes only_if(lane_mask condition, lanes value)
 {
     return condition & value;
 }
 
-HOT unsigned verdict_bits(verdict condition)
+HOT unsigned mask_bits(lane_mask condition)
 {
     return (unsigned)_mm256_movemask_ps((__m256)condition);
 }

@@ -8,7 +8,7 @@
 
 #define HOT static inline __attribute__((always_inline))
 
-// Each of these defines LANES, the types `lanes` and `verdict`, and what is declared below.
+// Each of these defines LANES, the types `lanes` and `lane_mask`, and what is declared below.
 #if defined(KERNEL_FOR_avx512)
 #include "kernel/lanes/avx512.h"
 #elif defined(KERNEL_FOR_avx2)
@@ -25,15 +25,15 @@ HOT lanes lanes_counting(void);
 /** The lowest LANES nibbles of `packed`. */
 HOT lanes lanes_from_nibbles(uint64_t packed);
 
-// A verdict is true or false in each lane. Comparisons take the numbers as signed.
-HOT verdict is_less(lanes a, lanes b);
-HOT verdict is_equal(lanes a, lanes b);
-HOT verdict is_nonzero(lanes a);
-HOT lanes choose(verdict condition, lanes yes, lanes no);
+// A lane mask is true or false in each lane. Comparisons take the numbers as signed.
+HOT lane_mask is_less(lanes a, lanes b);
+HOT lane_mask is_equal(lanes a, lanes b);
+HOT lane_mask is_nonzero(lanes a);
+HOT lanes choose(lane_mask condition, lanes yes, lanes no);
 /** `value` where the condition holds, else 0. */
-HOT lanes only_if(verdict condition, lanes value);
+HOT lanes only_if(lane_mask condition, lanes value);
 /** A bit for each lane, the first lowest. */
-HOT unsigned verdict_bits(verdict condition);
+HOT unsigned mask_bits(lane_mask condition);
 
 // Places are below 31; to the right, below 32.
 HOT lanes lanes_bit(lanes place);
@@ -77,7 +77,7 @@ HOT lanes shift_right(lanes value, lanes places)
 }
 #endif
 
-HOT lanes negated_if(verdict condition, lanes value)
+HOT lanes negated_if(lane_mask condition, lanes value)
 {
     lanes ones = only_if(condition, lanes_of(UINT32_MAX));
     return (value ^ ones) - ones;

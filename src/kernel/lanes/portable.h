@@ -4,7 +4,7 @@
 
 enum { LANES = 4 };
 typedef uint32_t lanes __attribute__((vector_size(4 * LANES)));
-typedef lanes verdict; // all ones or all zeros
+typedef lanes lane_mask; // all ones or all zeros
 
 typedef int32_t signed_lanes __attribute__((vector_size(4 * LANES)));
 typedef uint16_t half_lanes __attribute__((vector_size(4 * LANES)));
@@ -31,27 +31,27 @@ HOT lanes lanes_from_nibbles(uint64_t packed)
     return (lanes)((half_lanes)lanes_of((uint32_t)packed) * (half_lanes)raise) >> 12;
 }
 
-HOT verdict is_less(lanes a, lanes b)
+HOT lane_mask is_less(lanes a, lanes b)
 {
-    return (verdict)((signed_lanes)a < (signed_lanes)b);
+    return (lane_mask)((signed_lanes)a < (signed_lanes)b);
 }
 
-HOT verdict is_equal(lanes a, lanes b)
+HOT lane_mask is_equal(lanes a, lanes b)
 {
-    return (verdict)(a == b);
+    return (lane_mask)(a == b);
 }
 
-HOT verdict is_nonzero(lanes a)
+HOT lane_mask is_nonzero(lanes a)
 {
-    return (verdict)(a != 0);
+    return (lane_mask)(a != 0);
 }
 
-HOT lanes choose(verdict condition, lanes yes, lanes no)
+HOT lanes choose(lane_mask condition, lanes yes, lanes no)
 {
     return (condition & yes) | (~condition & no);
 }
 
-HOT lanes only_if(verdict condition, lanes value)
+HOT lanes only_if(lane_mask condition, lanes value)
 {
     return condition & value;
 }
@@ -83,12 +83,12 @@ HOT lanes shift_right(lanes value, lanes places)
     return (lanes)_mm_shuffle_ps((__m128)low, (__m128)high, _MM_SHUFFLE(3, 0, 3, 0));
 }
 
-HOT unsigned verdict_bits(verdict condition)
+HOT unsigned mask_bits(lane_mask condition)
 {
     return (unsigned)_mm_movemask_ps((__m128)condition);
 }
 #else
-HOT unsigned verdict_bits(verdict condition)
+HOT unsigned mask_bits(lane_mask condition)
 {
     lanes bits = condition & (lanes){1, 2, 4, 8};
     return bits[0] | bits[1] | bits[2] | bits[3];

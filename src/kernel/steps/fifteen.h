@@ -33,7 +33,7 @@ struct rows {
 };
 
 // Swaps the corners of each square of four cells, and then the two squares off the diagonal.
-HOT struct rows transposed_if(verdict condition, struct rows rows)
+HOT struct rows transposed_if(lane_mask condition, struct rows rows)
 {
     lanes corners = only_if(condition, lanes_of(0x0000F0F0));
     lanes upper = (rows.upper ^ rows.upper >> 12) & corners;
@@ -85,7 +85,7 @@ HOT void model_slide(const struct model *model, uint32_t *nodes, uint32_t *notes
                      struct sliding slide)
 {
     struct rows rows = {get(nodes, FIELD_BOARD), get(nodes, FIELD_BOARD + 1)};
-    verdict sideways = is_less(slide.from ^ slide.to, lanes_of(4));
+    lane_mask sideways = is_less(slide.from ^ slide.to, lanes_of(4));
     lanes first = smaller(slide.from, slide.to);
     lanes five =
         tiles_down_from(transposed_if(sideways, rows), choose(sideways, mirrored(first), first));
@@ -104,7 +104,7 @@ HOT void model_slide(const struct model *model, uint32_t *nodes, uint32_t *notes
 }
 
 /** Whether the tile that slides is of the second pattern. */
-HOT verdict moves_second(const uint32_t *notes, int view)
+HOT lane_mask moves_second(const uint32_t *notes, int view)
 {
     return is_less(lanes_of(7), in_view(view, get(notes, NOTE_TILE)));
 }
@@ -114,7 +114,7 @@ HOT lanes slide_pattern(const struct model *model, uint32_t *nodes, uint32_t *no
                         struct sliding slide)
 {
     const struct fifteen_tables *tables = &fifteen_of(model)->tables;
-    verdict is_second = moves_second(notes, view);
+    lane_mask is_second = moves_second(notes, view);
     lanes ranks = get(nodes, FIELD_RANKS + view),
           rank = choose(is_second, ranks >> 16, ranks & 0xFFFF);
     lanes row_words =
@@ -146,7 +146,7 @@ HOT lanes distance_of(const uint32_t *nodes, int view, int pattern)
 }
 
 /** Takes the moved pattern one step up or down, by the lowest bit of `bit`. */
-HOT void update_distance(uint32_t *nodes, int view, verdict is_second, lanes bit)
+HOT void update_distance(uint32_t *nodes, int view, lane_mask is_second, lanes bit)
 {
     lanes step = step_after(
         choose(is_second, distance_of(nodes, view, 1), distance_of(nodes, view, 0)), bit);

@@ -45,7 +45,7 @@ HOT struct mover move_cells(const struct patterns_model *patterns, uint32_t *nod
     lanes swapped = lanes_bit(from) | lanes_bit(to), number = lanes_of(0), cells = lanes_of(0);
     FOR_PATTERNS (pattern) {
         lanes word = get(nodes, field_of(view, VIEW_PATTERNS + pattern));
-        verdict moves = is_nonzero(word & lanes_bit(from));
+        lane_mask moves = is_nonzero(word & lanes_bit(from));
         number |= only_if(moves, lanes_of(pattern));
         cells |= only_if(moves, word);
         set(nodes, field_of(view, VIEW_PATTERNS + pattern), word ^ only_if(moves, swapped));
@@ -62,8 +62,8 @@ HOT lanes rerank(const struct patterns_model *patterns, uint32_t *nodes, int vie
     lanes new_place = bits_set(mover.after & (lanes_bit(to) - 1));
     lanes first = get(nodes, field_of(view, VIEW_RANKS)),
           second = get(nodes, field_of(view, VIEW_RANKS + 1));
-    verdict is_in_first = is_less(mover.pattern, lanes_of(2));
-    verdict is_low = is_equal(mover.pattern & 1, lanes_of(0));
+    lane_mask is_in_first = is_less(mover.pattern, lanes_of(2));
+    lane_mask is_low = is_equal(mover.pattern & 1, lanes_of(0));
     lanes pair = choose(is_in_first, first, second),
           rank = choose(is_low, pair & 0xFFFF, pair >> 16);
     lanes new_rank = gather_halves(patterns->rerankings,
@@ -129,7 +129,7 @@ HOT void model_complete(const struct model *model, uint32_t *nodes, const uint32
     FOR_PATTERNS (pattern) {
         lanes word = get(nodes, field_of(view, VIEW_PATTERNS + pattern));
         lanes step = step_after(word >> distance_shift, get(notes, NOTE_BIT + view));
-        verdict moved = is_equal(get(notes, NOTE_PATTERN + view), lanes_of(pattern));
+        lane_mask moved = is_equal(get(notes, NOTE_PATTERN + view), lanes_of(pattern));
         set(nodes, field_of(view, VIEW_PATTERNS + pattern),
             word + only_if(moved, step << distance_shift));
     }

@@ -26,7 +26,7 @@ HOT void model_locate(const struct model *model, uint32_t *notes, int view)
 HOT void keep_entry(const uint32_t *words, uint32_t *nodes, const uint32_t *notes, int field,
                     int view)
 {
-    verdict is_second = moves_second(notes, view);
+    lane_mask is_second = moves_second(notes, view);
     lanes entry = gather(words, get(notes, NOTE_WORD + view));
     int first = field + 2 * view, second = first + 1;
     set(nodes, first, choose(is_second, get(nodes, first), entry));
@@ -46,7 +46,7 @@ HOT lanes code_of(const uint32_t *nodes, int field, int view, int pattern)
 HOT void model_complete(const struct model *model, uint32_t *nodes, const uint32_t *notes, int view)
 {
     (void)model;
-    verdict is_second = moves_second(notes, view);
+    lane_mask is_second = moves_second(notes, view);
     lanes code = choose(is_second, code_of(nodes, FIELD_ENTRIES, view, 1),
                         code_of(nodes, FIELD_ENTRIES, view, 0));
     update_distance(nodes, view, is_second, code);

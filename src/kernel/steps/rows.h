@@ -37,8 +37,8 @@ struct sliding {
 /** What one part of a step leaves for the next. */
 enum {
     NOTE_MOVE,
-    NOTE_FROM,       // the slide's
-    NOTE_TRANSITION, // the automaton's
+    NOTE_FROM,       // the cell that the tile leaves
+    NOTE_TRANSITION, // the index in the automaton's `next`
     NOTE_ESTIMATE,
     NOTE_WORD, // for each view: the first word of the entry's row, and once located its own
     NOTE_BIT = NOTE_WORD + MOST_VIEWS, // likewise, with one bit an entry: its place, then itself

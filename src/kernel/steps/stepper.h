@@ -18,7 +18,7 @@
 //       Never more than the moves needed, of their parity, and 0 only for the goal.
 //
 // Each part of a step is a few short loops over its children, not one long one, so that the
-// processor can overlap their turns.
+// processor can overlap their iterations.
 #pragma once
 
 #include "kernel/steps/rows.h"
@@ -95,7 +95,7 @@ HOT void copy_parents(const uint32_t *top, size_t stride, int fields, struct chi
 HOT void put_in_path(uint32_t *nodes, int field, lanes target, lanes place, lanes move)
 {
     lanes word = get(nodes, field);
-    verdict here = is_equal(target, lanes_of((uint32_t)(field - MODEL_PATH_FIELD)));
+    lane_mask here = is_equal(target, lanes_of((uint32_t)(field - MODEL_PATH_FIELD)));
     set(nodes, field, word ^ only_if(here, (word ^ move) & place));
 }
 
@@ -167,13 +167,13 @@ HOT void number_children(struct step *step)
     }
 }
 
-HOT void ask_for_index(const struct model *model, const uint32_t *notes, int view)
+HOT void prefetch_index(const struct model *model, const uint32_t *notes, int view)
 {
     for (int lane = 0; lane < LANES; lane++)
         __builtin_prefetch(model_index_address(model, notes + lane, view));
 }
 
-static void propose(struct dfs *dfs, struct step *step)
+static void generate(struct dfs *dfs, struct step *step)
 {
     const struct model *model = dfs->model;
     const uint32_t *top = dfs->stack + dfs->height - 1;
@@ -188,10 +188,10 @@ static void propose(struct dfs *dfs, struct step *step)
         number_children(step);
     for (size_t lane = 0; lane < children.count; lane += LANES)
         FOR_VIEWS (view, model)
-            ask_for_index(model, step->notes + lane, view);
+            prefetch_index(model, step->notes + lane, view);
 }
 
-HOT void ask_for_entries(const struct model *model, const uint32_t *notes, int view)
+HOT void prefetch_entries(const struct model *model, const uint32_t *notes, int view)
 {
     for (int lane = 0; lane < LANES; lane++)
         __builtin_prefetch(model->entries + notes[(NOTE_WORD + view) * BLOCK_NODES + lane], 0, 2);
@@ -205,7 +205,7 @@ static void locate(const struct dfs *dfs, struct step *step)
     find_entries(model, step->notes, step->count);
     for (size_t lane = 0; lane < step->count; lane += LANES)
         FOR_VIEWS (view, model)
-            ask_for_entries(model, step->notes + lane, view);
+            prefetch_entries(model, step->notes + lane, view);
     step->is_located = true;
 }
 
@@ -238,46 +238,48 @@ HOT void push(struct dfs *dfs, const uint32_t *block, unsigned chosen)
 }
 
 // Writes frontier entries for the moves of the nodes that have a bit in `chosen`, in order.
-HOT void put_off(struct dfs *dfs, const uint32_t *block, unsigned count, unsigned chosen)
+HOT void defer(struct dfs *dfs, const uint32_t *block, unsigned count, unsigned chosen)
 {
     for (size_t lane = 0; lane < count; lane += LANES) {
         packing how = packing_from(chosen, lane);
         lanes progress = get(block + lane, FIELD_PROGRESS);
-        lanes entry = (progress & DEPTH_MASK) << ENTRY_DEPTH_SHIFT |
-                      progress >> LABEL_SHIFT << ENTRY_PLACE_SHIFT |
-                      (get(block + lane, FIELD_STATE) & STATE_MOVES_MASK);
-        lanes_store(dfs->deferred, pack(how, entry));
+        lanes frontier_entry = (progress & DEPTH_MASK) << FRONTIER_DEPTH_SHIFT |
+                               progress >> LABEL_SHIFT << FRONTIER_PLACE_SHIFT |
+                               (get(block + lane, FIELD_STATE) & STATE_MOVES_MASK);
+        lanes_store(dfs->deferred, pack(how, frontier_entry));
         dfs->deferred += packing_count(how);
     }
 }
 
-// Pushes the nodes within the bound and puts off those beyond it, unless they have no moves.
+// Pushes the nodes within the bound and defers those beyond it, unless they have no moves.
 // Returns a bit for each goal, which gets neither.
-HOT unsigned file(struct dfs *dfs, const uint32_t *block, const uint32_t *estimates, unsigned count)
+HOT unsigned push_or_defer(struct dfs *dfs, const uint32_t *block, const uint32_t *estimates,
+                           unsigned count)
 {
     unsigned goals = 0, stuck = 0, beyond = 0, live = (1U << count) - 1;
     for (size_t lane = 0; lane < count; lane += LANES) {
         lanes estimate = lanes_load(estimates + lane), none = lanes_of(0);
         lanes f = (get(block + lane, FIELD_PROGRESS) & DEPTH_MASK) + estimate;
-        goals |= verdict_bits(is_equal(estimate, none)) << lane;
-        stuck |= verdict_bits(is_equal(get(block + lane, FIELD_STATE) & STATE_MOVES_MASK, none))
+        goals |= mask_bits(is_equal(estimate, none)) << lane;
+        stuck |= mask_bits(is_equal(get(block + lane, FIELD_STATE) & STATE_MOVES_MASK, none))
                  << lane;
-        beyond |= verdict_bits(is_less(lanes_of(dfs->bound), f)) << lane;
+        beyond |= mask_bits(is_less(lanes_of(dfs->bound), f)) << lane;
     }
     unsigned open = live & ~goals & ~stuck;
     if (dfs->deferred)
-        put_off(dfs, block, count, open & beyond);
+        defer(dfs, block, count, open & beyond);
     push(dfs, block, open & ~beyond);
     return live & goals;
 }
 
-static unsigned settle(struct dfs *dfs, struct step *step)
+static unsigned evaluate(struct dfs *dfs, struct step *step)
 {
     if (step->count == 0)
         return 0;
     locate(dfs, step);
     finish_moves(dfs->model, step->children, step->notes, step->count);
-    return file(dfs, step->children, step->notes + NOTE_ESTIMATE * BLOCK_NODES, step->count);
+    return push_or_defer(dfs, step->children, step->notes + NOTE_ESTIMATE * BLOCK_NODES,
+                         step->count);
 }
 
 static void fetch(const struct dfs *dfs, const uint32_t *kept, const uint32_t *deferred,
@@ -286,12 +288,13 @@ static void fetch(const struct dfs *dfs, const uint32_t *kept, const uint32_t *d
     uint32_t block_words = (uint32_t)model_fields(dfs->model) * BLOCK_NODES;
     for (size_t lane = 0; lane < BLOCK_NODES; lane += LANES) {
         uint32_t *nodes = block + lane;
-        lanes entry = lanes_load(deferred + lane);
-        lanes place = entry >> ENTRY_PLACE_SHIFT & ENTRY_PLACE_MASK;
+        lanes frontier_entry = lanes_load(deferred + lane);
+        lanes place = frontier_entry >> FRONTIER_PLACE_SHIFT & FRONTIER_PLACE_MASK;
         lanes word = place / BLOCK_NODES * block_words + place % BLOCK_NODES;
         for (int field = 0; field < dfs->fields; field++)
             set(nodes, field, gather(kept + field * BLOCK_NODES, word));
-        set(nodes, FIELD_STATE, get(nodes, FIELD_STATE) & (entry | ~(uint32_t)STATE_MOVES_MASK));
+        set(nodes, FIELD_STATE,
+            get(nodes, FIELD_STATE) & (frontier_entry | ~(uint32_t)STATE_MOVES_MASK));
     }
 }
 
@@ -321,7 +324,7 @@ static void admit(struct dfs *dfs, const uint32_t *block, unsigned count)
         memcpy(lifted[field], node_field(dfs_node(dfs, 0), field), sizeof *lifted);
     dfs->height = 0;
     estimate(dfs->model, block, estimates);
-    file(dfs, block, estimates, count);
+    push_or_defer(dfs, block, estimates, count);
     for (int field = 0; field < dfs->fields; field++)
         memcpy(node_field(dfs_node(dfs, dfs->height), field), lifted[field], sizeof *lifted);
     dfs->height += height;
@@ -330,5 +333,5 @@ static void admit(struct dfs *dfs, const uint32_t *block, unsigned count)
 #define STEPPER_NAME(model, kernel) STEPPER_NAME_JOINED(model, kernel)
 #define STEPPER_NAME_JOINED(model, kernel) model##_##kernel
 
-const struct stepper STEPPER_NAME(MODEL_NAME, KERNEL) = {propose, locate, settle,  fetch,
-                                                         follow,  admit,  estimate};
+const struct stepper STEPPER_NAME(MODEL_NAME, KERNEL) = {generate, locate, evaluate, fetch,
+                                                         follow,   admit,  estimate};
