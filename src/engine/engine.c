@@ -14,7 +14,7 @@ void task_result_clear(struct task_result *result)
 {
     result->effort = (struct effort){0};
     result->overflow = result->cost = COST_NONE;
-    result->before.size = result->moves.size = result->after.size = result->marks.size = 0;
+    result->before.size = result->moves.size = result->after.size = 0;
 }
 
 void task_result_free(struct task_result *result)
@@ -22,11 +22,9 @@ void task_result_free(struct task_result *result)
     bytes_free(&result->before);
     bytes_free(&result->moves);
     bytes_free(&result->after);
-    bytes_free(&result->marks);
 }
 
 bool task_result_failed(const struct task_result *result)
 {
-    return result->before.failed || result->moves.failed || result->after.failed ||
-           result->marks.failed;
+    return result->before.failed || result->moves.failed || result->after.failed;
 }

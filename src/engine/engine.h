@@ -7,7 +7,6 @@
 
 #include "base/effort.h"
 #include "base/error.h"
-#include "engine/marks.h"
 #include "engine/method.h"
 #include "engine/poller.h"
 #include "engine/subtrees.h"
@@ -68,7 +67,6 @@ struct task_result {
     int64_t cost;        // of the solution, or COST_NONE
     struct bytes moves;  // of the solution, from the query's board
     struct bytes after;  // may be left empty unless the engine has `branch_and_bound`
-    struct bytes marks;  // of struct mark, in order; may be left empty, as they only guide sharing
 };
 
 /** How an engine's iterations follow one another. */

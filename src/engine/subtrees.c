@@ -1,5 +1,7 @@
 #include "engine/subtrees.h"
 
+#include <string.h>
+
 void subtrees_put(struct bytes *list, struct subtrees subtrees)
 {
     bytes_put_count(list, subtrees.first);
@@ -17,6 +19,14 @@ bool subtrees_next(struct cursor *list, struct subtrees *subtrees)
     subtrees->depth = (uint32_t)moves.size;
     subtrees->moves = moves.data;
     return !list->failed;
+}
+
+bool subtrees_precede(struct subtrees a, struct subtrees b)
+{
+    uint32_t shared = a.depth < b.depth ? a.depth : b.depth;
+    if (a.first != b.first || !shared)
+        return a.first < b.first;
+    return memcmp(a.moves, b.moves, shared) < 0;
 }
 
 struct portion subtrees_portion(struct cursor list)

@@ -14,6 +14,8 @@ struct subtrees {
 void subtrees_put(struct bytes *list, struct subtrees subtrees);
 /** False at the end of the list. */
 bool subtrees_next(struct cursor *list, struct subtrees *subtrees);
+/** Whether `a` is searched before `b`. They must not overlap. */
+bool subtrees_precede(struct subtrees a, struct subtrees b);
 
 /** How many subtrees: whole roots of the frontier, and branches left over inside roots. */
 struct portion {

@@ -58,8 +58,8 @@ static bool record_attempt(const struct running_batch *run, double now, struct e
     for (size_t rank = 0; rank < attempt->rank_count; rank++) {
         struct tally tally = master_tally(run->crew->master, (int)rank);
         double idle = wall_seconds * run->crew->plan.threads[rank] - tally.busy_seconds;
-        attempt->ranks[rank] = (struct rank_work){tally.boards, tally.slices, tally.generated,
-                                                  tally.busy_seconds, fmax(idle, 0)};
+        attempt->ranks[rank] = (struct rank_work){
+            tally.boards, tally.subtree_tasks, tally.generated, tally.busy_seconds, fmax(idle, 0)};
     }
     if (json_object_set_new(attempt->facts, "wall_seconds", json_real(wall_seconds)) != 0)
         return error_no_memory(error);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "mpi/ranks.h"
-#include "scheduler/courier.h"
+#include "scheduler/transport.h"
 
 /** Gets a sentence for the user just before the job is aborted. */
 struct last_word {

@@ -4,26 +4,25 @@
 #include "scheduler/scheduler_state.h"
 
 static bool assign(struct scheduler *scheduler, int worker, const struct task *task,
-                   struct loan loan, struct error *error)
+                   struct held_task held, struct error *error)
 {
     scheduler->task.size = 0;
     task_encode(task, scheduler->config->puzzle.shape, &scheduler->task);
     if (scheduler->task.failed)
         return error_no_memory(error);
     struct worker_state *state = &scheduler->workers[worker];
-    state->loans[state->assigned++ % TASKS_PER_WORKER] = loan;
-    scheduler->to_workers.assign(scheduler->to_workers.context, worker,
-                                 cursor_over(&scheduler->task));
+    state->tasks[state->assigned++ % TASKS_PER_WORKER] = held;
+    scheduler->dispatch.assign(scheduler->dispatch.context, worker, cursor_over(&scheduler->task));
     return true;
 }
 
-static struct block_plan next_block(const struct scheduler *scheduler)
+static struct block_size next_block(const struct scheduler *scheduler)
 {
     const struct work_source *source = scheduler->source;
     uint64_t left = scheduler->supply == SUPPLY_ENDED ? 0 : source->boards_left(source->context);
     if (left < UINT64_MAX - scheduler->returned_count)
         left += scheduler->returned_count;
-    return plan_block(&scheduler->pace, left, scheduler->topology->workers);
+    return size_block(&scheduler->board_cost, left, scheduler->worker_count);
 }
 
 static void take_returned_board(struct scheduler *scheduler)
@@ -58,17 +57,17 @@ static bool add_board_to_block(struct scheduler *scheduler, struct error *error)
 }
 
 // Deals nothing, and succeeds, if no board is to be had.
-static bool deal_block(struct scheduler *scheduler, int worker, struct block_plan plan,
+static bool deal_block(struct scheduler *scheduler, int worker, struct block_size size,
                        struct error *error)
 {
     scheduler->block.size = 0;
-    for (size_t boards = 0; boards < plan.boards && add_board_to_block(scheduler, error);)
+    for (size_t boards = 0; boards < size.boards && add_board_to_block(scheduler, error);)
         boards++;
     if (scheduler->supply == SUPPLY_FAILED)
         return false;
-    struct task task = {TASK_BOARDS, plan.time_slice, .searches = cursor_over(&scheduler->block)};
+    struct task task = {TASK_BOARDS, size.time_slice, .searches = cursor_over(&scheduler->block)};
     return (!scheduler->block.size && !scheduler->block.failed) ||
-           assign(scheduler, worker, &task, (struct loan){0}, error);
+           assign(scheduler, worker, &task, (struct held_task){0}, error);
 }
 
 static bool has_whole_boards(const struct scheduler *scheduler)
@@ -76,40 +75,29 @@ static bool has_whole_boards(const struct scheduler *scheduler)
     return scheduler->returned_count || scheduler->supply == SUPPLY_READY;
 }
 
-bool has_board_to_expand(struct scheduler *scheduler, struct error *error)
-{
-    if (!scheduler->returned_count && scheduler->supply != SUPPLY_ENDED &&
-        ask_source(scheduler, &scheduler->returned, error))
-        scheduler->returned_count++;
-    return has_whole_boards(scheduler);
-}
-
 // While there are whole boards to deal, a split board keeps to one worker, which wastes nothing.
-struct workforce workforce_of(const struct scheduler *scheduler)
+static struct workforce workforce_of(const struct scheduler *scheduler)
 {
-    const struct topology *topology = scheduler->topology;
-    int all = topology->workers, boards = scheduler->split_count;
-    return (struct workforce){has_whole_boards(scheduler) ? 1 : (all + boards - 1) / boards,
-                              all - scheduler->idle_count, all,
-                              scheduler->works_in_gangs ? topology->largest_gang : 0,
-                              scheduler->last_tick - scheduler->began};
+    int all = scheduler->worker_count, boards = scheduler->split_count;
+    return (struct workforce){has_whole_boards(scheduler) ? 1 : (all + boards - 1) / boards, all};
 }
 
-static bool deal_slice(struct scheduler *scheduler, int worker, struct split_board *board,
-                       struct error *error)
+static bool deal_subtrees(struct scheduler *scheduler, int worker, struct split_board *board,
+                          struct error *error)
 {
-    struct loan loan = {.board = board};
+    struct held_task held = {.board = board};
     struct task task;
-    scheduler->attended_count += !board->lent;
+    scheduler->attended_count += !board->assigned;
     scheduler->workers[worker].familiar = board;
-    if (!split_board_lend(board, scheduler->config, workforce_of(scheduler), &loan.slice, &task))
+    if (!split_board_assign(board, scheduler->config, workforce_of(scheduler), &held.assigned,
+                            &task))
         return error_no_memory(error);
-    return assign(scheduler, worker, &task, loan, error);
+    return assign(scheduler, worker, &task, held, error);
 }
 
 static bool is_unattended(const struct split_board *board)
 {
-    return !board->lent && !board->out_of_time;
+    return !board->assigned && !board->out_of_time;
 }
 
 // A split board that nobody is on: the worker's own if that is one, else the oldest.
@@ -129,25 +117,19 @@ static struct split_board *unattended_board(const struct scheduler *scheduler,
 static struct split_board *board_to_help(const struct scheduler *scheduler, struct split_board *own)
 {
     struct split_board *found = NULL;
-    if (own && split_board_can_lend(own, scheduler->config))
+    if (own && split_board_has_work(own, scheduler->config))
         return own;
     double greatest_need = -INFINITY;
     for (struct split_board *board = scheduler->split_boards; board; board = board->next) {
-        if (!split_board_can_lend(board, scheduler->config))
+        if (!split_board_has_work(board, scheduler->config))
             continue;
-        double need = board->seconds / (double)(board->lent + 1);
+        double need = board->seconds / (double)(board->assigned + 1);
         if (need > greatest_need) {
             greatest_need = need;
             found = board;
         }
     }
     return found;
-}
-
-struct split_board *board_to_join(const struct scheduler *scheduler, struct split_board *familiar)
-{
-    struct split_board *board = unattended_board(scheduler, familiar);
-    return board ? board : board_to_help(scheduler, familiar);
 }
 
 static uint64_t tasks_held(const struct scheduler *scheduler, int worker)
@@ -160,47 +142,39 @@ static bool deal(struct scheduler *scheduler, int worker, struct error *error)
     struct split_board *familiar = scheduler->workers[worker].familiar;
     struct split_board *board = unattended_board(scheduler, familiar);
     if (board)
-        return deal_slice(scheduler, worker, board, error);
+        return deal_subtrees(scheduler, worker, board, error);
     if (!deal_block(scheduler, worker, next_block(scheduler), error))
         return false;
     board = tasks_held(scheduler, worker) ? NULL : board_to_help(scheduler, familiar);
-    return !board || deal_slice(scheduler, worker, board, error);
+    return !board || deal_subtrees(scheduler, worker, board, error);
 }
 
+// Shared subtrees are never dealt ahead: they would wait while other workers search what comes
+// later.
 bool deal_ahead(struct scheduler *scheduler, int worker, struct error *error)
 {
-    if (!scheduler->engine_splits || scheduler->idle_count || tasks_held(scheduler, worker) != 1 ||
-        engaged_gang_of(scheduler, worker))
-        return true;
     const struct worker_state *state = &scheduler->workers[worker];
-    struct split_board *board = state->loans[state->reported % TASKS_PER_WORKER].board;
-    if (board && split_board_has_plenty(board, scheduler->config, workforce_of(scheduler)))
-        return deal_slice(scheduler, worker, board, error);
-    // After a slice, or a block of one slow board, the worker is likely to go on with that board.
-    struct block_plan plan = next_block(scheduler);
-    if (board || plan.boards == 1)
+    if (!scheduler->engine_splits || scheduler->idle_count || tasks_held(scheduler, worker) != 1 ||
+        state->tasks[state->reported % TASKS_PER_WORKER].board)
         return true;
-    board = unattended_board(scheduler, state->familiar);
-    return board ? deal_slice(scheduler, worker, board, error)
-                 : deal_block(scheduler, worker, plan, error);
+    // After a block of one slow board, the worker is likely to go on with that board.
+    struct block_size size = next_block(scheduler);
+    if (size.boards == 1)
+        return true;
+    struct split_board *board = unattended_board(scheduler, state->familiar);
+    return board ? deal_subtrees(scheduler, worker, board, error)
+                 : deal_block(scheduler, worker, size, error);
 }
 
 bool deal_to_idle_workers(struct scheduler *scheduler, struct error *error)
 {
     int were_idle = scheduler->idle_count;
-    while (scheduler->idle_count) {
+    for (; scheduler->idle_count; scheduler->idle_count--) {
         int worker = scheduler->idle[scheduler->idle_count - 1];
-        struct gang_state *gang = engaged_gang_of(scheduler, worker);
-        if (gang) {
-            scheduler->workers[worker].is_benched = true;
-            gang->benched++;
-            scheduler->benched_count++;
-        } else if (!deal(scheduler, worker, error)) {
+        if (!deal(scheduler, worker, error))
             return false;
-        } else if (!tasks_held(scheduler, worker)) {
+        if (!tasks_held(scheduler, worker))
             return true;
-        }
-        scheduler->idle_count--;
     }
     for (int place = 0; place < were_idle; place++)
         if (!deal_ahead(scheduler, scheduler->idle[place], error))

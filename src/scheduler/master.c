@@ -4,12 +4,13 @@
 
 #include "base/clock.h"
 #include "scheduler/thread_pool.h"
+#include "scheduler/topology.h"
 
 struct master {
     struct master_plan plan;
     struct topology topology;
     struct thread_pool *pool;
-    struct courier *courier;
+    struct bytes received;
     struct scheduler *scheduler;
     const struct work_source *source;
     progress_step *step;
@@ -23,8 +24,8 @@ static void order_task(void *context, int worker, struct cursor task)
     if (to.rank == 0)
         thread_pool_assign(master->pool, to.thread, task);
     else
-        courier_send(master->courier,
-                     &(struct letter){LETTER_TASK, to.rank, to.thread, .body = task});
+        message_send(&master->plan.transport,
+                     &(struct message){MESSAGE_TASK, to.rank, to.thread, .body = task});
 }
 
 static void cancel_task(void *context, int worker, uint64_t serial)
@@ -34,24 +35,8 @@ static void cancel_task(void *context, int worker, uint64_t serial)
     if (to.rank == 0)
         thread_pool_cancel(master->pool, to.thread, serial);
     else
-        courier_send(master->courier,
-                     &(struct letter){LETTER_CANCEL, to.rank, to.thread, .serial = serial});
-}
-
-static void order_lot(void *context, int gang, struct cursor lot)
-{
-    struct master *master = context;
-    courier_send(
-        master->courier,
-        &(struct letter){LETTER_LOT, topology_foreman(&master->topology, gang), .body = lot});
-}
-
-static void cancel_lot(void *context, int gang, uint64_t serial)
-{
-    struct master *master = context;
-    courier_send(master->courier,
-                 &(struct letter){LETTER_CANCEL_LOT, topology_foreman(&master->topology, gang),
-                                  .serial = serial});
+        message_send(&master->plan.transport,
+                     &(struct message){MESSAGE_CANCEL, to.rank, to.thread, .serial = serial});
 }
 
 struct master *master_create(const struct master_plan *plan)
@@ -62,10 +47,9 @@ struct master *master_create(const struct master_plan *plan)
     master->plan = *plan;
     if (topology_init(&master->topology, plan->transport.ranks, plan->threads) &&
         (master->pool = thread_pool_create(plan->engine, plan->config, plan->threads[0])) &&
-        (master->courier = courier_create(plan->transport, master->topology.group_size)) &&
-        (master->scheduler = scheduler_create(plan->config, plan->engine->splits, &master->topology,
-                                              (struct dispatch){order_task, cancel_task, master},
-                                              (struct dispatch){order_lot, cancel_lot, master})))
+        (master->scheduler =
+             scheduler_create(plan->config, plan->engine->splits, master->topology.workers,
+                              (struct dispatch){order_task, cancel_task, master})))
         return master;
     master_destroy(master);
     return NULL;
@@ -75,47 +59,40 @@ void master_destroy(struct master *master)
 {
     if (!master)
         return;
-    if (master->scheduler) {
-        for (int rank = master->plan.transport.ranks - 1; rank > 0; rank--)
-            courier_send(master->courier, &(struct letter){LETTER_RELEASE, .rank = rank});
-        courier_flush(master->courier);
-    }
+    for (int rank = 1; master->scheduler && rank < master->plan.transport.ranks; rank++)
+        message_send(&master->plan.transport, &(struct message){MESSAGE_RELEASE, .rank = rank});
     scheduler_destroy(master->scheduler);
     thread_pool_destroy(master->pool);
-    courier_destroy(master->courier);
+    bytes_free(&master->received);
     topology_free(&master->topology);
     free(master);
 }
 
-static void take_in(struct master *master, const struct letter *letter, double now)
+static void take_in(struct master *master, const struct message *message, double now)
 {
-    const struct topology *topology = &master->topology;
-    if (letter->kind == LETTER_STOP)
+    struct address from = {message->rank, message->thread};
+    if (message->kind == MESSAGE_STOP)
         master->asked_to_stop = true;
-    else if (letter->kind == LETTER_LOT_REPORT)
-        scheduler_lot_report(master->scheduler, topology_gang_of(topology, letter->rank),
-                             letter->body, now);
     else
-        scheduler_report(
-            master->scheduler,
-            topology_worker_at(topology, (struct address){letter->rank, letter->thread}),
-            letter->body, now);
+        scheduler_report(master->scheduler, topology_worker_at(&master->topology, from),
+                         message->body, now);
 }
 
-// One round at most, so that a flood of reports cannot hold up the progress step or a stop.
+// Takes a bounded number, so that a flood of reports cannot hold up the progress step or a stop.
 static bool take_in_reports(struct master *master, double now)
 {
-    int own = 0, posted = 0;
-    for (struct letter letter = {.kind = LETTER_REPORT};
+    const struct transport *transport = &master->plan.transport;
+    int own = 0, received = 0;
+    for (struct message report = {.kind = MESSAGE_REPORT};
          own < TASKS_PER_WORKER * master->plan.threads[0] &&
-         thread_pool_collect(master->pool, &letter.thread, &letter.body);
+         thread_pool_collect(master->pool, &report.thread, &report.body);
          own++)
-        take_in(master, &letter, now);
-    for (struct letter letter;
-         posted <= master->plan.transport.ranks && courier_receive(master->courier, &letter);
-         posted++)
-        take_in(master, &letter, now);
-    return own + posted > 0;
+        take_in(master, &report, now);
+    for (struct message message;
+         received <= transport->ranks && message_receive(transport, &master->received, &message);
+         received++)
+        take_in(master, &message, now);
+    return own + received > 0;
 }
 
 static enum progress_outcome make_progress(void *context, bool searching)
@@ -132,7 +109,6 @@ static enum progress_outcome make_progress(void *context, bool searching)
         !master->step(master->source->context, &more, &error))
         scheduler_stop(master->scheduler, &error);
     scheduler_tick(master->scheduler, now);
-    courier_flush(master->courier);
     if (active || more || searching)
         return PROGRESS_ACTIVE;
     return scheduler_is_over(master->scheduler) ? PROGRESS_OVER : PROGRESS_QUIET;
@@ -164,7 +140,7 @@ struct tally master_tally(const struct master *master, int rank)
     for (int worker = workers.first; worker < workers.first + workers.count; worker++) {
         struct tally tally = scheduler_tally(master->scheduler, worker);
         total.boards += tally.boards;
-        total.slices += tally.slices;
+        total.subtree_tasks += tally.subtree_tasks;
         total.generated += tally.generated;
         total.busy_seconds += tally.busy_seconds;
     }

@@ -1,11 +1,10 @@
-// Rank 0: joins the scheduler to its own thread pool, and to the worker ranks that are the other
-// ranks.
+// Rank 0: joins the scheduler to its own thread pool and to the worker ranks.
 #pragma once
 
 #include <stdatomic.h>
 
-#include "scheduler/courier.h"
 #include "scheduler/scheduler.h"
+#include "scheduler/transport.h"
 
 struct master_plan {
     const struct engine *engine;

@@ -1,13 +1,11 @@
 // Who works on what. A state machine from reports and the time to orders: it has no threads, reads
 // no clock and does no input or output of its own.
 //
-// Boards go out in blocks. One that outlasts its block comes back split, and its subtrees are lent
-// out in timed slices; whatever a slice leaves unsearched comes back to be shared again. Where a
-// board has whole gangs to itself, they get its subtrees in lots, which their foremen slice.
+// Boards go out in blocks. One that outlasts its block's time slice comes back split, and its
+// subtrees go out as tasks of their own. Whatever a task leaves unsearched is shared again.
 #pragma once
 
 #include "scheduler/messages.h"
-#include "scheduler/topology.h"
 
 enum supply { SUPPLY_READY, SUPPLY_LATER, SUPPLY_ENDED, SUPPLY_FAILED };
 
@@ -25,7 +23,7 @@ struct work_source {
 
 /** What a worker has done. */
 struct tally {
-    uint64_t boards, slices, generated;
+    uint64_t boards, subtree_tasks, generated;
     double busy_seconds;
 };
 
@@ -37,11 +35,17 @@ struct longest_board {
 
 struct scheduler;
 
-/** Borrows `config` and `topology`. `engine_splits` says whether every task ends soon after its
- *  time slice. */
+/** How tasks reach workers. A worker does its tasks in order, and reports on each. */
+struct dispatch {
+    void (*assign)(void *context, int worker, struct cursor task);
+    /** Asks for an early report. A worker's tasks are numbered from 0. */
+    void (*cancel)(void *context, int worker, uint64_t serial);
+    void *context;
+};
+
+/** Borrows `config`. `engine_splits` says whether every task ends soon after its time slice. */
 struct scheduler *scheduler_create(const struct search_config *config, bool engine_splits,
-                                   const struct topology *topology, struct dispatch to_workers,
-                                   struct dispatch to_gangs);
+                                   int workers, struct dispatch dispatch);
 /** Takes NULL. */
 void scheduler_destroy(struct scheduler *scheduler);
 
@@ -50,7 +54,6 @@ void scheduler_begin(struct scheduler *scheduler, const struct work_source *sour
 
 /** The report on the worker's oldest task. */
 void scheduler_report(struct scheduler *scheduler, int worker, struct cursor report, double now);
-void scheduler_lot_report(struct scheduler *scheduler, int gang, struct cursor report, double now);
 /** Call often: deals out what has become possible, and keeps time limits and checkpoints. */
 void scheduler_tick(struct scheduler *scheduler, double now);
 /** Calls all work in and checkpoints it. The first reason given is the batch's outcome. */

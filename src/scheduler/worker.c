@@ -61,10 +61,7 @@ static bool do_subtrees(struct worker *worker, const struct task *task, struct p
     }
     worker->result.size = 0;
     task_result_encode(result, &worker->result);
-    uint64_t roots = subtrees_portion(task->assignment.subtrees).roots;
-    uint64_t left = subtrees_portion(cursor_over(&result->before)).roots;
-    report->haul =
-        (struct haul){cursor_over(&worker->result), {roots - left, left, result->effort.seconds}};
+    report->result = cursor_over(&worker->result);
     return true;
 }
 

@@ -1,4 +1,4 @@
-// A rank other than 0: does the tasks that it is sent, and may be the foreman of a gang.
+// A rank other than 0: does the tasks that it is sent.
 #pragma once
 
 #include "scheduler/master.h"

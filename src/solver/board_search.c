@@ -56,7 +56,6 @@ void board_search_begin(struct board_search *search, const struct search_config 
 void board_search_free(struct board_search *search)
 {
     answer_free(&search->answer);
-    bytes_free(&search->outline);
     work_list_free(&search->work_list);
 }
 
@@ -162,7 +161,6 @@ static bool split_frontier(struct board_search *search, const struct search_conf
                board_search_end_iteration(search, config, error);
     }
     search->frontier_hash = expansion->frontier_hash;
-    search->outline.size = 0;
     // No neighbour is cheaper than its ceiling, so one iteration there settles a label.
     int64_t bound = search->query.ceiling, floor = search->query.ceiling;
     if (search->subproblem == MAIN_PROBLEM) {
@@ -218,23 +216,17 @@ void board_search_give_up(struct board_search *search, const struct search_confi
     search->stage = BOARD_DONE;
 }
 
-enum { OUTLINE_FOLLOWS = 0 }; // no work list begins so, since a frontier is never empty
-
-static void put_outline(const struct board_search *search, struct bytes *bytes)
-{
-    if (!search->outline.size)
-        return;
-    bytes_put_count(bytes, OUTLINE_FOLLOWS);
-    marks_encode(marks_in(&search->outline), bytes);
-}
-
-static void take_outline(struct cursor *encoded, struct board_search *search)
+// Format 1 allows a 0 and a list of pairs of counts before the work list, which never begins with
+// 0. They only served to estimate progress.
+static void skip_progress_hints(struct cursor *encoded)
 {
     struct cursor ahead = *encoded;
-    search->outline.size = 0;
-    if (cursor_count(&ahead) != OUTLINE_FOLLOWS)
+    if (cursor_count(&ahead) != 0)
         return;
-    marks_decode(&ahead, &search->outline);
+    for (uint64_t pairs = cursor_count(&ahead); pairs && !ahead.failed; pairs--) {
+        cursor_count(&ahead);
+        cursor_count(&ahead);
+    }
     *encoded = ahead;
 }
 
@@ -248,7 +240,6 @@ void board_search_encode(const struct board_search *search, const struct search_
     bytes_put_real(bytes, search->spent);
     if (search->work_list.frontier_size) {
         bytes_put_count(bytes, search->frontier_hash);
-        put_outline(search, bytes);
         work_list_encode(&search->work_list, bytes);
     }
 }
@@ -265,7 +256,7 @@ bool board_search_decode(struct cursor encoded, const struct search_config *conf
     work_list_free(&search->work_list);
     if (cursor_has_more(&encoded)) {
         search->frontier_hash = cursor_count(&encoded);
-        take_outline(&encoded, search);
+        skip_progress_hints(&encoded);
         if (!work_list_decode(&encoded, &search->work_list))
             return false;
     }

@@ -31,7 +31,6 @@ struct board_search {
     double spent;   // seconds that count towards `board_time`
     uint64_t frontier_hash;
     struct work_list work_list; // all zeros until a frontier has frozen
-    struct bytes outline; // marks of an earlier iteration on that frontier, to judge progress by
 };
 
 /** Starts on the board in `answer`, trusting the lower bound and the complete iterations that are

@@ -90,7 +90,7 @@ static bool search_alone(struct pass *pass, struct board_search *search)
             board_search_give_up(search, solver->config);
             break;
         }
-        struct work_item *item = work_list_assign(&search->work_list, UINT64_MAX, false);
+        struct work_item *item = work_list_assign(&search->work_list, WHOLE_ITEM);
         if (!item)
             return error_no_memory(pass->error);
         struct assignment assignment =
@@ -98,7 +98,7 @@ static bool search_alone(struct pass *pass, struct board_search *search)
         if (!solver_search(solver, &assignment, fmin(time_left, pass->deadline - start),
                            pass->poller, pass->error))
             return false;
-        if (!work_list_complete(&search->work_list, item, &solver->result, (struct strain){0}))
+        if (!work_list_complete(&search->work_list, item, &solver->result, 0))
             return error_no_memory(pass->error);
         if (work_list_is_complete(&search->work_list) &&
             !board_search_end_iteration(search, solver->config, pass->error))

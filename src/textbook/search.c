@@ -2,9 +2,6 @@
 // it, and the steps that merely lead to a subtree are not counted.
 #include "textbook/workspace.h"
 
-// The first mark comes after half a gap. Once there are so many, the gaps grow with the search.
-enum { PACES_PER_MARK = 8, EVEN_MARKS = 16 };
-
 struct task {
     struct textbook_workspace *workspace;
     struct walker *walker;
@@ -12,7 +9,7 @@ struct task {
     struct poller *poller;
     struct task_result *result;
     struct descent descent;
-    uint64_t poll_at, mark_at; // counts of expanded nodes
+    uint64_t poll_at;   // a count of expanded nodes
     struct bytes *left; // NULL while the search goes on; then, where the rest is to be listed
     bool out_of_memory;
 };
@@ -57,17 +54,9 @@ static size_t trace_walker(struct task *task, size_t depth)
     return depth;
 }
 
-static void put_mark(struct task *task, size_t root_depth)
-{
-    uint64_t expanded = task->descent.expanded, gap = PACES_PER_MARK * task->walker->tree->pace;
-    struct mark mark = {task->path->forks[trace_walker(task, root_depth)].first, (float)expanded};
-    bytes_put(&task->result->marks, &mark, sizeof mark);
-    task->mark_at = expanded + (expanded > EVEN_MARKS * gap ? expanded / EVEN_MARKS : gap);
-}
-
-/** Generates the node that `move` leads to at `depth` and, if `whole`, searches below it. It lies
- *  in the fork at `root_depth`. Returns whether the node was expanded. */
-static bool visit(struct task *task, size_t root_depth, size_t depth, int move, bool whole)
+/** Generates the node that `move` leads to at `depth` and, if `whole`, searches below it. Returns
+ * whether the node was expanded. */
+static bool visit(struct task *task, size_t depth, int move, bool whole)
 {
     struct walker *walker = task->walker;
     struct descent *descent = &task->descent;
@@ -88,8 +77,6 @@ static bool visit(struct task *task, size_t root_depth, size_t depth, int move, 
             task->left = &task->result->after;
         } else if (descent->expanded == task->poll_at) {
             task->poll_at += walker->tree->pace;
-            if (descent->expanded >= task->mark_at)
-                put_mark(task, root_depth);
             if (!poller_poll(task->poller))
                 task->left = &task->result->before;
         }
@@ -153,7 +140,7 @@ static uint32_t search_fork(struct task *task, size_t depth, uint32_t end)
 {
     const struct fork *fork = &task->path->forks[depth];
     bool whole = !fork->is_divided || fork->end <= end;
-    bool is_expanded = visit(task, depth, depth, fork->move, whole);
+    bool is_expanded = visit(task, depth, fork->move, whole);
     if (has_broken_off(task))
         return leave_root(task, depth);
     return is_expanded && !whole ? fork->first + 1 : fork->end;
@@ -199,7 +186,7 @@ static bool search_below_root(struct task *task, struct subtrees subtree)
         if (move >= MOVE_COUNT || !(legal >> move & 1))
             return false;
     }
-    visit(task, root_depth, depth, move, true);
+    visit(task, depth, move, true);
     if (has_broken_off(task))
         leave_untried(task, root_depth, depth);
     return true;
@@ -236,8 +223,7 @@ bool textbook_search(void *workspace, const struct assignment *assignment, struc
                         .poller = poller,
                         .result = result,
                         .descent = {.bound = assignment->bound, .overflow = COST_NONE},
-                        .poll_at = own->walker.tree->pace,
-                        .mark_at = PACES_PER_MARK / 2 * own->walker.tree->pace};
+                        .poll_at = own->walker.tree->pace};
     if (!search_list(&task, assignment->subtrees))
         return error_fail(error, "a list of subtrees does not fit the board's frontier");
     result->overflow = task.descent.overflow;

@@ -3,7 +3,6 @@
 // It splits as a real board does, into roots of a millisecond each.
 #include "base/clock.h"
 #include "host.h"
-#include "scheduler/foreman.h"
 #include "solver/engines.h"
 
 #include <math.h>
@@ -13,24 +12,13 @@
 #define ROOT_SECONDS 1e-3
 // A real search looks at its poller every 30 microseconds, which would take hours to simulate.
 #define LOOK_SECONDS 0.1
-#define FOREMANS_LOOK_SECONDS 1e-3
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names for a wrapped function
 __typeof__(engine_open) __real_engine_open, __wrap_engine_open;
-__typeof__(foreman_create) __real_foreman_create, __wrap_foreman_create;
 // NOLINTEND(bugprone-reserved-identifier)
 
 static struct engine real;    // a rank's, for the functions that all have in common
 static struct bytes recorded; // of double
-static bool is_foreman[MOST_RANKS];
-
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-struct foreman *__wrap_foreman_create(const struct search_config *config, struct worker_range gang,
-                                      struct dispatch dispatch, struct lot_reporter reporter)
-{
-    is_foreman[simulated_rank()] = true;
-    return __real_foreman_create(config, gang, dispatch, reporter);
-}
 
 struct solved {
     const struct query *query;
@@ -57,7 +45,7 @@ static struct bytes solve(void *workspace, const struct query *query)
     struct solved solved = {query, false, {0}};
     struct poller poller = poller_idle();
     real.expand(workspace, &(struct feed){take_once, keep_moves, &solved}, &poller,
-              &(struct error){0});
+                &(struct error){0});
     return solved.moves;
 }
 
@@ -86,10 +74,9 @@ static bool expand_boards(void *workspace, const struct feed *feed, struct polle
 /** Returns how many of the roots were slept through before the poller said stop. */
 static uint32_t sleep_through(uint32_t roots, struct poller *poller)
 {
-    double slept = 0,
-           look_seconds = is_foreman[simulated_rank()] ? FOREMANS_LOOK_SECONDS : LOOK_SECONDS;
+    double slept = 0;
     for (bool goes_on = true; slept < roots * ROOT_SECONDS && (goes_on || slept < ROOT_SECONDS);) {
-        double nap = fmin(look_seconds, roots * ROOT_SECONDS - slept + 1e-9);
+        double nap = fmin(LOOK_SECONDS, roots * ROOT_SECONDS - slept + 1e-9);
         nap = fmin(nap, fmax(poller->deadline - clock_seconds(), ROOT_SECONDS));
         clock_sleep(nap);
         slept += nap;

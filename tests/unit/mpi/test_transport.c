@@ -1,4 +1,4 @@
-// The transport over an MPI of this file's own, in which a letter from rank 1 is always waiting.
+// The transport over an MPI of this file's own, in which a message from rank 1 is always waiting.
 #include <mpi.h>
 #include <stdlib.h>
 
@@ -49,7 +49,7 @@ int MPI_Testsome(int count, MPI_Request requests[], int *finished, int places[],
 }
 // NOLINTEND(readability-non-const-parameter, readability-inconsistent-declaration-parameter-name)
 
-// A rank behind a relay hears nothing else from rank 0, and would take it for dead.
+// An idle rank hears nothing else from rank 0, and would take it for dead.
 static void a_flooded_rank_0_still_sends_pulses(void **state)
 {
     (void)state;

@@ -1,5 +1,4 @@
-// A cluster of queues for the scheduler to run on. Workers and the transport take times drawn from
-// a seed; the foremen are real.
+// A cluster of queues for the scheduler to run on. Tasks take times drawn from a seed.
 #pragma once
 
 #include "base/random.h"
@@ -10,7 +9,7 @@ typedef void task_doer(void *context, struct cursor task, bool cancelled, struct
 
 struct cluster_plan {
     const struct search_config *config;
-    int ranks, threads; // the second: of each rank
+    int workers;
     struct random *random;
     task_doer *do_task;
     void *context;
@@ -19,7 +18,6 @@ struct cluster_plan {
 struct cluster_outcome {
     struct error error;
     uint64_t generated; // by the scheduler's tallies
-    uint64_t lots, lots_cancelled, lots_solved;
 };
 
 /** Runs a batch, which is stopped after `events`. */

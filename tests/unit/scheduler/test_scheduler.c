@@ -14,7 +14,7 @@
 enum {
     BOARDS = 12,
     HARD_BOARDS = 2,
-    SLICES_PER_SUPPLY = 30,
+    TASKS_PER_SUPPLY = 30,
     MOST_NODES = 2400000,
     MOST_ITERATIONS = 200
 };
@@ -76,10 +76,10 @@ struct play {
     struct expected expected[BOARDS];
     struct worker real[BOARDS]; // each does all searching of one board, and so keeps its frontier
     struct random random;
-    int looks_left;
+    int polls_left;
     uint64_t supplied, answers[BOARDS];
-    uint64_t slices, overtaken, misguessed; // by a later iteration; at a bound that none has
-    uint64_t generated, failing_slice;      // the second: 0 for none
+    uint64_t tasks, overtaken, misguessed; // by a later iteration; at a bound that none has
+    uint64_t generated, failing_task;      // the second: 0 for none
     int64_t highest_bound[BOARDS];
     struct bytes checkpoints[BOARDS];
     bool dies_at_checkpoint, is_dead; // nothing reaches the journal of a dead job
@@ -94,8 +94,8 @@ static enum supply supply(void *context, struct board_search *search, struct err
     if (play->supplied == BOARDS)
         return SUPPLY_ENDED;
     // Boards keep coming while the first hard one is shared.
-    bool is_held_back = play->supplied > 1 && !play->answers[1] &&
-                        play->slices < SLICES_PER_SUPPLY * play->supplied;
+    bool is_held_back =
+        play->supplied > 1 && !play->answers[1] && play->tasks < TASKS_PER_SUPPLY * play->supplied;
     if (is_held_back || random_below(&play->random, 4) == 0)
         return SUPPLY_LATER;
     uint64_t number = search->answer.number = play->supplied++;
@@ -144,18 +144,18 @@ static bool keep_checkpoint(void *context, uint64_t number, struct cursor search
     return !play->is_dead || error_stopped(error);
 }
 
-static bool has_looks_left(void *context)
+static bool has_polls_left(void *context)
 {
-    return ((struct play *)context)->looks_left-- > 0;
+    return ((struct play *)context)->polls_left-- > 0;
 }
 
-static void count_slice(struct play *play, int board, int64_t bound)
+static void count_task(struct play *play, int board, int64_t bound)
 {
     const struct expected *expected = &play->expected[board];
     size_t at = 0;
     while (at < expected->iterations && expected->bounds[at] < bound)
         at++;
-    play->slices++;
+    play->tasks++;
     play->misguessed += at < expected->iterations && expected->bounds[at] > bound;
     if (bound < play->highest_bound[board])
         play->overtaken++;
@@ -172,7 +172,7 @@ static void do_task(void *context, struct cursor encoded, bool cancelled, struct
     assert_true(task_decode(encoded, fifteen, &task));
     task.time_slice = task.kind == TASK_BOARDS ? 0 : INFINITY;
     task_encode(&task, fifteen, &message);
-    play->looks_left = cancelled                  ? 0
+    play->polls_left = cancelled                  ? 0
                        : task.kind == TASK_BOARDS ? INT32_MAX
                                                   : (int)random_below(&play->random, 4);
     int board = 0;
@@ -180,30 +180,25 @@ static void do_task(void *context, struct cursor encoded, bool cancelled, struct
            !board_equals(&play->expected[board].board, &task.assignment.query.board))
         board++;
     if (task.kind == TASK_SUBTREES)
-        count_slice(play, board, task.assignment.bound);
-    if (play->failing_slice && play->slices == play->failing_slice)
+        count_task(play, board, task.assignment.bound);
+    if (play->failing_task && play->tasks == play->failing_task)
         message.size = 1;
     worker_do(&play->real[board], cursor_over(&message),
-              &(struct poller){has_looks_left, play, INFINITY, 0}, report);
+              &(struct poller){has_polls_left, play, INFINITY, 0}, report);
     play->generated += play->real[board].solver.generated;
     bytes_free(&message);
 }
 
-struct layout {
-    int ranks, threads;
-};
-
-static struct cluster_outcome play_job(struct play *play, struct layout layout, uint64_t events)
+static struct cluster_outcome play_job(struct play *play, int workers, uint64_t events)
 {
-    play->supplied = play->slices = play->generated = 0;
+    play->supplied = play->tasks = play->generated = 0;
     play->is_dead = false;
     return cluster_run(
-        &(struct cluster_plan){&play->config, layout.ranks, layout.threads, &play->random, do_task,
-                               play},
+        &(struct cluster_plan){&play->config, workers, &play->random, do_task, play},
         &(struct work_source){supply, boards_left, check_answers, keep_checkpoint, play}, events);
 }
 
-// The scheduler paces itself by the seconds that engines report, so those are made up too.
+// The scheduler sizes tasks by the seconds that engines report, so those are made up too.
 #define SECONDS_PER_NODE 2e-5
 
 static struct engine real_engine;
@@ -225,8 +220,8 @@ static void give_retimed(void *feed, const struct query *query, const struct exp
     ((struct feed *)feed)->give(((struct feed *)feed)->context, query, &retimed);
 }
 
-static bool open_retimed(void *workspace, const struct feed *feed, struct poller *poller,
-                         struct error *error)
+static bool expand_retimed(void *workspace, const struct feed *feed, struct poller *poller,
+                           struct error *error)
 {
     struct feed inner = *feed;
     return real_engine.expand(workspace, &(struct feed){take_query, give_retimed, &inner}, poller,
@@ -251,7 +246,7 @@ static int set_up(void **state, bool has_costs)
         method.puzzle.tile_cost[tile] = 10 + 3 * (tile % 4 == 0) + 7 * (tile == 6);
     play->engine = open_textbook(&method);
     real_engine = *play->engine;
-    play->engine->expand = open_retimed;
+    play->engine->expand = expand_retimed;
     play->engine->search = search_retimed;
     play->config = (struct search_config){method.puzzle, play->engine->rule, INFINITY};
     struct random random = random_stream(3, 0);
@@ -311,36 +306,17 @@ static void assert_each_board_was_answered_once(struct play *play)
 static void any_number_of_workers_searches_every_subtree_once(void **state)
 {
     struct play *play = *state;
-    const struct layout layouts[] = {{1, 1}, {2, 1}, {7, 1}, {25, 4}, {1, 3000}};
-    for (size_t at = 0; at < sizeof layouts / sizeof *layouts; at++) {
+    const int workers[] = {1, 2, 7, 100, 3000};
+    for (size_t at = 0; at < sizeof workers / sizeof *workers; at++) {
         play->random = random_stream(1, at);
-        struct cluster_outcome outcome = play_job(play, layouts[at], UINT64_MAX);
+        struct cluster_outcome outcome = play_job(play, workers[at], UINT64_MAX);
         assert_int_equal(outcome.error.fault, FAULT_NONE);
         assert_each_board_was_answered_once(play);
         assert_int_equal(outcome.generated, play->generated);
-        assert_int_equal(outcome.lots, 0);
-        assert_true(play->slices > (uint64_t)(layouts[at].ranks * layouts[at].threads) / 2);
+        assert_true(play->tasks > (uint64_t)workers[at] / 2);
     }
     assert_true(play->overtaken > 0);
     assert_int_equal(play->misguessed > 0, !puzzle_has_unit_costs(&play->config.puzzle));
-}
-
-static void gangs_search_every_subtree_once(void **state)
-{
-    struct play *play = *state;
-    const struct layout layouts[] = {{2, 70}, {12, 12}, {131, 1}, {16, 64}, {3000, 1}};
-    uint64_t solved = 0, cancelled = 0;
-    for (size_t at = 0; at < sizeof layouts / sizeof *layouts; at++) {
-        play->random = random_stream(4, at);
-        struct cluster_outcome outcome = play_job(play, layouts[at], UINT64_MAX);
-        assert_int_equal(outcome.error.fault, FAULT_NONE);
-        assert_each_board_was_answered_once(play);
-        assert_int_equal(outcome.generated, play->generated);
-        assert_in_range(outcome.lots, 1, play->slices / 2);
-        solved += outcome.lots_solved;
-        cancelled += outcome.lots_cancelled;
-    }
-    assert_true(solved > 0 && cancelled > 0);
 }
 
 static void jobs_that_are_stopped_and_resumed_lose_no_subtree(void **state)
@@ -349,9 +325,9 @@ static void jobs_that_are_stopped_and_resumed_lose_no_subtree(void **state)
     play->random = random_stream(2, 0);
     for (int jobs = 0;; jobs++) {
         assert_in_range(jobs, 0, 1000);
-        struct layout layout = {jobs % 2 ? 1 << random_below(&play->random, 11) : 150, 1};
+        int workers = jobs % 2 ? 1 << random_below(&play->random, 11) : 150;
         struct cluster_outcome outcome =
-            play_job(play, layout, 50 + random_below(&play->random, 800));
+            play_job(play, workers, 50 + random_below(&play->random, 800));
         if (outcome.error.fault == FAULT_NONE)
             break;
         assert_int_equal(outcome.error.fault, FAULT_STOPPED);
@@ -359,32 +335,30 @@ static void jobs_that_are_stopped_and_resumed_lose_no_subtree(void **state)
     assert_each_board_was_answered_once(play);
 }
 
-static void gangs_that_are_killed_and_resumed_lose_no_subtree(void **state)
+static void jobs_that_are_killed_and_resumed_lose_no_subtree(void **state)
 {
     struct play *play = *state;
     play->random = random_stream(6, 0);
     play->dies_at_checkpoint = true;
-    int kills_with_lots = 0;
+    int kills = 0;
     for (int jobs = 0;; jobs++) {
         assert_in_range(jobs, 0, 1000);
-        struct layout layout = jobs % 2 ? (struct layout){3, 50} : (struct layout){131, 1};
-        struct cluster_outcome outcome = play_job(play, layout, UINT64_MAX);
+        play_job(play, jobs % 2 ? 3 : 130, UINT64_MAX);
         if (!play->is_dead)
             break;
-        kills_with_lots += outcome.lots > 0;
+        kills++;
     }
     play->dies_at_checkpoint = false;
-    assert_true(kills_with_lots > 1);
+    assert_true(kills > 1);
     assert_each_board_was_answered_once(play);
 }
 
-static void a_failure_in_a_gang_ends_the_job_with_its_message(void **state)
+static void a_failed_task_ends_the_job_with_its_message(void **state)
 {
     struct play *play = *state;
     play->random = random_stream(5, 0);
-    play->failing_slice = 20;
-    struct cluster_outcome outcome = play_job(play, (struct layout){200, 1}, UINT64_MAX);
-    assert_true(outcome.lots > 0);
+    play->failing_task = 20;
+    struct cluster_outcome outcome = play_job(play, 200, UINT64_MAX);
     assert_int_equal(outcome.error.fault, FAULT_FAILED);
     assert_string_equal(outcome.error.message, "a task arrived damaged");
     assert_int_equal(play->answers[1], 0);
@@ -396,10 +370,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_number_of_workers_searches_every_subtree_once),
-        cmocka_unit_test(gangs_search_every_subtree_once),
         cmocka_unit_test(jobs_that_are_stopped_and_resumed_lose_no_subtree),
-        cmocka_unit_test(gangs_that_are_killed_and_resumed_lose_no_subtree),
-        cmocka_unit_test(a_failure_in_a_gang_ends_the_job_with_its_message),
+        cmocka_unit_test(jobs_that_are_killed_and_resumed_lose_no_subtree),
+        cmocka_unit_test(a_failed_task_ends_the_job_with_its_message),
     };
     return cmocka_run_group_tests(tests, with_unit_costs, tear_down) +
            cmocka_run_group_tests(tests, with_tile_costs, tear_down) +

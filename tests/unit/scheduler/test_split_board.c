@@ -1,13 +1,14 @@
-// How a made-up board is cut, and what it remembers of where its work lies.
+// How a made-up board is cut, and how its progress is judged.
 #include <math.h>
 
 #include "puzzle/goal.h"
 #include "scheduler/split_board.h"
+#include "solver/growth.h"
 #include "support.h"
 
-// All work lies in the last BUSY_ROOTS, evenly, and each has a mark.
+// All work lies in the last BUSY_ROOTS, evenly.
 enum { ROOTS = 1 << 30, BUSY_ROOTS = 1 << 16, FIRST_BUSY = ROOTS - BUSY_ROOTS, NODES_EACH = 64 };
-enum { FIRST_BOUND = 50, EARLIER_ITERATIONS = 6, CREW = 8 };
+enum { FIRST_BOUND = 50, EARLIER_ITERATIONS = 6, WORKERS = 8 };
 
 #define ITERATION_SECONDS 1.0
 
@@ -17,10 +18,11 @@ struct scene {
     struct task_result result;
 };
 
-struct loan {
-    struct slice slice;
-    int64_t bound;
-    struct subtrees roots;
+struct taken {
+    struct assigned_item assigned;
+    struct task task; // without its subtrees
+    struct subtrees first;
+    struct portion portion;
 };
 
 static struct split_board *board_from(const struct board_search *search,
@@ -75,57 +77,55 @@ static int tear_down(void **state)
     return 0;
 }
 
-static struct loan lend(struct scene *scene)
+static struct taken take(struct scene *scene)
 {
-    struct loan loan;
-    struct task task;
-    assert_true(split_board_lend(scene->board, &scene->config,
-                                 (struct workforce){CREW, CREW, .all = CREW}, &loan.slice, &task));
-    assert_true(subtrees_next(&task.assignment.subtrees, &loan.roots));
-    loan.bound = task.assignment.bound;
-    return loan;
+    struct taken taken;
+    assert_true(split_board_assign(scene->board, &scene->config,
+                                   (struct workforce){WORKERS, WORKERS}, &taken.assigned,
+                                   &taken.task));
+    taken.portion = subtrees_portion(taken.task.assignment.subtrees);
+    assert_true(subtrees_next(&taken.task.assignment.subtrees, &taken.first));
+    return taken;
 }
 
-static void search(struct scene *scene, struct loan loan)
+static void complete(struct scene *scene, struct taken taken)
 {
-    struct task_result *result = &scene->result;
-    task_result_clear(result);
-    result->overflow = loan.bound + 1;
-    uint32_t first = loan.roots.first, end = first + loan.roots.count, busy = 0;
-    for (uint32_t root = first > FIRST_BUSY ? first : FIRST_BUSY; root < end; root++)
-        bytes_put(&result->marks, &(struct mark){root, (float)(busy++ * NODES_EACH)},
-                  sizeof(struct mark));
-    uint64_t nodes = (uint64_t)busy * NODES_EACH;
-    result->effort = (struct effort){nodes, nodes, ITERATION_SECONDS * busy / BUSY_ROOTS};
-    struct bytes encoded = {0};
-    task_result_encode(result, &encoded);
-    struct haul haul = {cursor_over(&encoded), {loan.roots.count, 0, result->effort.seconds}};
     bool outdates;
-    assert_true(split_board_take_back(scene->board, &scene->config, loan.slice, haul, result,
-                                      &outdates, &(struct error){0}));
-    bytes_free(&encoded);
+    scene->result.overflow = taken.task.assignment.bound + 1;
+    assert_true(split_board_complete(scene->board, &scene->config, taken.assigned, &scene->result,
+                                     &outdates, &(struct error){0}));
+}
+
+/** Searches one task for its time slice. Returns the share of the work that lies before its end. */
+static double search(struct scene *scene)
+{
+    struct taken taken = take(scene);
+    uint32_t end = taken.first.first + taken.first.count;
+    uint32_t from = taken.first.first > FIRST_BUSY ? taken.first.first : FIRST_BUSY;
+    uint32_t busy = (uint32_t)fmin(end > from ? end - from : 0,
+                                   taken.task.time_slice / ITERATION_SECONDS * BUSY_ROOTS);
+    task_result_clear(&scene->result);
+    if (from + busy < end)
+        subtrees_put(&scene->result.before,
+                     (struct subtrees){.first = from + busy, .count = end - from - busy});
+    uint64_t nodes = (uint64_t)busy * NODES_EACH;
+    scene->result.effort = (struct effort){nodes, nodes, ITERATION_SECONDS * busy / BUSY_ROOTS};
+    complete(scene, taken);
+    return (double)(from + busy - FIRST_BUSY) / BUSY_ROOTS;
 }
 
 static void search_iteration(struct scene *scene)
 {
     for (int64_t bound = scene->board->search.work_list.bound;
          scene->board->search.work_list.bound == bound;)
-        search(scene, lend(scene));
-}
-
-static double share_done(const struct scene *scene)
-{
-    const struct board_search *search = &scene->board->search;
-    return work_list_share_done(&search->work_list, marks_in(&search->outline));
+        search(scene);
 }
 
 static void search_and_check_progress(struct scene *scene, double until)
 {
     for (double done = 0; done < until;) {
-        struct loan loan = lend(scene);
-        search(scene, loan);
-        done = fmax(0, (double)loan.roots.first + loan.roots.count - FIRST_BUSY) / BUSY_ROOTS;
-        assert_float_equal(share_done(scene), done, 0.02);
+        done = search(scene);
+        assert_float_equal(share_done(&scene->board->search), done, 0.02);
     }
 }
 
@@ -133,12 +133,12 @@ static void guessed_iterations_that_do_not_grow_are_cut_about_as_the_first(void 
 {
     struct scene *scene = *state;
     search_iteration(scene);
-    int slices[MOST_ROUNDS] = {0};
-    while (split_board_can_lend(scene->board, &scene->config)) {
-        int64_t round = lend(scene).bound - scene->board->search.work_list.bound;
-        assert_in_range(++slices[round], 1, 32 * (round ? slices[0] : BUSY_ROOTS));
+    int tasks[MOST_OPEN_ITERATIONS] = {0};
+    while (split_board_has_work(scene->board, &scene->config)) {
+        int64_t place = take(scene).task.assignment.bound - scene->board->search.work_list.bound;
+        assert_in_range(++tasks[place], 1, 32 * (place ? tasks[0] : BUSY_ROOTS));
     }
-    assert_true(slices[0] > CREW && slices[MOST_ROUNDS - 1] >= slices[0]);
+    assert_true(tasks[0] > WORKERS && tasks[MOST_OPEN_ITERATIONS - 1] >= tasks[0]);
 }
 
 static void progress_is_by_work_also_after_a_resume_and_in_the_iteration_after(void **state)
@@ -146,20 +146,44 @@ static void progress_is_by_work_also_after_a_resume_and_in_the_iteration_after(v
     struct scene *scene = *state;
     search_iteration(scene);
     search_and_check_progress(scene, 0.5);
-    double before = share_done(scene);
+    double before = share_done(&scene->board->search);
     resume(scene);
-    assert_float_equal(share_done(scene), before, 1e-6);
+    assert_float_equal(share_done(&scene->board->search), before, 1e-6);
     search_iteration(scene);
     search_and_check_progress(scene, 0.9);
 }
 
-static void a_long_iteration_keeps_only_some_of_its_marks(void **state)
+static void leftover_branches_are_shared_though_many_roots_wait(void **state)
 {
     struct scene *scene = *state;
-    search_iteration(scene);
-    search_and_check_progress(scene, 0.9);
-    size_t kept = marks_count(marks_in(&scene->board->search.work_list.first->marks));
-    assert_in_range(kept, CREW, BUSY_ROOTS / 4);
+    struct taken taken = take(scene);
+    task_result_clear(&scene->result);
+    enum { BRANCHES = 16 };
+    uint8_t moves[BRANCHES] = {0};
+    for (uint32_t depth = BRANCHES; depth; depth--) {
+        moves[depth - 1] = 1;
+        subtrees_put(&scene->result.before, (struct subtrees){0, 1, depth, moves});
+    }
+    complete(scene, taken);
+    uint64_t given = 0;
+    int tasks = 0;
+    for (; given < BRANCHES; tasks++) {
+        taken = take(scene);
+        assert_int_equal(taken.first.depth, BRANCHES - given);
+        given += taken.portion.branches;
+    }
+    assert_true(tasks > 1);
+}
+
+static void time_slices_grow_with_the_boards_age(void **state)
+{
+    struct scene *scene = *state;
+    double young = take(scene).task.time_slice;
+    scene->board->seconds = 60.0 * WORKERS;
+    double older = take(scene).task.time_slice;
+    scene->board->seconds = 86400.0 * WORKERS;
+    assert_true(young < older && older < 0.01 * 60);
+    assert_true(take(scene).task.time_slice <= 1); // which a kill can lose
 }
 
 #define IN_SCENE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
@@ -169,7 +193,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SCENE(guessed_iterations_that_do_not_grow_are_cut_about_as_the_first),
         IN_SCENE(progress_is_by_work_also_after_a_resume_and_in_the_iteration_after),
-        IN_SCENE(a_long_iteration_keeps_only_some_of_its_marks),
+        IN_SCENE(leftover_branches_are_shared_though_many_roots_wait),
+        IN_SCENE(time_slices_grow_with_the_boards_age),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -148,36 +148,11 @@ static void cuts_add_up_below_the_deepest_fork(void **state)
     assert_cuts_add_up((struct shape){2, 2}, HEURISTIC_MANHATTAN, (uint64_t)4 * DEEPEST_FORK);
 }
 
-static void a_mark_lies_in_the_root_that_it_names(void **state)
-{
-    (void)state;
-    struct trial trial = begin_trial((struct shape){4, 4}, HEURISTIC_MANHATTAN, 300000);
-    struct count sum = {0};
-    search_roots(&trial, 0, TEXTBOOK_ROOTS, false, &sum);
-    struct bytes list = trial.result.marks;
-    trial.result.marks = (struct bytes){0};
-    assert_true(marks_count(marks_in(&list)) > 16);
-    sum.expanded = 0;
-    uint32_t searched = 0;
-    for (struct marks marks = marks_in(&list); marks.first < marks.end; marks.first++) {
-        struct mark mark = *marks.first;
-        assert_true(mark.root >= searched);
-        search_roots(&trial, searched, mark.root, false, &sum);
-        struct count with_root = sum;
-        search_roots(&trial, mark.root, mark.root + 1, false, &with_root);
-        assert_in_range((uint64_t)mark.expanded, sum.expanded + 1, with_root.expanded);
-        searched = mark.root;
-    }
-    bytes_free(&list);
-    end_trial(&trial);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cuts_add_up_on_any_shape),
         cmocka_unit_test(cuts_add_up_below_the_deepest_fork),
-        cmocka_unit_test(a_mark_lies_in_the_root_that_it_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,52 @@
+#include "solver/growth.h"
+
+#include <math.h>
+
+// Assumed until there are two iterations to compare. Those of the 15- and 24-puzzles grow by 5
+// to 8.
+#define USUAL_GROWTH 8.0
+// Shown while an iteration outlasts its estimate.
+#define NEARLY_DONE 0.99
+
+static size_t complete_iterations(const struct answer *answer)
+{
+    size_t count = answer_iteration_count(answer);
+    return count - (count && !answer_iterations(answer)[count - 1].complete);
+}
+
+// Over two steps, since with tile costs single steps are uneven.
+double likely_growth(const struct answer *answer)
+{
+    const struct iteration *iterations = answer_iterations(answer);
+    size_t count = complete_iterations(answer);
+    if (count < 2)
+        return USUAL_GROWTH;
+    size_t steps = count == 2 ? 1 : 2;
+    double grown = (1 + (double)iterations[count - 1].effort.generated) /
+                   (1 + (double)iterations[count - 1 - steps].effort.generated);
+    return fmax(pow(grown, 1 / (double)steps), 1);
+}
+
+// A label's iteration lies below one of the board's moves, and has about its share of the board's.
+static struct effort likely_effort(const struct board_search *search)
+{
+    size_t count = complete_iterations(&search->answer);
+    if (!count)
+        return (struct effort){0};
+    struct effort last = answer_iterations(&search->answer)[count - 1].effort;
+    double times =
+        likely_growth(&search->answer) / (search->subproblem == MAIN_PROBLEM ? 1 : MOVE_COUNT - 1);
+    return (struct effort){.generated = (uint64_t)(times * (double)last.generated),
+                           .seconds = times * last.seconds};
+}
+
+double likely_seconds(const struct board_search *search)
+{
+    return likely_effort(search).seconds;
+}
+
+double share_done(const struct board_search *search)
+{
+    double likely = (double)likely_effort(search).generated;
+    return likely > 0 ? fmin((double)search->work_list.effort.generated / likely, NEARLY_DONE) : 0;
+}

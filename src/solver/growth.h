@@ -1,0 +1,14 @@
+// Estimates of an iteration's work, from the iterations before it. They change no answer.
+#pragma once
+
+#include "solver/board_search.h"
+
+/** How many times the work of the last complete iteration the next is likely to be; at least 1. */
+double likely_growth(const struct answer *answer);
+
+/** The thread seconds that a split board's present iteration is likely to take; 0 if unknown. */
+double likely_seconds(const struct board_search *search);
+
+/** Nodes searched in a split board's present iteration, over those it is likely to have. Below 1.
+ */
+double share_done(const struct board_search *search);
