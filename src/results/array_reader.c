@@ -10,6 +10,10 @@ bool array_reader_open(struct array_reader *reader, hid_t file, enum array array
     if (!layout->path)
         return true;
     library_enter();
+    if (layout->may_be_absent && H5Lexists(file, layout->path, H5P_DEFAULT) == 0) {
+        reader->layout.path = NULL;
+        return true;
+    }
     reader->dataset = H5Dopen2(file, layout->path, H5P_DEFAULT);
     hid_t space = H5Dget_space(reader->dataset);
     bool has_rank = H5Sget_simple_extent_ndims(space) == (layout->is_matrix ? 2 : 1) &&

@@ -14,7 +14,7 @@ struct array_reader {
     const uint8_t *row;
 };
 
-/** False if the array is missing or has the wrong shape. Close it either way. */
+/** False if an array that must be there is missing or has the wrong shape. Close it either way. */
 bool array_reader_open(struct array_reader *reader, hid_t file, enum array array,
                        const struct description *description);
 void array_reader_close(struct array_reader *reader);

@@ -90,16 +90,21 @@ static void put_moves(struct array_rows *rows, const uint8_t *restrict moves, si
     memset(row + length, NO_MOVE, pending->row_size - length);
 }
 
-static void put_labels(struct array_rows *rows, const struct answer *answer)
+static int part_of(const struct array_rows *rows, const struct board *board)
 {
     const struct contents *contents = &rows->description->contents;
+    return contents_have_split(contents)
+               ? splitter_part(&rows->splitter, contents->split, SPLIT_PARTS, board)
+               : NO_PART;
+}
+
+static void put_labels(struct array_rows *rows, const struct answer *answer)
+{
     int mask = 0;
     for (int move = 0; move < MOVE_COUNT; move++)
         mask |= (answer->first_moves >> move & 1) << rows->move_numbers[move];
     PUT(rows, ARRAY_FIRST_MOVES, uint8_t, mask);
-    if (contents_have_split(contents))
-        PUT(rows, ARRAY_SPLIT, uint8_t,
-            splitter_part(&rows->splitter, contents->split, SPLIT_PARTS, &answer->board));
+    PUT(rows, ARRAY_SPLIT, uint8_t, part_of(rows, &answer->board));
 }
 
 static void put_iterations(struct array_rows *rows, const struct answer *answer)
@@ -122,6 +127,7 @@ static void put_path(struct array_rows *rows, const struct answer *answer)
     const struct puzzle *puzzle = &rows->description->puzzle;
     struct board board = answer->board;
     int64_t cost = answer->cost;
+    int part = part_of(rows, &board);
     for (size_t step = 0; step < answer->moves.size; step++) {
         int move = answer->moves.data[step];
         put(rows, ARRAY_PATH_BOARDS, board.tiles, (size_t)shape_cells(puzzle->shape));
@@ -129,6 +135,8 @@ static void put_path(struct array_rows *rows, const struct answer *answer)
         PUT(rows, ARRAY_PATH_COST, double, puzzle_user_cost(puzzle, cost));
         PUT(rows, ARRAY_PATH_MOVE, uint8_t, rows->move_numbers[move]);
         PUT(rows, ARRAY_PATH_SOURCE, int64_t, rows->boards);
+        // Its source's part alone would put a board that lies on two paths in two parts.
+        PUT(rows, ARRAY_PATH_SPLIT, uint8_t, part_of(rows, &board) == part ? part : NO_PART);
         int64_t paid = puzzle->tile_cost[board_move(puzzle->shape, &board, move)];
         cost = paid < cost ? cost - paid : 0;
     }

@@ -53,6 +53,7 @@ static const struct {
     [ARRAY_PATH_COST] = {"path/cost", ELEMENT_FLOAT64, DETAIL_ROWS, PATH | TILE_COSTS},
     [ARRAY_PATH_MOVE] = {"path/move", ELEMENT_UINT8, DETAIL_ROWS, PATH},
     [ARRAY_PATH_SOURCE] = {"path/source", ELEMENT_INT64, DETAIL_ROWS, PATH},
+    [ARRAY_PATH_SPLIT] = {"path/split", ELEMENT_UINT8, DETAIL_ROWS, PATH | SPLIT},
     [ARRAY_RANK_ATTEMPT] = {"ranks/attempt", ELEMENT_INT64, SUMMARY_ROWS, 0},
     [ARRAY_RANK_RANK] = {"ranks/rank", ELEMENT_INT64, SUMMARY_ROWS, 0},
     [ARRAY_RANK_BOARDS] = {"ranks/boards", ELEMENT_INT64, SUMMARY_ROWS, 0},
@@ -115,6 +116,7 @@ struct layout layout_of(enum array array, const struct description *description)
         .element_size = element_size(array, description),
         .is_matrix = array == ARRAY_BOARDS || array == ARRAY_PATH_BOARDS || array == ARRAY_MOVES,
         .chunk_rows = (size_t)arrays[array].chunk_rows,
+        .may_be_absent = array == ARRAY_PATH_SPLIT,
         .repeats_rows = array == ARRAY_PATH_BOARDS,
     };
     layout.chunk_columns = layout.is_matrix ? cells : 1;

@@ -5,7 +5,7 @@
 
 #define FORMAT_NAME "tilestar"
 
-enum { FORMAT_VERSION = 1, NO_MOVE = 255, NO_LENGTH = -1, NO_SCALED_COST = -1 };
+enum { FORMAT_VERSION = 1, NO_MOVE = 255, NO_PART = 255, NO_LENGTH = -1, NO_SCALED_COST = -1 };
 
 enum array {
     ARRAY_ID,
@@ -33,6 +33,7 @@ enum array {
     ARRAY_PATH_COST,
     ARRAY_PATH_MOVE,
     ARRAY_PATH_SOURCE,
+    ARRAY_PATH_SPLIT,
     ARRAY_RANK_ATTEMPT,
     ARRAY_RANK_RANK,
     ARRAY_RANK_BOARDS,
@@ -63,7 +64,8 @@ struct layout {
     size_t element_size;
     bool is_matrix;
     size_t chunk_rows, chunk_columns; // only /moves can be wider or narrower than its chunks
-    bool repeats_rows;                // most of a row is often found in the one before it
+    bool may_be_absent; // the first release did not write it, and no answer is read from it
+    bool repeats_rows;  // most of a row is often found in the one before it
 };
 
 struct layout layout_of(enum array array, const struct description *description);

@@ -1,6 +1,7 @@
 """Files that a release wrote open, whole, in every later one. Never change or remake a fixture."""
 import shutil
 
+import numpy
 import pytest
 
 import results
@@ -25,6 +26,19 @@ def test_a_finished_run_is_known_and_reopened(tilestar, tmp_path):
     assert "finished already" in tilestar(*command, "--board-time", "5ms").err
     tilestar(*command)
     assert tilestar("export", "labelled.h5").column("length") == ["2", "0", "", "51"]
+
+
+def test_export_and_merge_add_the_parts_of_path_rows(tilestar, tmp_path):
+    old = results.arrays(FIXTURES / "labelled.h5")
+    assert "path/split" not in old
+    tilestar("solve", tilestar.write_boards(old["path/boards"].tolist()), "--heuristic",
+             "manhattan", "--split", "50,25,25", "-o", "rows.h5")
+    own = results.arrays(tmp_path / "rows.h5")["split"]
+    expected = numpy.where(own == old["split"][old["path/source"]], own, 255).tolist()
+    tilestar("export", FIXTURES / "labelled.h5", "--format", "npy", "-o", "arrays")
+    assert numpy.load(tmp_path / "arrays" / "path_split.npy").tolist() == expected
+    tilestar("merge", FIXTURES / "labelled.h5", "-o", "new.h5")
+    assert results.arrays(tmp_path / "new.h5")["path/split"].tolist() == expected
 
 
 def test_a_journal_is_resumed(tilestar, tmp_path):

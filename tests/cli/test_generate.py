@@ -87,13 +87,36 @@ def test_a_board_and_its_mirror_image_share_a_split_in_any_run(tilestar, tmp_pat
         return results.arrays(tmp_path / "out.h5")
 
     first = splits("generate", "--size", "3x3", "--count", 5000)
-    flip = [0, 3, 6, 1, 4, 7, 2, 5, 8]
-    mirrored = [[board[cell] and flip[board[cell] - 1] + 1 for cell in flip]
-                for board in first["boards"].tolist()]
+    mirrored = [mirror_image(board) for board in first["boards"].tolist()]
     second = splits("solve", tilestar.write_boards(mirrored[::-1]))
     assert second["split"].tolist() == first["split"].tolist()[::-1]
     assert [Counter(first["split"].tolist())[part] / 5000
             for part in range(3)] == pytest.approx([.8, .1, .1], abs=.025)
+
+
+def mirror_image(board):
+    """Of a 3x3 board, in the main diagonal, with the tiles renamed so that the goal is its own."""
+    flip = [0, 3, 6, 1, 4, 7, 2, 5, 8]
+    return tuple(board[cell] and flip[board[cell] - 1] + 1 for cell in flip)
+
+
+def test_no_board_or_mirror_image_is_in_two_parts(tilestar, tmp_path):
+    split = ("--split", "60,20,20")
+    tilestar("generate", "--size", "3x3", "--count", 1000, "--labels", "path", *split, "-o", "a.h5")
+    found, parts = results.arrays(tmp_path / "a.h5"), {}
+    for group in "", "path/":
+        for board, part in zip(found[group + "boards"].tolist(), found[group + "split"].tolist()):
+            if part != 255:
+                assert parts.setdefault(min(tuple(board), mirror_image(board)), part) == part
+    assert set(parts.values()) == {0, 1, 2}
+
+    # No more rows are left out than must be.
+    tilestar("solve", tilestar.write_boards(found["path/boards"].tolist()), *split, "-o", "b.h5")
+    own = results.arrays(tmp_path / "b.h5")["split"]
+    inherited = found["split"][found["path/source"]]
+    assert found["path/split"].tolist() == [
+        part if part == other else 255 for part, other in zip(own, inherited, strict=True)
+    ]
 
 
 def test_short_lengths_give_all_that_exist(tilestar, tmp_path):
