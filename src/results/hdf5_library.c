@@ -9,6 +9,13 @@ enum { METADATA_CACHE_BYTES = 1 << 17, DECIMAL = 10 };
 
 static _Thread_local char cause[256];
 
+// Many cluster file systems refuse HDF5's locks, and outputs have a lock of their own. Only this
+// variable turns them off in every version. It is set before main(), while there is one thread.
+__attribute__((constructor)) static void turn_off_file_locking(void)
+{
+    setenv("HDF5_USE_FILE_LOCKING", "FALSE", true);
+}
+
 // A failed system call is known only by the errno in the text of its error.
 static herr_t note_innermost(unsigned depth, const H5E_error2_t *failure, void *context)
 {
@@ -55,9 +62,6 @@ hid_t library_file_access(void)
     cache.set_initial_size = true;
     cache.initial_size = cache.min_size = cache.max_size = METADATA_CACHE_BYTES;
     H5Pset_mdc_config(access, &cache);
-#if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && !H5_VERSION_GE(1, 11, 0))
-    H5Pset_file_locking(access, false, true); // many cluster file systems refuse them
-#endif
     return access;
 }
 

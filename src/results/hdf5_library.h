@@ -22,7 +22,7 @@ static inline bool library_ok(void)
 
 // Each makes a handle that the caller closes.
 
-/** For files that HDF5 1.8 can read, with a cache that does not grow and no locks of its own. */
+/** For files that HDF5 1.8 can read, with a cache that does not grow. */
 hid_t library_file_access(void);
 /** In this machine's byte order. */
 hid_t library_element_type(const struct layout *layout);

@@ -140,3 +140,14 @@ def test_runs_with_ids_of_any_width_go_together(tilestar, tmp_path):
     tilestar("export", *files, "--format", "npy", "-o", "arrays")
     assert numpy.load(tmp_path / "arrays" / "id.npy").tolist() == ["", "a", "longer"]
     assert "Boards      3\n" in tilestar("report", *files).out
+
+
+def test_results_are_written_and_read_where_flock_is_refused(tilestar, tmp_path, solved):
+    mock = tmp_path / "refuse_flock.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", mock, ROOT / "tests/cli/refuse_flock.c"],
+                   check=True)
+    env = {"LD_PRELOAD": str(mock),
+           "ASAN_OPTIONS": tilestar.environment()["ASAN_OPTIONS"] + ":verify_asan_link_order=0"}
+    assert ": sound;" in tilestar("verify", solved, env=env).out
+    tilestar("merge", solved, "-o", "new.h5", env={**env, "HDF5_USE_FILE_LOCKING": "TRUE"})
+    assert results.one_answer(tmp_path / "new.h5") == results.one_answer(solved)
