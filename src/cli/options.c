@@ -1,8 +1,6 @@
 #include "cli/options.h"
 
 #include <math.h>
-#include <string.h>
-#include <strings.h>
 
 #include "cli/option_readers.h"
 #include "tilestar/tilestar.h"
@@ -29,7 +27,7 @@ static const char *const movers[] = {"blank", "tile"};
 static const char *const cost_rules[] = {"heavy", "inverse", "sqrt"};
 static const char *const labels[] = {"first-moves", "path"};
 static const char *const omissions[] = {"iterations", "moves"};
-static const char *const formats[EXPORT_FORMATS] = {"tsv", "csv", "jsonl", "npy"};
+const char *const export_format_names[EXPORT_FORMATS] = {"tsv", "csv", "jsonl", "npy"};
 
 #define INTO(reader, name) .read = (reader), .field = offsetof(struct request, name)
 #define WORDS(list) .words = (list), .word_count = sizeof(list) / sizeof *(list)
@@ -113,7 +111,7 @@ const struct option_row options[] = {
      .read = read_split},
     {"format", "NAME", EXPORT, GROUP_OUTPUT,
      "tsv, csv, jsonl or npy. Default: the ending of -o, else tsv.", INTO(read_word, format),
-     WORDS(formats)},
+     WORDS(export_format_names)},
     {"iterations", NULL, EXPORT, GROUP_OUTPUT, "A row for each iteration, not for each board.",
      INTO(read_flag, iterations)},
 
@@ -153,13 +151,4 @@ struct request options_defaults(void)
                             .time = INFINITY,
                             .board_time = INFINITY,
                             .format = EXPORT_FORMATS};
-}
-
-enum export_format options_format_of(const char *path)
-{
-    const char *ending = path ? strrchr(path, '.') : NULL;
-    int format = 0;
-    while (format < EXPORT_FORMATS && !(ending && strcasecmp(ending + 1, formats[format]) == 0))
-        format++;
-    return format;
 }

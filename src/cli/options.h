@@ -8,6 +8,7 @@
 enum option_group { GROUP_BOARDS, GROUP_PUZZLE, GROUP_SEARCH, GROUP_OUTPUT, GROUP_RUN, GROUPS };
 
 extern const char *const option_group_titles[GROUPS];
+extern const char *const export_format_names[EXPORT_FORMATS];
 
 struct option_row {
     const char *name;
@@ -40,6 +41,3 @@ static inline bool option_applies(const struct option_row *row, enum command_id 
 
 /** A request in which no option is given. Its format is EXPORT_FORMATS. */
 struct request options_defaults(void);
-
-/** The format that the path ends in, or EXPORT_FORMATS. Takes NULL. */
-enum export_format options_format_of(const char *path);

@@ -3,20 +3,12 @@
 #include <math.h>
 
 #include "cli/options.h"
+#include "cli/output_name.h"
 
 static bool needs_files(enum command_id command, const struct request *request, struct error *error)
 {
     return request->file_count > 0 ||
            error_refuse(error, "%s needs %s", commands[command].name, commands[command].operands);
-}
-
-static bool check_output_is_hdf5(const struct request *request, struct error *error)
-{
-    return options_format_of(request->output) == EXPORT_FORMATS ||
-           error_refuse(error,
-                        "-o writes HDF5, whatever %s is called; name a .h5 file, and convert it "
-                        "with 'tilestar export'",
-                        request->output);
 }
 
 /** The option that lets answers cost more than the optimum, if any. */
@@ -32,7 +24,7 @@ static bool check_recording(const struct request *request, struct error *error)
         return error_refuse(error, "--labels are exact, so they cannot go with %s",
                             inexact_option(request));
     if (request->output)
-        return check_output_is_hdf5(request, error);
+        return output_name_check_results(request->output, error);
 
     bool splits = contents_have_split(contents);
     bool omits = contents->omit_iterations || contents->omit_moves;
@@ -82,12 +74,10 @@ static bool check_generate(const struct request *request, struct error *error)
     return check_recording(request, error);
 }
 
-static bool settle_export(struct request *request, struct error *error)
+static bool complete_export(struct request *request, struct error *error)
 {
-    if (request->format == EXPORT_FORMATS)
-        request->format = options_format_of(request->output);
-    if (request->format == EXPORT_FORMATS)
-        request->format = EXPORT_TSV;
+    if (!output_name_choose_format(request->output, &request->format, error))
+        return false;
     if (request->format == EXPORT_NPY && !request->output)
         return error_refuse(error, "--format npy fills a folder, so it needs -o FOLDER");
     return needs_files(COMMAND_EXPORT, request, error);
@@ -101,11 +91,12 @@ bool usage_settle(enum command_id command, struct request *request, struct error
     case COMMAND_GENERATE:
         return check_generate(request, error);
     case COMMAND_EXPORT:
-        return settle_export(request, error);
+        return complete_export(request, error);
     case COMMAND_MERGE:
         if (!request->output)
             return error_refuse(error, "merge needs -o FILE.h5 for the joined results");
-        return needs_files(command, request, error) && check_output_is_hdf5(request, error);
+        return needs_files(command, request, error) &&
+               output_name_check_results(request->output, error);
     default:
         return needs_files(command, request, error);
     }

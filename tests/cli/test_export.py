@@ -151,3 +151,28 @@ def test_results_are_written_and_read_where_flock_is_refused(tilestar, tmp_path,
     assert ": sound;" in tilestar("verify", solved, env=env).out
     tilestar("merge", solved, "-o", "new.h5", env={**env, "HDF5_USE_FILE_LOCKING": "TRUE"})
     assert results.one_answer(tmp_path / "new.h5") == results.one_answer(solved)
+
+
+@pytest.mark.parametrize("words", [
+    "g.parquet", "g.json", "g.npz", "g.npy", "g.csv.gz", "G.XLSX", "g.h5", "g.csv --format tsv",
+    "g.json --format jsonl", "g.tsv --format npy", "g.txt --format npy", "g.npz --format npy"
+])
+def test_an_export_is_never_misnamed(tilestar, tmp_path, solved, words):
+    refusal = tilestar("export", solved, "-o", *words.split(), status=2)
+    assert f"the name {words.split()[0]} says" in refusal.err and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["g.parquet", "g.json", "g.npz", "g.txt", "g.h5.gz"])
+def test_results_are_never_misnamed(tilestar, tmp_path, solved, name):
+    for command in (("solve", "--board", "1 2 0 3"), ("generate", "--size", "2x2", "--count", 1),
+                    ("merge", solved)):
+        assert "writes HDF5" in tilestar(*command, "-o", name, status=2).err
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("words, format", [("g.ndjson", "jsonl"), ("G.CSV", "csv"), ("g", "tsv"),
+                                           ("run.v2", "tsv"), ("g.txt --format csv", "csv")])
+def test_a_name_chooses_the_format_or_leaves_it_open(tilestar, tmp_path, solved, words, format):
+    tilestar("export", solved, "-o", *words.split())
+    written = (tmp_path / words.split()[0]).read_bytes().decode()
+    assert written == tilestar("export", solved, "--format", format).out
