@@ -1,5 +1,16 @@
 #include "cli/commands.h"
 
+#include "cli/signals.h"
+
+// With -o there are side files to remove. Without, a signal must end it even if its pipe is full.
+static bool run_stoppable_export(const struct request *request, const struct console *console,
+                                 struct error *error)
+{
+    if (request->output)
+        signals_catch_stops();
+    return run_export(request, console, error);
+}
+
 const struct command commands[COMMANDS] = {
     [COMMAND_SOLVE] =
         {
@@ -75,7 +86,7 @@ const struct command commands[COMMANDS] = {
     [COMMAND_EXPORT] =
         {
             .name = "export",
-            .run = run_export,
+            .run = run_stoppable_export,
             .operands = "FILE.h5...",
             .summary = "Write results as TSV, CSV, JSON Lines or NumPy arrays",
             .details = "Writes to standard output or to -o. The format npy fills the folder -o "

@@ -48,6 +48,13 @@ void signals_catch_stops(void)
     handle(SIGUSR1, request_stop);
     handle(SIGTERM, request_stop);
     handle(SIGINT, interrupt);
+    // These are left alone where nohup ignores them, or a library has a use for them.
+    const int others[] = {SIGHUP, SIGUSR2, SIGXCPU};
+    for (size_t at = 0; at < sizeof others / sizeof *others; at++) {
+        struct sigaction action;
+        if (sigaction(others[at], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+            handle(others[at], request_stop);
+    }
 }
 
 void signals_stop_after(double seconds)
@@ -62,11 +69,11 @@ void signals_stop_after(double seconds)
 
 void signals_interrupt_calls(bool interrupts)
 {
-    const int numbers[] = {SIGUSR1, SIGTERM, SIGINT, SIGALRM};
+    const int numbers[] = {SIGUSR1, SIGTERM, SIGINT, SIGALRM, SIGHUP, SIGUSR2, SIGXCPU};
     for (size_t at = 0; at < sizeof numbers / sizeof *numbers; at++) {
         struct sigaction action;
         sigaction(numbers[at], NULL, &action);
-        action.sa_flags = interrupts ? 0 : SA_RESTART;
+        action.sa_flags = interrupts ? action.sa_flags & ~SA_RESTART : action.sa_flags | SA_RESTART;
         sigaction(numbers[at], &action, NULL);
     }
 }

@@ -9,8 +9,9 @@ extern atomic_bool stop_requested;
 /** Makes a file that outgrows its limit a write error, not a sudden death. */
 void signals_ignore_file_limit(void);
 
-/** From now on USR1, TERM and INT set `stop_requested`, however often they come. Only an INT that
- *  comes a second or more after another, from someone tired of waiting, ends the process. */
+/** From now on USR1, TERM and INT set `stop_requested`, however often they come, and so do HUP,
+ *  USR2 and XCPU where they would end the process. Only an INT that comes a second or more after
+ *  another ends it at once. */
 void signals_catch_stops(void);
 /** Whether those signals, and the timer's, make a blocked system call fail or go on. */
 void signals_interrupt_calls(bool interrupts);

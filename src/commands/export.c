@@ -1,9 +1,9 @@
 #include "commands/commands.h"
 
-#include "commands/export_arrays.h"
 #include "job/target.h"
 #include "puzzle/split.h"
 #include "results/answer_table.h"
+#include "results/npy_writer.h"
 #include "results/stored_set.h"
 
 #include <stdlib.h>
@@ -16,7 +16,7 @@ struct exporter {
     const int *percents; // of the split
 };
 
-static bool take_answer(void *context, const struct answer *answer, struct error *error)
+static bool write_row(void *context, const struct answer *answer, struct error *error)
 {
     struct exporter *exporter = context;
     const struct answer_table *table = &exporter->table;
@@ -52,7 +52,7 @@ static bool write_table(struct stored_set *runs, const struct console *console, 
                                            .lacks_effort = contents->omit_iterations};
     splitter_init(&exporter.splitter, description->puzzle.shape, &description->puzzle.goal);
     (request->iterations ? iteration_table_header : answer_table_header)(&exporter.table);
-    return stored_set_visit(runs, console, take_answer, &exporter, error);
+    return stored_set_visit(runs, console, write_row, &exporter, error);
 }
 
 static bool export_table(const struct request *request, const struct console *console, FILE *out,
@@ -65,11 +65,16 @@ static bool export_table(const struct request *request, const struct console *co
     return written;
 }
 
+static bool refuse_existing(const char *path, struct error *error)
+{
+    return error_refuse(error, "%s exists; pass --force to replace it", path);
+}
+
 static bool export_to_file(const struct request *request, const struct console *console,
                            struct error *error)
 {
     if (file_size(request->output) && !request->force)
-        return error_refuse(error, "%s exists; pass --force to replace it", request->output);
+        return refuse_existing(request->output, error);
     char *temporary = path_with_suffix(request->output, PART_SUFFIX, error);
     if (!temporary)
         return false;
@@ -84,16 +89,90 @@ static bool export_to_file(const struct request *request, const struct console *
     return written;
 }
 
+struct length_scan {
+    const atomic_bool *stop;
+    size_t longest;
+};
+
+static bool note_length(void *context, const struct answer *answer, struct error *error)
+{
+    struct length_scan *scan = context;
+    if (answer->moves.size > scan->longest)
+        scan->longest = answer->moves.size;
+    return !atomic_load(scan->stop) || error_stopped(error);
+}
+
+// A .npy file must know its width before its first row.
+static bool find_longest(const struct request *request, struct length_scan *scan,
+                         struct error *error)
+{
+    struct stored_set runs;
+    bool found = stored_set_open(&runs, request, error) &&
+                 stored_set_visit(&runs, NULL, note_length, scan, error);
+    stored_set_close(&runs);
+    return found;
+}
+
+// Arrays that this export lacks count too: left there, they would pass for part of it.
+static bool check_array_files(const struct request *request, struct error *error)
+{
+    char path[PATH_MAX];
+    for (enum array array = 0; array < ARRAYS; array++) {
+        if (!npy_array_path(request->output, array, path, error) ||
+            !target_spares_inputs(request, path, error))
+            return false;
+        if (!request->force && path_exists(path))
+            return refuse_existing(path, error);
+    }
+    return true;
+}
+
+static bool add_to_arrays(void *context, const struct answer *answer, struct error *error)
+{
+    return npy_writer_add(context, answer, error);
+}
+
+static bool write_arrays(struct stored_set *runs, size_t longest, const struct console *console,
+                         struct error *error)
+{
+    const struct request *request = runs->request;
+    struct npy_writer *writer =
+        npy_writer_create(request->output, &runs->description, longest, request->iterations, error);
+    if (writer && stored_set_visit(runs, console, add_to_arrays, writer, error))
+        return npy_writer_finish(writer, &runs->history, error);
+    npy_writer_discard(writer);
+    return false;
+}
+
+static bool export_to_folder(const struct request *request, const struct console *console,
+                             struct error *error)
+{
+    struct length_scan scan = {console->stop, 0};
+    struct file_lock lock;
+    bool is_new = !path_exists(request->output);
+    if (!find_longest(request, &scan, error) || !target_lock_folder(request, console, &lock, error))
+        return false;
+    struct stored_set runs;
+    bool exported = stored_set_open(&runs, request, error) && check_array_files(request, error) &&
+                    write_arrays(&runs, scan.longest, console, error);
+    stored_set_close(&runs);
+    file_lock_release(&lock);
+    if (!exported && is_new)
+        rmdir(request->output);
+    return exported;
+}
+
 bool run_export(const struct request *request, const struct console *console, struct error *error)
 {
     if (request->format == EXPORT_NPY)
-        return export_arrays(request, console, error);
+        return export_to_folder(request, console, error);
     if (!request->output)
         return export_table(request, console, console->out, error);
     struct file_lock lock;
     if (!target_lock(request, console, &lock, error))
         return false;
-    bool exported = export_to_file(request, console, error);
+    bool exported =
+        target_is_no_run(request->output, error) && export_to_file(request, console, error);
     file_lock_release(&lock);
     return exported;
 }

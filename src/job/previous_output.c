@@ -1,5 +1,6 @@
 #include "job/previous_output.h"
 
+#include "job/target.h"
 #include "results/results_reader.h"
 
 #include <stdlib.h>
@@ -87,7 +88,7 @@ bool previous_output_reopen(const struct previous_output *previous, const struct
                             struct error *error)
 {
     struct previous_file copy = {0};
-    char *temporary = path_with_suffix(previous->journal_path, ".new", error);
+    char *temporary = path_with_suffix(previous->journal_path, NEW_SUFFIX, error);
     if (!temporary)
         return false;
     struct results_reader *reader =

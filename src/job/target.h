@@ -1,4 +1,4 @@
-// The file that -o names, held against other jobs.
+// The file or folder that -o names: checked against the inputs, and locked against other jobs.
 #pragma once
 
 #include "base/file_lock.h"
@@ -6,8 +6,18 @@
 #include "request/request.h"
 
 #define TRIALS_SUFFIX ".trials" // of the journal in which `generate` looks for given lengths
+#define NEW_SUFFIX ".new"       // of a journal that is being made from a results file
 
-/** Refuses a name that is no plain file, that is one of the request's inputs, that cannot be
- *  written, or that another job is writing. On success the caller releases the lock. */
+/** Refuses a name that is no plain file, that is kept for side files, that would harm an input,
+ *  that cannot be written, or that another job is writing. On success the caller releases the
+ *  lock. */
 bool target_lock(const struct request *request, const struct console *console,
                  struct file_lock *lock, struct error *error);
+/** The same for a folder, which it makes. That may not have an unfinished run's name. */
+bool target_lock_folder(const struct request *request, const struct console *console,
+                        struct file_lock *lock, struct error *error);
+
+/** Refuses if `path` or a side file of it is an input, or a side file of one. */
+bool target_spares_inputs(const struct request *request, const char *path, struct error *error);
+/** Refuses the name of an unfinished run, which could not resume if something else took it. */
+bool target_is_no_run(const char *path, struct error *error);

@@ -51,9 +51,12 @@ bool stored_set_visit(struct stored_set *set, const struct console *console, ans
                 return false;
         }
         uint64_t count = 0;
-        for (; stored_next(run, error); count++)
+        for (; stored_next(run, error); count++) {
+            if (console && atomic_load(console->stop))
+                return error_stopped(error);
             if (!take(context, &run->answer, error))
                 return false;
+        }
         if (error->fault)
             return false;
         if (console && run->journal)

@@ -19,6 +19,7 @@ void stored_set_close(struct stored_set *set);
 
 typedef bool answer_taker(void *context, const struct answer *answer, struct error *error);
 
-/** Goes through all answers, once. `console`, which may be NULL, is told of unfinished runs. */
+/** Goes through all answers, once. `console`, which may be NULL, is told of unfinished runs, and
+ *  can stop it. */
 bool stored_set_visit(struct stored_set *set, const struct console *console, answer_taker *take,
                       void *context, struct error *error);

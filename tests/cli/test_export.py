@@ -2,6 +2,8 @@
 import csv
 import io
 import json
+import shutil
+import signal
 import subprocess
 import sys
 from collections import Counter
@@ -12,7 +14,7 @@ import pytest
 import hard
 import puzzle
 import results
-from program import ROOT, SMALL_TABLES
+from program import ROOT, SMALL_TABLES, wait_until
 
 IDS = [
     "plain", "=1+1", "@me", "-2", "+x", 'say "hi", twice', "tab\there", "two\nlines", "naïve 数",
@@ -176,3 +178,78 @@ def test_a_name_chooses_the_format_or_leaves_it_open(tilestar, tmp_path, solved,
     tilestar("export", solved, "-o", *words.split())
     written = (tmp_path / words.split()[0]).read_bytes().decode()
     assert written == tilestar("export", solved, "--format", format).out
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+@pytest.mark.parametrize("words", [
+    "un -o un", "un -o ./un.journal", "un.journal -o un", "un -o un.trials", "un -o un.part",
+    "un -o un.lock", "un -o un.journal.new", "un --format npy -o un/", "un --format npy -o un/deep",
+    "un --format npy -o un.part", "done -o un", "done -o un.journal", "done -o done.journal",
+    "done --format npy -o done.journal", "done -o done", "length.npy --format npy -o ."
+])
+def test_an_export_harms_no_run_even_by_force(tilestar, tmp_path, solved, words):
+    shutil.copy(ROOT / "tests/fixtures/format-1/unfinished.h5.journal", tmp_path / "un.journal")
+    for name in "done", "length.npy":
+        shutil.copy(solved, tmp_path / name)
+    before = contents(tmp_path)
+    assert "name another output" in tilestar("export", *words.split(), "--force", status=2).err
+    assert contents(tmp_path) == before
+
+
+def test_results_replace_no_input_or_side_file_even_by_force(tilestar, tmp_path, solved):
+    (tmp_path / "costs").write_text("1,2,3")
+    tilestar.write_boards([(1, 2, 0, 3)], "boards")
+    before = contents(tmp_path)
+    tilestar("solve", "boards", "--tile-costs", "@costs", "-o", "costs", "--force", status=2)
+    tilestar("merge", solved, "-o", "other.h5.journal", "--force", status=2)
+    with open(tmp_path / "boards") as boards:
+        tilestar.finish(tilestar.start("solve", "-", "-o", "boards", "--force", stdin=boards), 2)
+    assert contents(tmp_path) == before
+
+
+@pytest.fixture(scope="module")
+def long_export(module_tilestar):
+    """The start of a command that writes for long enough to be caught at it."""
+    module_tilestar("generate", "--size", "2x3", "--count", 20000, "-o", "many.h5")
+    return "export", *[module_tilestar.folder / "many.h5"] * 40
+
+
+def paused_while_writing(tilestar, *command, **options):
+    process = tilestar.start(*command, **options)
+    wait_until(lambda: any(tilestar.folder.rglob("*.part")) or process.poll() is not None)
+    process.send_signal(signal.SIGSTOP)
+    return process
+
+
+def test_two_exports_do_not_share_a_folder(tilestar, tmp_path, solved, long_export):
+    first = paused_while_writing(tilestar, *long_export, "--format", "npy", "-o", "arrays")
+    (tmp_path / "link").symlink_to("arrays")
+    second = tilestar("export", solved, "--format", "npy", "-o", "link/", "--force", status=None)
+    first.send_signal(signal.SIGCONT)
+    assert second.status == 2 and "another job is writing" in second.err
+    tilestar.finish(first)
+    assert len(numpy.load(tmp_path / "arrays" / "length.npy")) == 800000
+    assert len(list((tmp_path / "arrays").iterdir())) == len(results.arrays(long_export[1]))
+
+
+@pytest.mark.parametrize("format, name", [("npy", "SIGTERM"), ("csv", "SIGTERM"), ("csv", "SIGINT"),
+                                          ("csv", "SIGHUP"), ("csv", "SIGUSR2")])
+def test_a_stopped_export_leaves_nothing(tilestar, tmp_path, long_export, format, name):
+    number = signal.Signals[name]
+    process = paused_while_writing(tilestar, *long_export, "--format", format, "-o", "out",
+                                   preexec_fn=lambda: signal.signal(number, signal.SIG_DFL))
+    process.send_signal(number)
+    process.send_signal(signal.SIGCONT)
+    tilestar.finish(process, 75)
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_next_export_removes_what_a_killed_one_left(tilestar, tmp_path, solved, long_export):
+    process = paused_while_writing(tilestar, *long_export, "--format", "npy", "-o", "arrays")
+    process.kill()
+    tilestar.finish(process, None)
+    tilestar("export", solved, "--iterations", "--format", "npy", "-o", "arrays")
+    assert {path.name.split("_")[0] for path in (tmp_path / "arrays").iterdir()} == {"iterations"}
