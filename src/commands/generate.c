@@ -4,6 +4,7 @@
 #include "input/goal_choice.h"
 #include "job/describe.h"
 #include "job/output.h"
+#include "job/previous_output.h"
 #include "job/target.h"
 
 #include <inttypes.h>
@@ -74,29 +75,24 @@ static bool check_before_searching(struct generator *generator, bool *finished, 
 static struct journal *open_trials(const struct generator *generator, const char *path,
                                    struct error *error)
 {
-    if (!path_exists(path))
-        return journal_create(path, &generator->description, error);
-    struct description found;
-    struct history history;
-    struct error why;
-    struct journal *journal =
-        journal_open(path, true, generator->console->stop, &found, &history, &why);
-    if (!journal && why.fault == FAULT_STOPPED) {
-        *error = why;
+    const struct description *description = &generator->description;
+    const atomic_bool *stop = generator->console->stop;
+    struct previous_file found;
+    bool is_ours, may_write = previous_journal_inspect(&found, path, stop, error);
+    // Every shard makes the same trials.
+    found.description.shard = description->shard;
+    found.description.shards = description->shards;
+    may_write = may_write && previous_file_check(&found, path, description,
+                                                 generator->request->force, &is_ours, error);
+    previous_file_free(&found);
+    if (!may_write)
         return NULL;
-    }
-    bool is_ours = journal && description_same_run(&found, &generator->description, &why);
-    description_free(&found);
-    history_free(&history);
-    if (is_ours)
-        return journal;
-    journal_close(journal);
-    if (generator->request->force)
-        return journal_create(path, &generator->description, error);
-    error_set(error, FAULT_REFUSED,
-              "%s is of another run: %s; name another output, or pass --force to discard it", path,
-              why.message);
-    return NULL;
+    if (!is_ours)
+        return journal_create(path, description, error);
+    struct journal *journal =
+        journal_open(path, true, stop, &found.description, &found.history, error);
+    previous_file_free(&found);
+    return journal;
 }
 
 static bool choose_boards(struct generator *generator, const char *trials_path, struct error *error)

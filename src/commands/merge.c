@@ -143,10 +143,9 @@ static bool check_earlier_merge(struct merger *merger, bool has_open_boards, str
     if (!request->force && has_open_boards && !compare_with_output(merger, &leads, error))
         return false;
     if (leads.of_shards && leads.of_output)
-        return error_refuse(error,
-                            "%s and the shards each have results that the other lacks; name "
-                            "another output, or pass --force to discard it",
-                            request->output);
+        return error_refuse(
+            error, "%s and the shards each have results that the other lacks; " DISCARD_ADVICE,
+            request->output);
     merger->is_finished = leads.of_output || !(leads.of_shards || leads.shards_tried_longer);
     console_notice(merger->console, "%s is %s", request->output,
                    merger->is_finished ? "finished already" : "made again");
@@ -157,21 +156,16 @@ static bool check_output(struct merger *merger, struct error *error)
 {
     const struct request *request = merger->request;
     struct previous_output found;
-    struct error why;
+    bool is_ours;
     bool is_free = previous_output_inspect(&found, request->output, merger->console->stop, error);
     if (is_free && found.journal.exists)
         is_free = request->force ? remove_file(found.journal_path, error)
-                                 : error_refuse(error,
-                                                "%s is an unfinished run; name another output, or "
-                                                "pass --force to discard it",
+                                 : error_refuse(error, "%s is an unfinished run; " DISCARD_ADVICE,
                                                 request->output);
-    if (is_free && previous_file_is_of(&found.results, &merger->whole, &why))
-        is_free = check_earlier_merge(merger, found.counts[ANSWER_LIMIT], error);
-    else if (is_free && found.results.exists && !request->force)
-        is_free = error_refuse(error,
-                               "%s exists and is not this run: %s; name another output, or pass "
-                               "--force to discard it",
-                               request->output, why.message);
+    is_free = is_free &&
+              previous_file_check(&found.results, request->output, &merger->whole, request->force,
+                                  &is_ours, error) &&
+              (!is_ours || check_earlier_merge(merger, found.counts[ANSWER_LIMIT], error));
     previous_output_free(&found);
     return is_free;
 }

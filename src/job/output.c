@@ -64,23 +64,6 @@ const struct description *output_found(const struct output *output)
     return found->exists && !found->unreadable.fault ? &found->description : NULL;
 }
 
-static bool check_leftover(const struct output *output, const struct previous_file *previous_file,
-                           const char *path, const struct description *description, bool *keeps,
-                           struct error *error)
-{
-    struct error why;
-    *keeps = previous_file_is_of(previous_file, description, &why);
-    if (*keeps || !previous_file->exists || output->request->force)
-        return true;
-    if (previous_file->unreadable.fault)
-        return error_refuse(error, "%s; name another output, or pass --force to discard it",
-                            why.message);
-    return error_refuse(error,
-                        "%s is of another run: %s; name another output, or pass --force to "
-                        "discard it",
-                        path, why.message);
-}
-
 static void tell_counts(const struct output *output, const char *state, const uint64_t *counts)
 {
     char text[256] = "";
@@ -100,10 +83,11 @@ bool output_check(struct output *output, const struct description *description, 
 {
     const struct previous_output *found = &output->previous;
     *finished = false;
-    if (!check_leftover(output, &found->results, found->results_path, description,
-                        &output->keeps_results, error) ||
-        !check_leftover(output, &found->journal, found->journal_path, description,
-                        &output->keeps_journal, error))
+    bool force = output->request->force;
+    if (!previous_file_check(&found->results, found->results_path, description, force,
+                             &output->keeps_results, error) ||
+        !previous_file_check(&found->journal, found->journal_path, description, force,
+                             &output->keeps_journal, error))
         return false;
     bool reopens = found->counts[ANSWER_LIMIT] &&
                    output->request->board_time > history_board_time(&found->results.history);

@@ -28,37 +28,52 @@ bool previous_output_inspect(struct previous_output *previous, const char *outpu
     previous->results.exists = file_size(output) > 0;
     if (previous->results.exists)
         inspect_results(previous);
-    struct previous_file *found = &previous->journal;
-    found->exists = path_exists(previous->journal_path);
-    if (found->exists)
-        journal_close(journal_open(previous->journal_path, false, stop, &found->description,
-                                   &found->history, &found->unreadable));
-    return found->unreadable.fault != FAULT_STOPPED || error_stopped(error);
+    return previous_journal_inspect(&previous->journal, previous->journal_path, stop, error);
 }
 
-static void leftover_free(struct previous_file *previous_file)
+bool previous_journal_inspect(struct previous_file *file, const char *path, const atomic_bool *stop,
+                              struct error *error)
 {
-    description_free(&previous_file->description);
-    history_free(&previous_file->history);
+    *file = (struct previous_file){.exists = path_exists(path)};
+    if (file->exists)
+        journal_close(
+            journal_open(path, false, stop, &file->description, &file->history, &file->unreadable));
+    return file->unreadable.fault != FAULT_STOPPED || error_stopped(error);
+}
+
+void previous_file_free(struct previous_file *file)
+{
+    description_free(&file->description);
+    history_free(&file->history);
 }
 
 void previous_output_free(struct previous_output *previous)
 {
-    leftover_free(&previous->results);
-    leftover_free(&previous->journal);
+    previous_file_free(&previous->results);
+    previous_file_free(&previous->journal);
     free(previous->journal_path);
 }
 
-bool previous_file_is_of(const struct previous_file *previous_file,
-                         const struct description *description, struct error *error)
+static bool is_same_shard(const struct description *found, const struct description *description,
+                          struct error *why)
 {
-    const struct description *found = &previous_file->description;
-    *error = previous_file->unreadable;
-    if (!previous_file->exists || error->fault || !description_same_run(found, description, error))
-        return false;
-    return (found->shard == description->shard && found->shards == description->shards) ||
-           error_refuse(error, "it was made with --shard %d/%d, not %d/%d", found->shard,
-                        found->shards, description->shard, description->shards);
+    return description_same_run(found, description, why) &&
+           ((found->shard == description->shard && found->shards == description->shards) ||
+            error_refuse(why, "it was made with --shard %d/%d, not %d/%d", found->shard,
+                         found->shards, description->shard, description->shards));
+}
+
+bool previous_file_check(const struct previous_file *file, const char *path,
+                         const struct description *description, bool force, bool *is_ours,
+                         struct error *error)
+{
+    struct error why = file->unreadable;
+    *is_ours = file->exists && !why.fault && is_same_shard(&file->description, description, &why);
+    if (*is_ours || !file->exists || force)
+        return true;
+    if (file->unreadable.fault)
+        return error_refuse(error, "%s; " DISCARD_ADVICE, why.message);
+    return error_refuse(error, "%s is of another run: %s; " DISCARD_ADVICE, path, why.message);
 }
 
 static bool copy_answers(struct results_reader *reader, const struct description *description,
@@ -83,7 +98,7 @@ static bool copy_answers(struct results_reader *reader, const struct description
     return !error->fault;
 }
 
-// The journal takes its name only when it is whole, for a journal outranks the results beside it.
+// The journal takes its name only when it is whole, because it is read in place of the results.
 bool previous_output_reopen(const struct previous_output *previous, const struct console *console,
                             struct error *error)
 {
@@ -102,6 +117,6 @@ bool previous_output_reopen(const struct previous_output *previous, const struct
     copied = copied && publish_file(temporary, previous->journal_path, error);
     unlink(temporary);
     free(temporary);
-    leftover_free(&copy);
+    previous_file_free(&copy);
     return copied;
 }

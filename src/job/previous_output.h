@@ -5,6 +5,8 @@
 #include "request/console.h"
 #include "store/journal.h"
 
+#define DISCARD_ADVICE "name another output, or pass --force to discard it"
+
 struct previous_file {
     bool exists;
     struct error unreadable; // FAULT_NONE if it could be read
@@ -24,9 +26,16 @@ bool previous_output_inspect(struct previous_output *previous, const char *outpu
                              const atomic_bool *stop, struct error *error);
 void previous_output_free(struct previous_output *previous);
 
-/** Whether it exists and is of the run described. If it exists but is not, `error` says why. */
-bool previous_file_is_of(const struct previous_file *previous_file,
-                         const struct description *description, struct error *error);
+/** The same for one journal alone. */
+bool previous_journal_inspect(struct previous_file *file, const char *path, const atomic_bool *stop,
+                              struct error *error);
+void previous_file_free(struct previous_file *file);
+
+/** Sets `is_ours` if the file at `path` exists and is of the run and shard described. Any other
+ *  file that exists is refused, unless `force` allows discarding it. */
+bool previous_file_check(const struct previous_file *file, const char *path,
+                         const struct description *description, bool force, bool *is_ours,
+                         struct error *error);
 
 /** Makes a journal that holds all of the results file, so that a run can go on from it. */
 bool previous_output_reopen(const struct previous_output *previous, const struct console *console,
