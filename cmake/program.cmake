@@ -4,7 +4,7 @@ find_package(HDF5 1.10.3 REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.13)
 
-room_sources(program_sources store request results input mpi job dataset commands cli)
+room_sources(program_sources store request results input mpi job commands cli)
 list(FILTER program_sources EXCLUDE REGEX "/cli/main\\.c$")
 add_library(tilestar_program STATIC ${program_sources})
 target_link_libraries(tilestar_program PUBLIC tilestar_core MPI::MPI_C HDF5::HDF5 PkgConfig::JANSSON)

@@ -95,6 +95,32 @@ static struct journal *open_trials(const struct generator *generator, const char
     return journal;
 }
 
+static enum supply next_trial(void *context, struct answer *answer, struct error *error)
+{
+    answer->id.size = 0;
+    return length_sampler_next(context, answer->number, &answer->board, error);
+}
+
+static bool record_trial(void *context, const struct answer *answer, struct error *error)
+{
+    (void)error;
+    length_sampler_record(context, (int)answer->moves.size);
+    return true;
+}
+
+static bool sample_lengths(struct quotas *quotas, struct job *job, struct journal *trials,
+                           struct error *error)
+{
+    struct length_sampler *sampler = length_sampler_create(quotas, error);
+    struct batch batch = {.count = BATCH_UNCOUNTED,
+                          .source = {next_trial, sampler},
+                          .sink = {.take = record_trial, .context = sampler},
+                          .journal = trials};
+    bool sampled = sampler && job_solve(job, &batch, error);
+    length_sampler_free(sampler);
+    return sampled;
+}
+
 static bool choose_boards(struct generator *generator, const char *trials_path, struct error *error)
 {
     const struct request *request = generator->request;
@@ -104,7 +130,7 @@ static bool choose_boards(struct generator *generator, const char *trials_path, 
                   job_prepare(generator->job, &generator->method, error) &&
                   quotas_init(quotas, &generator->method.puzzle, request->shortest,
                               request->longest, request->per_length, request->seed, error) &&
-                  quotas_enumerate(quotas, generator->console, error) &&
+                  quotas_enumerate(quotas, generator->console->stop, error) &&
                   sample_lengths(quotas, generator->job, trials, error);
     journal_close(trials);
     return chosen;
@@ -126,6 +152,23 @@ static void tell_shortfalls(const struct generator *generator)
             console_notice(generator->console, "length %d: only %zu of %" PRIu64 " boards %s",
                            length, quota->boards.count, quotas->wanted, verb);
     }
+}
+
+/** As a description holds them. NULL when memory runs out. */
+static json_t *quotas_to_json(const struct quotas *quotas)
+{
+    json_t *list = json_array();
+    for (int length = quotas->shortest; length <= quotas->longest; length++) {
+        const struct quota *quota = &quotas->by_length[length];
+        if (json_array_append_new(list, json_pack("{si sI sI ss}", "length", length, "wanted",
+                                                  (json_int_t)quotas->wanted, "found",
+                                                  (json_int_t)quota->boards.count, "method",
+                                                  quota_method_names[quota->method])) != 0) {
+            json_decref(list);
+            return NULL;
+        }
+    }
+    return list;
 }
 
 static bool record_chosen(struct generator *generator, struct error *error)

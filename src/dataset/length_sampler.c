@@ -140,17 +140,25 @@ static struct trial aim_trial(struct length_sampler *sampler, struct outlook out
     return (struct trial){outlook.method, aim, (int)lround(walk_depth), 0};
 }
 
-static enum supply next_board(void *context, struct answer *answer, struct error *error)
+static enum supply end_trials(const struct quotas *quotas, struct error *error)
 {
-    struct length_sampler *sampler = context;
-    uint64_t number = answer->number;
+    for (int length = 0; length <= quotas->longest; length++)
+        if (key_set_failed(&quotas->by_length[length].boards)) {
+            (void)error_no_memory(error);
+            return SUPPLY_FAILED;
+        }
+    return SUPPLY_ENDED;
+}
+
+enum supply length_sampler_next(struct length_sampler *sampler, uint64_t number,
+                                struct board *board, struct error *error)
+{
     struct trial trial = {.method = BY_UNIFORM};
-    (void)error;
     while (number >= sampler->pilot) {
         struct outlook outlook = look_out(sampler);
         bool knows_methods = sampler->learned >= sampler->pilot;
         if (knows_methods && outlook.method == BY_NOTHING_YET)
-            return SUPPLY_ENDED;
+            return end_trials(sampler->quotas, error);
         if (knows_methods && number - sampler->learned < outlook.lag) {
             trial = aim_trial(sampler, outlook);
             break;
@@ -160,17 +168,13 @@ static enum supply next_board(void *context, struct answer *answer, struct error
         learn(sampler);
     }
     sampler->trials[number % WIDEST_LAG] = trial;
-    answer->id.size = 0;
-    answer->board = make_board(sampler, number);
+    *board = make_board(sampler, number);
     return SUPPLY_READY;
 }
 
-static bool take_answer(void *context, const struct answer *answer, struct error *error)
+void length_sampler_record(struct length_sampler *sampler, int length)
 {
-    struct length_sampler *sampler = context;
-    (void)error;
-    sampler->trials[sampler->solved++ % WIDEST_LAG].length = (int)answer->moves.size;
-    return true;
+    sampler->trials[sampler->solved++ % WIDEST_LAG].length = length;
 }
 
 static int mean_manhattan(const struct puzzle *puzzle)
@@ -182,31 +186,28 @@ static int mean_manhattan(const struct puzzle *puzzle)
     return sum / cells;
 }
 
-bool sample_lengths(struct quotas *quotas, struct job *job, struct journal *journal,
-                    struct error *error)
+struct length_sampler *length_sampler_create(struct quotas *quotas, struct error *error)
 {
     struct length_sampler *sampler = calloc(1, sizeof *sampler);
-    struct stratum *strata = calloc((size_t)quotas->longest + 1, sizeof *strata);
-    bool done = (sampler && strata) || error_no_memory(error);
-    if (done) {
-        sampler->quotas = quotas;
-        sampler->strata = strata;
-        sampler->mean_manhattan = mean_manhattan(quotas->puzzle);
-        if (shape_cells(quotas->puzzle->shape) <= MOST_CELLS_FOR_UNIFORM &&
-            quotas->longest >= sampler->mean_manhattan &&
-            !quotas->by_length[quotas->longest].is_closed)
-            sampler->pilot = PILOT_TRIALS;
-        else
-            choose_methods(sampler);
-        struct batch batch = {.count = BATCH_UNCOUNTED,
-                              .source = {next_board, sampler},
-                              .sink = {.take = take_answer, .context = sampler},
-                              .journal = journal};
-        done = job_solve(job, &batch, error);
+    if (!sampler ||
+        !(sampler->strata = calloc((size_t)quotas->longest + 1, sizeof *sampler->strata))) {
+        free(sampler);
+        (void)error_no_memory(error);
+        return NULL;
     }
-    for (int length = 0; done && length <= quotas->longest; length++)
-        done = !key_set_failed(&quotas->by_length[length].boards) || error_no_memory(error);
+    sampler->quotas = quotas;
+    sampler->mean_manhattan = mean_manhattan(quotas->puzzle);
+    if (shape_cells(quotas->puzzle->shape) <= MOST_CELLS_FOR_UNIFORM &&
+        quotas->longest >= sampler->mean_manhattan && !quotas->by_length[quotas->longest].is_closed)
+        sampler->pilot = PILOT_TRIALS;
+    else
+        choose_methods(sampler);
+    return sampler;
+}
+
+void length_sampler_free(struct length_sampler *sampler)
+{
+    if (sampler)
+        free(sampler->strata);
     free(sampler);
-    free(strata);
-    return done;
 }

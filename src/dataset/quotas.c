@@ -7,6 +7,8 @@
 // good part of it, where walks would mostly repeat themselves.
 enum { LARGEST_USUAL_LAYER = 200000, LAYER_PER_WANTED = 8 };
 
+const char *const quota_method_names[] = {"none", "enumeration", "uniform", "walk", "climb"};
+
 bool quotas_init(struct quotas *quotas, const struct puzzle *puzzle, int shortest, int longest,
                  uint64_t wanted, uint64_t seed, struct error *error)
 {
@@ -65,42 +67,25 @@ static void expand(struct shape shape, const struct key_set *before, const struc
     }
 }
 
-bool quotas_enumerate(struct quotas *quotas, const struct console *console, struct error *error)
+bool quotas_enumerate(struct quotas *quotas, const atomic_bool *stop, struct error *error)
 {
     struct shape shape = quotas->puzzle->shape;
     const struct key_set empty = {.key_size = (size_t)shape_cells(shape)};
     struct key_set before = empty, layer = empty;
     key_set_add(&layer, quotas->puzzle->goal.tiles);
     bool has_memory = true;
-    for (int length = 0; !atomic_load(console->stop); length++) {
+    for (int length = 0; !atomic_load(stop); length++) {
         has_memory = !key_set_failed(&layer) && sample_layer(quotas, length, &layer);
         if (!has_memory || length == quotas->longest ||
             (layer.count > LARGEST_USUAL_LAYER && layer.count > LAYER_PER_WANTED * quotas->wanted))
             break;
         struct key_set next = empty;
-        expand(shape, &before, &layer, &next, console->stop);
+        expand(shape, &before, &layer, &next, stop);
         key_set_free(&before);
         before = layer;
         layer = next;
     }
     key_set_free(&before);
     key_set_free(&layer);
-    return atomic_load(console->stop) ? error_stopped(error) : has_memory || error_no_memory(error);
-}
-
-json_t *quotas_to_json(const struct quotas *quotas)
-{
-    static const char *const methods[] = {"none", "enumeration", "uniform", "walk", "climb"};
-    json_t *list = json_array();
-    for (int length = quotas->shortest; length <= quotas->longest; length++) {
-        const struct quota *quota = &quotas->by_length[length];
-        if (json_array_append_new(list, json_pack("{si sI sI ss}", "length", length, "wanted",
-                                                  (json_int_t)quotas->wanted, "found",
-                                                  (json_int_t)quota->boards.count, "method",
-                                                  methods[quota->method])) != 0) {
-            json_decref(list);
-            return NULL;
-        }
-    }
-    return list;
+    return atomic_load(stop) ? error_stopped(error) : has_memory || error_no_memory(error);
 }

@@ -1,13 +1,15 @@
 // The boards chosen for each length of `generate --lengths`.
 #pragma once
 
+#include "base/error.h"
 #include "base/key_set.h"
 #include "puzzle/puzzle.h"
-#include "request/console.h"
 
-#include <jansson.h>
+#include <stdatomic.h>
 
 enum quota_method { BY_NOTHING_YET, BY_ENUMERATION, BY_UNIFORM, BY_WALK, BY_CLIMB };
+
+extern const char *const quota_method_names[];
 
 struct quota {
     enum quota_method method;
@@ -28,7 +30,4 @@ bool quotas_init(struct quotas *quotas, const struct puzzle *puzzle, int shortes
 void quotas_free(struct quotas *quotas);
 
 /** Fills the lengths that a breadth-first search from the goal can hold, with uniform samples. */
-bool quotas_enumerate(struct quotas *quotas, const struct console *console, struct error *error);
-
-/** As a description holds them. NULL when memory runs out. */
-json_t *quotas_to_json(const struct quotas *quotas);
+bool quotas_enumerate(struct quotas *quotas, const atomic_bool *stop, struct error *error);
