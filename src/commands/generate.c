@@ -59,7 +59,7 @@ static enum supply next_chosen(void *context, struct answer *answer, struct erro
     return SUPPLY_READY;
 }
 
-/** What is found depends on the options alone, so an earlier run's results stand in for now. */
+/** The boards depend on the options alone, so until they are chosen only those are compared. */
 static bool check_before_searching(struct generator *generator, bool *finished, struct error *error)
 {
     struct description expected = generator->description;

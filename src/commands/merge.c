@@ -28,8 +28,8 @@ struct merger {
     bool is_finished;  // the output holds all that the shards do
 };
 
-static bool admit_shard(struct merger *merger, int file, const struct stored *stored,
-                        struct error *error)
+static bool add_shard(struct merger *merger, int file, const struct stored *stored,
+                      struct error *error)
 {
     const struct description *description = &stored->description;
     const char *first = merger->request->files[0];
@@ -82,7 +82,7 @@ static bool gather_shards(struct merger *merger, struct error *error)
                                 request->files[file]);
         struct stored stored;
         bool admitted = stored_open(&stored, request->files[file], error) &&
-                        admit_shard(merger, file, &stored, error);
+                        add_shard(merger, file, &stored, error);
         stored_close(&stored);
         if (!admitted)
             return false;
@@ -106,27 +106,27 @@ static bool proves_more(const struct answer *answer, const struct answer *other)
 }
 
 /** Which side proves more of some board. Either may have been reopened since the last merge. */
-struct leads {
-    bool of_shards, of_output;
+struct comparison {
+    bool shards_prove_more, output_proves_more;
     bool shards_tried_longer; // at every board that they left at the limit
 };
 
-static bool compare_with_output(const struct merger *merger, struct leads *leads,
+static bool compare_with_output(const struct merger *merger, struct comparison *comparison,
                                 struct error *error)
 {
     const struct request *request = merger->request;
     struct stored output, shard;
     bool compared = stored_open(&output, request->output, error);
-    leads->shards_tried_longer = true;
+    comparison->shards_tried_longer = true;
     for (int at = 0; compared && at < request->file_count; at++) {
         merger->console->task_progress(merger->console->context, "comparing",
                                        (double)at / request->file_count);
         compared = stored_open(&shard, merger->shards[at].path, error);
         while (compared && next_answer(merger, &shard, error) && stored_next(&output, error)) {
-            leads->of_shards |= proves_more(&shard.answer, &output.answer);
-            leads->of_output |= proves_more(&output.answer, &shard.answer);
-            leads->shards_tried_longer &= shard.answer.status != ANSWER_LIMIT ||
-                                          shard.answer.time_limit > output.answer.time_limit;
+            comparison->shards_prove_more |= proves_more(&shard.answer, &output.answer);
+            comparison->output_proves_more |= proves_more(&output.answer, &shard.answer);
+            comparison->shards_tried_longer &= shard.answer.status != ANSWER_LIMIT ||
+                                               shard.answer.time_limit > output.answer.time_limit;
         }
         compared = compared && !error->fault;
         stored_close(&shard);
@@ -139,14 +139,15 @@ static bool compare_with_output(const struct merger *merger, struct leads *leads
 static bool check_earlier_merge(struct merger *merger, bool has_open_boards, struct error *error)
 {
     const struct request *request = merger->request;
-    struct leads leads = {.of_shards = request->force};
-    if (!request->force && has_open_boards && !compare_with_output(merger, &leads, error))
+    struct comparison comparison = {.shards_prove_more = request->force};
+    if (!request->force && has_open_boards && !compare_with_output(merger, &comparison, error))
         return false;
-    if (leads.of_shards && leads.of_output)
+    if (comparison.shards_prove_more && comparison.output_proves_more)
         return error_refuse(
             error, "%s and the shards each have results that the other lacks; " DISCARD_ADVICE,
             request->output);
-    merger->is_finished = leads.of_output || !(leads.of_shards || leads.shards_tried_longer);
+    merger->is_finished = comparison.output_proves_more ||
+                          !(comparison.shards_prove_more || comparison.shards_tried_longer);
     console_notice(merger->console, "%s is %s", request->output,
                    merger->is_finished ? "finished already" : "made again");
     return true;

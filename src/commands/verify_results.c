@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_TOLD = 100 };
+enum { MOST_FAULTS_SHOWN = 100 };
 
 struct audit {
     const struct console *console;
@@ -16,7 +16,7 @@ struct audit {
 static void note_fault(struct audit *audit, const struct answer *answer, const char *fault)
 {
     char name[ANSWER_NAME_SIZE];
-    if (fault && audit->faults++ < MOST_TOLD)
+    if (fault && audit->faults++ < MOST_FAULTS_SHOWN)
         console_notice(audit->console, "%s: board %s: %s", audit->path, answer_name(answer, name),
                        fault);
 }
@@ -59,18 +59,19 @@ static bool check_file(struct audit *audit, struct error *error)
     return whole && !error->fault;
 }
 
-static bool read_on(struct audit *audit, struct stored *stored, struct error *error)
+static bool read_next(struct audit *audit, struct stored *stored, struct error *error)
 {
     return stored_next(stored, error) ||
            (!error->fault && error_fail(error, "%s changed while it was read", audit->path));
 }
 
-// A board that met its time limit claims no solution, and might take days: the goal stands in.
+// A board that met its time limit claims no solution, and might take days: the goal is solved
+// instead.
 static enum supply next_board(void *context, struct answer *answer, struct error *error)
 {
     struct audit *audit = context;
     const struct stored *stored = &audit->ahead;
-    if (!read_on(audit, &audit->ahead, error))
+    if (!read_next(audit, &audit->ahead, error))
         return SUPPLY_FAILED;
     answer->id.size = 0;
     answer->board = stored->answer.status == ANSWER_LIMIT ? stored->description.puzzle.goal
@@ -82,7 +83,7 @@ static bool compare_answer(void *context, const struct answer *optimum, struct e
 {
     struct audit *audit = context;
     const struct answer *recorded = &audit->behind.answer;
-    if (!read_on(audit, &audit->behind, error))
+    if (!read_next(audit, &audit->behind, error))
         return false;
     if (!answer_has_solution(recorded))
         return true;

@@ -10,9 +10,9 @@ enum {
     MOST_CELLS_FOR_UNIFORM = 16, // random boards of more take too long to solve by the thousand
     PILOT_TRIALS = 4000,
     RAREST_UNIFORM = 500, // one in so many
-    WIDEST_LAG = 1 << 16,
-    PATIENCE = 3000, // trials aimed at a length since it last gained a board
-    UNIFORM_PATIENCE = 50 * RAREST_UNIFORM,
+    MOST_PENDING = 1 << 16,
+    MOST_MISSES = 3000, // trials aimed at a length since it last gained a board
+    MOST_UNIFORM_MISSES = 50 * RAREST_UNIFORM,
     CLIMBING_LENGTHS = 2, // aimed at together: one of each parity
     MOST_STEPS_PER_MOVE = 10,
 };
@@ -32,7 +32,7 @@ struct stratum {
 struct length_sampler {
     struct quotas *quotas;
     struct stratum *strata; // by length
-    struct trial trials[WIDEST_LAG];
+    struct trial trials[MOST_PENDING];
     uint64_t solved, learned; // counts of trials
     uint64_t pilot;           // trials before the lengths get their methods
     int mean_manhattan, last_aim;
@@ -41,7 +41,7 @@ struct length_sampler {
 static struct board make_board(const struct length_sampler *sampler, uint64_t number)
 {
     const struct puzzle *puzzle = sampler->quotas->puzzle;
-    const struct trial *trial = &sampler->trials[number % WIDEST_LAG];
+    const struct trial *trial = &sampler->trials[number % MOST_PENDING];
     struct random random = random_stream(sampler->quotas->seed, number);
     if (trial->method == BY_WALK)
         return board_walked(puzzle->shape, &puzzle->goal, trial->walk_depth, &random);
@@ -79,7 +79,7 @@ static void learn(struct length_sampler *sampler)
 {
     struct quotas *quotas = sampler->quotas;
     uint64_t number = sampler->learned++;
-    const struct trial *trial = &sampler->trials[number % WIDEST_LAG];
+    const struct trial *trial = &sampler->trials[number % MOST_PENDING];
     struct quota *hit = trial->length <= quotas->longest ? &quotas->by_length[trial->length] : NULL;
     if (number < sampler->pilot) {
         if (hit)
@@ -97,18 +97,18 @@ static void learn(struct length_sampler *sampler)
         sampler->strata[trial->length].misses = 0;
         hit->is_closed = hit->boards.count == quotas->wanted;
     }
-    if (aimed->misses > (trial->method == BY_UNIFORM ? UNIFORM_PATIENCE : PATIENCE))
+    if (aimed->misses > (trial->method == BY_UNIFORM ? MOST_UNIFORM_MISSES : MOST_MISSES))
         give_up(quotas, trial->aim);
 }
 
 /** What is left to do: one method at a time, cheapest first. */
-struct outlook {
+struct trial_plan {
     enum quota_method method; // BY_NOTHING_YET once all quotas are closed
     int next_aim;
-    uint64_t lag; // how many trials may be out
+    uint64_t most_pending; // trials that may be made before the earliest is learned from
 };
 
-static struct outlook look_out(const struct length_sampler *sampler)
+static struct trial_plan plan_trials(const struct length_sampler *sampler)
 {
     const struct quotas *quotas = sampler->quotas;
     for (enum quota_method method = BY_UNIFORM; method <= BY_CLIMB; method++) {
@@ -123,21 +123,21 @@ static struct outlook look_out(const struct length_sampler *sampler)
             next = next < 0 && length > sampler->last_aim ? length : next;
             lacking += quotas->wanted - quota->boards.count;
         }
-        uint64_t lag = method == BY_UNIFORM ? 1024 + 64 * lacking : 64 + 2 * lacking;
+        uint64_t most_pending = method == BY_UNIFORM ? 1024 + 64 * lacking : 64 + 2 * lacking;
         if (open)
-            return (struct outlook){method, next < 0 ? first : next,
-                                    lag < WIDEST_LAG ? lag : WIDEST_LAG};
+            return (struct trial_plan){method, next < 0 ? first : next,
+                                       most_pending < MOST_PENDING ? most_pending : MOST_PENDING};
     }
-    return (struct outlook){BY_NOTHING_YET, 0, 0};
+    return (struct trial_plan){BY_NOTHING_YET, 0, 0};
 }
 
-static struct trial aim_trial(struct length_sampler *sampler, struct outlook outlook)
+static struct trial aim_trial(struct length_sampler *sampler, struct trial_plan plan)
 {
-    int aim = sampler->last_aim = outlook.next_aim;
+    int aim = sampler->last_aim = plan.next_aim;
     double walk_depth = fmin(sampler->strata[aim].walk_depth, MOST_STEPS_PER_MOVE * aim);
-    if (outlook.method == BY_WALK)
+    if (plan.method == BY_WALK)
         walk_depth = aim + 2 * round(fmax(walk_depth - aim, 0) / 2);
-    return (struct trial){outlook.method, aim, (int)lround(walk_depth), 0};
+    return (struct trial){plan.method, aim, (int)lround(walk_depth), 0};
 }
 
 static enum supply end_trials(const struct quotas *quotas, struct error *error)
@@ -155,26 +155,26 @@ enum supply length_sampler_next(struct length_sampler *sampler, uint64_t number,
 {
     struct trial trial = {.method = BY_UNIFORM};
     while (number >= sampler->pilot) {
-        struct outlook outlook = look_out(sampler);
+        struct trial_plan plan = plan_trials(sampler);
         bool knows_methods = sampler->learned >= sampler->pilot;
-        if (knows_methods && outlook.method == BY_NOTHING_YET)
+        if (knows_methods && plan.method == BY_NOTHING_YET)
             return end_trials(sampler->quotas, error);
-        if (knows_methods && number - sampler->learned < outlook.lag) {
-            trial = aim_trial(sampler, outlook);
+        if (knows_methods && number - sampler->learned < plan.most_pending) {
+            trial = aim_trial(sampler, plan);
             break;
         }
         if (sampler->learned == sampler->solved)
             return SUPPLY_LATER;
         learn(sampler);
     }
-    sampler->trials[number % WIDEST_LAG] = trial;
+    sampler->trials[number % MOST_PENDING] = trial;
     *board = make_board(sampler, number);
     return SUPPLY_READY;
 }
 
 void length_sampler_record(struct length_sampler *sampler, int length)
 {
-    sampler->trials[sampler->solved++ % WIDEST_LAG].length = length;
+    sampler->trials[sampler->solved++ % MOST_PENDING].length = length;
 }
 
 static int mean_manhattan(const struct puzzle *puzzle)

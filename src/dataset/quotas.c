@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// No layer of a board of ten cells is larger. Beyond it, a layer is listed only while a quota is a
-// good part of it, where walks would mostly repeat themselves.
+// A layer is all boards of one length; none on ten cells is larger than this. A larger one is
+// listed only if the quota is at least an eighth of it, as walks would then often repeat boards.
 enum { LARGEST_USUAL_LAYER = 200000, LAYER_PER_WANTED = 8 };
 
 const char *const quota_method_names[] = {"none", "enumeration", "uniform", "walk", "climb"};

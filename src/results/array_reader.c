@@ -9,7 +9,7 @@ bool array_reader_open(struct array_reader *reader, hid_t file, enum array array
     const struct layout *layout = &reader->layout;
     if (!layout->path)
         return true;
-    library_enter();
+    hdf5_enter();
     if (layout->may_be_absent && H5Lexists(file, layout->path, H5P_DEFAULT) == 0) {
         reader->layout.path = NULL;
         return true;
@@ -33,14 +33,14 @@ void array_reader_close(struct array_reader *reader)
 
 bool array_reader_refill(struct array_reader *reader)
 {
-    library_enter();
+    hdf5_enter();
     hsize_t left = reader->size[0] - reader->next_row, most = reader->layout.chunk_rows;
     hsize_t count[] = {left < most ? left : most, reader->size[1]};
     reader->chunk.size = 0;
     if (left == 0 || !bytes_extend(&reader->chunk, count[0] * reader->row_size))
         return false;
     if (reader->row_size > 0) {
-        hid_t type = library_element_type(&reader->layout), stored = H5Dget_space(reader->dataset);
+        hid_t type = hdf5_element_type(&reader->layout), stored = H5Dget_space(reader->dataset);
         hid_t wanted = H5Screate_simple(reader->layout.is_matrix ? 2 : 1, count, NULL);
         H5Sselect_hyperslab(stored, H5S_SELECT_SET, (hsize_t[]){reader->next_row, 0}, NULL, count,
                             NULL);
@@ -49,7 +49,7 @@ bool array_reader_refill(struct array_reader *reader)
         H5Sclose(stored);
         H5Tclose(type);
     }
-    if (!library_ok())
+    if (!hdf5_ok())
         return false;
     reader->next_row += count[0];
     reader->rows_left = count[0];

@@ -19,7 +19,7 @@ bool array_reader_open(struct array_reader *reader, hid_t file, enum array array
                        const struct description *description);
 void array_reader_close(struct array_reader *reader);
 
-/** False past the end, and on a failure: that shows in `library_cause` or `chunk.failed`. */
+/** False past the end, and on a failure: that shows in `hdf5_cause` or `chunk.failed`. */
 bool array_reader_refill(struct array_reader *reader);
 
 /** The next row, or NULL as for `array_reader_refill`. It holds until the next call. */

@@ -5,7 +5,7 @@
 // NULL if the run has no such array, or memory ran out.
 static inline void *add_row(struct array_rows *rows, enum array array)
 {
-    struct pending *pending = &rows->arrays[array];
+    struct pending_rows *pending = &rows->arrays[array];
     struct bytes *bytes = &pending->bytes;
     if (!pending->layout.path)
         return NULL;
@@ -45,7 +45,7 @@ void rows_init(struct array_rows *rows, const struct description *description)
 {
     *rows = (struct array_rows){.description = description};
     for (enum array array = 0; array < ARRAYS; array++) {
-        struct pending *pending = &rows->arrays[array];
+        struct pending_rows *pending = &rows->arrays[array];
         pending->layout = layout_of(array, description);
         pending->columns = array == ARRAY_MOVES ? 0 : pending->layout.chunk_columns;
         pending->row_size = pending->layout.chunk_columns * pending->layout.element_size;
@@ -62,7 +62,7 @@ void rows_free(struct array_rows *rows)
         bytes_free(&rows->arrays[array].bytes);
 }
 
-static bool widen(struct pending *moves, size_t length)
+static bool widen(struct pending_rows *moves, size_t length)
 {
     size_t step = moves->layout.chunk_columns, narrow = moves->row_size;
     size_t wide = (length + step - 1) / step * step, count = moves->bytes.size / narrow;
@@ -78,7 +78,7 @@ static bool widen(struct pending *moves, size_t length)
 
 static void put_moves(struct array_rows *rows, const uint8_t *restrict moves, size_t length)
 {
-    struct pending *pending = &rows->arrays[ARRAY_MOVES];
+    struct pending_rows *pending = &rows->arrays[ARRAY_MOVES];
     if (!pending->layout.path || (length > pending->row_size && !widen(pending, length)))
         return;
     pending->columns = length > pending->columns ? length : pending->columns;
@@ -188,7 +188,7 @@ void rows_add_run(struct array_rows *rows, const struct history *history)
     }
 }
 
-void pending_drop(struct pending *pending, size_t count)
+void pending_rows_drop(struct pending_rows *pending, size_t count)
 {
     size_t dropped = count * pending->row_size;
     pending->bytes.size -= dropped;

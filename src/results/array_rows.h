@@ -7,7 +7,7 @@
 #include "store/history.h"
 
 /** The rows of one array that have yet to be written, in this machine's byte order. */
-struct pending {
+struct pending_rows {
     struct layout layout;
     struct bytes bytes;
     size_t columns;  // of the array; for /moves, the longest solution so far
@@ -16,7 +16,7 @@ struct pending {
 
 struct array_rows {
     const struct description *description;
-    struct pending arrays[ARRAYS];
+    struct pending_rows arrays[ARRAYS];
     uint64_t boards, iterations; // so far
     uint8_t move_numbers[MOVE_COUNT];
     struct splitter splitter;
@@ -32,4 +32,4 @@ void rows_add_answer(struct array_rows *rows, const struct answer *answer);
 void rows_add_run(struct array_rows *rows, const struct history *history);
 
 /** Forgets the first `count` rows. */
-void pending_drop(struct pending *pending, size_t count);
+void pending_rows_drop(struct pending_rows *pending, size_t count);

@@ -24,7 +24,7 @@ static void put_integer(hid_t file, const char *name, int64_t value)
 
 static void put_text(hid_t file, const char *name, const char *text)
 {
-    hid_t type = library_text_type(H5T_VARIABLE);
+    hid_t type = hdf5_text_type(H5T_VARIABLE);
     put(file, name, type, 0, &text);
     H5Tclose(type);
 }
@@ -125,7 +125,7 @@ static bool get_scalar(hid_t file, const char *name, hid_t type, void *value)
 static char *get_text(hid_t file, const char *name)
 {
     char *text = NULL;
-    hid_t type = library_text_type(H5T_VARIABLE);
+    hid_t type = hdf5_text_type(H5T_VARIABLE);
     bool got = get_scalar(file, name, type, &text);
     H5Tclose(type);
     return got ? text : NULL;

@@ -5,7 +5,7 @@
 #include "results/hdf5_library.h"
 #include "store/history.h"
 
-/** False when memory runs out. Other failures show in `library_ok`. */
+/** False when memory runs out. Other failures show in `hdf5_ok`. */
 bool attributes_write(hid_t file, const struct description *description,
                       const struct history *history);
 

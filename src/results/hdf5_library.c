@@ -37,7 +37,7 @@ static herr_t note_failure(hid_t stack, void *context)
     return 0;
 }
 
-void library_enter(void)
+void hdf5_enter(void)
 {
     // At exit HDF5 would close again, and crash on, a file whose closing met a full disk.
     H5dont_atexit();
@@ -45,12 +45,12 @@ void library_enter(void)
     *cause = '\0';
 }
 
-const char *library_cause(void)
+const char *hdf5_cause(void)
 {
     return cause;
 }
 
-hid_t library_file_access(void)
+hid_t hdf5_file_access(void)
 {
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     // The format of 1.8 is the first that has checksums on its headers.
@@ -65,7 +65,7 @@ hid_t library_file_access(void)
     return access;
 }
 
-hid_t library_text_type(size_t size)
+hid_t hdf5_text_type(size_t size)
 {
     hid_t type = H5Tcopy(H5T_C_S1);
     H5Tset_size(type, size);
@@ -83,13 +83,13 @@ static hid_t status_type(void)
     return type;
 }
 
-hid_t library_element_type(const struct layout *layout)
+hid_t hdf5_element_type(const struct layout *layout)
 {
     switch (layout->element) {
     case ELEMENT_STATUS:
         return status_type();
     case ELEMENT_TEXT:
-        return library_text_type(layout->element_size);
+        return hdf5_text_type(layout->element_size);
     case ELEMENT_INT16:
         return H5Tcopy(H5T_NATIVE_INT16);
     case ELEMENT_INT64:

@@ -107,7 +107,7 @@ static void write_text(const struct npy_writer *writer, const char *text, size_t
 
 static void write_row(const struct npy_writer *writer, enum array array, uint8_t *row)
 {
-    const struct pending *pending = &writer->rows.arrays[array];
+    const struct pending_rows *pending = &writer->rows.arrays[array];
     FILE *out = writer->files[array].out;
     size_t size = array == ARRAY_MOVES ? writer->longest : pending->row_size;
     if (pending->layout.element == ELEMENT_TEXT) {
@@ -122,7 +122,7 @@ static void write_row(const struct npy_writer *writer, enum array array, uint8_t
 static bool flush_rows(struct npy_writer *writer, struct error *error)
 {
     for (enum array array = 0; array < ARRAYS; array++) {
-        struct pending *pending = &writer->rows.arrays[array];
+        struct pending_rows *pending = &writer->rows.arrays[array];
         struct array_file *file = &writer->files[array];
         if (pending->bytes.failed)
             return error_no_memory(error);

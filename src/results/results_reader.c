@@ -38,7 +38,7 @@ static void note_unreadable(struct results_reader *reader, const struct array_re
     else
         error_set(&reader->failure, FAULT_REFUSED, "%s is damaged: cannot read /%s: %s",
                   reader->path, array->layout.path,
-                  library_ok() ? "it has the wrong shape" : library_cause());
+                  hdf5_ok() ? "it has the wrong shape" : hdf5_cause());
 }
 
 static bool expect(struct results_reader *reader, bool holds, enum array array)
@@ -107,13 +107,13 @@ static bool open_file(struct results_reader *reader, struct error *error)
 {
     if (access(reader->path, R_OK) != 0)
         return error_refuse(error, "cannot open %s: %s", reader->path, strerror(errno));
-    library_enter();
-    hid_t file_access = library_file_access();
+    hdf5_enter();
+    hid_t file_access = hdf5_file_access();
     reader->file = H5Fopen(reader->path, H5F_ACC_RDONLY, file_access);
     H5Pclose(file_access);
     return reader->file > 0 ||
            error_refuse(error, "%s is not a Tilestar results file, or is damaged: %s", reader->path,
-                        library_cause());
+                        hdf5_cause());
 }
 
 static bool open_arrays(struct results_reader *reader, const struct description *description,
@@ -236,7 +236,7 @@ bool results_reader_next(struct results_reader *reader, struct answer *answer, s
 }
 
 // Reads a whole array without disturbing `results_reader_next`. `counts` is for /status, or NULL.
-static void sweep(struct results_reader *reader, enum array array, uint64_t *counts)
+static void scan_array(struct results_reader *reader, enum array array, uint64_t *counts)
 {
     struct array_reader rows;
     bool readable = array_reader_open(&rows, reader->file, array, &reader->description);
@@ -253,14 +253,14 @@ bool results_reader_count(struct results_reader *reader, uint64_t counts[ANSWER_
                           struct error *error)
 {
     memset(counts, 0, ANSWER_STATUSES * sizeof *counts);
-    sweep(reader, ARRAY_STATUS, counts);
+    scan_array(reader, ARRAY_STATUS, counts);
     return report(reader, error);
 }
 
 bool results_reader_check(struct results_reader *reader, struct error *error)
 {
     for (enum array array = 0; array < ARRAYS && !reader->failure.fault; array++)
-        sweep(reader, array, NULL);
+        scan_array(reader, array, NULL);
     return report(reader, error);
 }
 
@@ -268,7 +268,7 @@ void results_reader_close(struct results_reader *reader)
 {
     if (!reader)
         return;
-    library_enter();
+    hdf5_enter();
     for (enum array array = 0; array < ARRAYS; array++)
         array_reader_close(&reader->arrays[array]);
     if (reader->file > 0)

@@ -18,19 +18,18 @@ struct results_writer {
     struct chunk_packer packer;
 };
 
-static bool check_library(const struct results_writer *writer, struct error *error)
+static bool check_hdf5(const struct results_writer *writer, struct error *error)
 {
-    return library_ok() ||
-           error_fail(error, "cannot write %s: %s", writer->temporary, library_cause());
+    return hdf5_ok() || error_fail(error, "cannot write %s: %s", writer->temporary, hdf5_cause());
 }
 
-static hid_t create_dataset(hid_t file, enum array array, const struct pending *pending)
+static hid_t create_dataset(hid_t file, enum array array, const struct pending_rows *pending)
 {
     const struct layout *layout = &pending->layout;
     int rank = layout->is_matrix ? 2 : 1;
     hsize_t size[] = {0, pending->columns}, chunk[] = {layout->chunk_rows, layout->chunk_columns};
     hsize_t most[] = {H5S_UNLIMITED, array == ARRAY_MOVES ? H5S_UNLIMITED : pending->columns};
-    hid_t type = library_element_type(layout), space = H5Screate_simple(rank, size, most);
+    hid_t type = hdf5_element_type(layout), space = H5Screate_simple(rank, size, most);
     hid_t link = H5Pcreate(H5P_LINK_CREATE), creation = H5Pcreate(H5P_DATASET_CREATE);
     H5Pset_create_intermediate_group(link, true);
     H5Pset_chunk(creation, rank, chunk);
@@ -38,7 +37,7 @@ static hid_t create_dataset(hid_t file, enum array array, const struct pending *
         H5Pset_shuffle(creation);
     H5Pset_deflate(creation, Z_BEST_SPEED);
     H5Pset_fletcher32(creation);
-    // A later, longer solution widens the array; the earlier rows get no chunks out there.
+    // A later, longer solution widens the array; the earlier rows get no chunks in the new columns.
     if (array == ARRAY_MOVES)
         H5Pset_fill_value(creation, type, &(uint8_t){NO_MOVE});
     hid_t dataset = H5Dcreate2(file, layout->path, type, space, link, creation, H5P_DEFAULT);
@@ -52,15 +51,15 @@ static hid_t create_dataset(hid_t file, enum array array, const struct pending *
 static bool create_file(struct results_writer *writer, struct error *error)
 {
     unlink(writer->temporary);
-    library_enter();
-    hid_t access = library_file_access();
+    hdf5_enter();
+    hid_t access = hdf5_file_access();
     writer->file = H5Fcreate(writer->temporary, H5F_ACC_TRUNC, H5P_DEFAULT, access);
     H5Pclose(access);
-    for (enum array array = 0; array < ARRAYS && library_ok(); array++)
+    for (enum array array = 0; array < ARRAYS && hdf5_ok(); array++)
         if (writer->rows.arrays[array].layout.path)
             writer->datasets[array] =
                 create_dataset(writer->file, array, &writer->rows.arrays[array]);
-    return check_library(writer, error);
+    return check_hdf5(writer, error);
 }
 
 struct results_writer *
@@ -83,14 +82,14 @@ results_writer_create(const char *path, const struct description *description, s
 // Writes a chunk's worth of rows, or the last few.
 static bool write_rows(struct results_writer *writer, enum array array, struct error *error)
 {
-    struct pending *pending = &writer->rows.arrays[array];
+    struct pending_rows *pending = &writer->rows.arrays[array];
     const struct layout *layout = &pending->layout;
     if (pending->bytes.failed)
         return error_no_memory(error);
     size_t count = pending->bytes.size / pending->row_size;
     count = count < layout->chunk_rows ? count : layout->chunk_rows;
     hid_t dataset = writer->datasets[array];
-    library_enter();
+    hdf5_enter();
     H5Dset_extent(dataset, (hsize_t[]){writer->written[array] + count, pending->columns});
     for (size_t column = 0; column < pending->columns; column += layout->chunk_columns) {
         if (!chunk_pack(&writer->packer, layout, pending->bytes.data + column, count,
@@ -100,11 +99,11 @@ static bool write_rows(struct results_writer *writer, enum array array, struct e
                        writer->packer.packed.size, writer->packer.packed.data);
     }
     writer->written[array] += count;
-    pending_drop(pending, count);
-    return check_library(writer, error);
+    pending_rows_drop(pending, count);
+    return check_hdf5(writer, error);
 }
 
-static bool holds_chunks(const struct pending *pending, size_t count)
+static bool holds_chunks(const struct pending_rows *pending, size_t count)
 {
     return pending->bytes.size > 0 &&
            pending->bytes.size >= count * pending->layout.chunk_rows * pending->row_size;
@@ -114,7 +113,8 @@ bool results_writer_add(struct results_writer *writer, const struct answer *answ
                         struct error *error)
 {
     rows_add_answer(&writer->rows, answer);
-    // Many arrays fill up at the same row. They take turns, unless one is falling behind.
+    // Many arrays fill up at the same row. To keep each call short, one chunk is written, and more
+    // only of an array that has two waiting.
     size_t enough = 1;
     for (enum array array = 0; array < ARRAYS; array++)
         for (; holds_chunks(&writer->rows.arrays[array], enough); enough = 2)
@@ -146,11 +146,11 @@ static bool complete(struct results_writer *writer, const struct history *histor
         while (rows->arrays[array].bytes.size > 0 || rows->arrays[array].bytes.failed)
             if (!write_rows(writer, array, error))
                 return false;
-    library_enter();
+    hdf5_enter();
     if (!attributes_write(writer->file, rows->description, history))
         return error_no_memory(error);
     close_file(writer);
-    return check_library(writer, error);
+    return check_hdf5(writer, error);
 }
 
 bool results_writer_finish(struct results_writer *writer, const struct history *history,
@@ -166,7 +166,7 @@ void results_writer_discard(struct results_writer *writer)
 {
     if (!writer)
         return;
-    library_enter();
+    hdf5_enter();
     close_file(writer);
     if (writer->temporary)
         unlink(writer->temporary);
