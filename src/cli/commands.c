@@ -6,8 +6,10 @@
 static bool run_stoppable_export(const struct request *request, const struct console *console,
                                  struct error *error)
 {
-    if (request->output)
+    if (request->output) {
         signals_catch_stops();
+        signals_ignore_broken_pipe();
+    }
     return run_export(request, console, error);
 }
 

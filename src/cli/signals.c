@@ -43,6 +43,11 @@ void signals_ignore_file_limit(void)
     handle(SIGXFSZ, SIG_IGN);
 }
 
+void signals_ignore_broken_pipe(void)
+{
+    handle(SIGPIPE, SIG_IGN);
+}
+
 void signals_catch_stops(void)
 {
     handle(SIGUSR1, request_stop);

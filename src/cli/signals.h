@@ -8,6 +8,8 @@ extern atomic_bool stop_requested;
 
 /** Makes a file that outgrows its limit a write error, not a sudden death. */
 void signals_ignore_file_limit(void);
+/** The same for a pipe that has no reader. */
+void signals_ignore_broken_pipe(void);
 
 /** From now on USR1, TERM and INT set `stop_requested`, however often they come, and so do HUP,
  *  USR2 and XCPU where they would end the process. Only an INT that comes a second or more after

@@ -2,6 +2,7 @@
 import csv
 import io
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -253,3 +254,12 @@ def test_the_next_export_removes_what_a_killed_one_left(tilestar, tmp_path, solv
     tilestar.finish(process, None)
     tilestar("export", solved, "--iterations", "--format", "npy", "-o", "arrays")
     assert {path.name.split("_")[0] for path in (tmp_path / "arrays").iterdir()} == {"iterations"}
+
+
+def test_an_export_outlives_the_reader_of_its_messages(tilestar, tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    tilestar("export", ROOT / "tests/fixtures/format-1/unfinished.h5", "-o", "out.csv",
+             stderr=writer)
+    os.close(writer)
+    assert [path.name for path in tmp_path.iterdir()] == ["out.csv"]
