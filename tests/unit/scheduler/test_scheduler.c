@@ -343,7 +343,7 @@ static void jobs_that_are_killed_and_resumed_lose_no_subtree(void **state)
     int kills = 0;
     for (int jobs = 0;; jobs++) {
         assert_in_range(jobs, 0, 1000);
-        play_job(play, jobs % 2 ? 3 : 130, UINT64_MAX);
+        play_job(play, jobs % 4 == 3 ? 130 : 2, UINT64_MAX);
         if (!play->is_dead)
             break;
         kills++;
