@@ -12,20 +12,21 @@ enum tag { TAG_MESSAGE, TAG_HEARTBEAT, TAG_SHUTDOWN };
 
 #define USUAL_PATIENCE_SECONDS 600.0
 #define HEARTBEATS_PER_PATIENCE 8
-#define CLOSING_NAP 100e-6
+#define SHUTDOWN_POLL_SECONDS 100e-6
 
 struct channel {
     int rank, ranks;
     struct last_word last_word;
     struct bytes requests, buffers; // of the sends under way: MPI_Request, and what each sends
-    struct bytes places;            // that MPI_Testsome insists on giving
-    size_t next_clearing;           // so many sends may be under way before all are looked at
+    struct bytes places;            // an output of MPI_Testsome; unused
+    size_t next_clearing;           // the count of sends at which finished ones are next freed
     double patience, next_heartbeat;
     int *missed_heartbeats; // of each rank
     int shutdowns;
 };
 
-PRINTF_LIKE(2) static _Noreturn void give_up(const struct channel *channel, const char *format, ...)
+PRINTF_LIKE(2)
+static _Noreturn void abort_job(const struct channel *channel, const char *format, ...)
 {
     char text[256];
     va_list arguments;
@@ -49,7 +50,7 @@ static void clear_finished_sends(struct channel *channel)
     channel->places.size = 0;
     int finished, *places = bytes_extend(&channel->places, count * sizeof(int));
     if (!places)
-        give_up(channel, "rank %d is out of memory", channel->rank);
+        abort_job(channel, "rank %d is out of memory", channel->rank);
     MPI_Testsome((int)count, requests, &finished, places, MPI_STATUSES_IGNORE);
     for (size_t at = 0; at < count; at++) {
         if (requests[at] == MPI_REQUEST_NULL) {
@@ -71,7 +72,7 @@ static void send_tagged(struct channel *channel, int rank, enum tag tag, struct 
     MPI_Request *request = bytes_extend(&channel->requests, sizeof(MPI_Request));
     bytes_put(&channel->buffers, message, sizeof *message);
     if (!request || channel->buffers.failed || message->failed)
-        give_up(channel, "rank %d is out of memory", channel->rank);
+        abort_job(channel, "rank %d is out of memory", channel->rank);
     MPI_Isend(message->data, (int)message->size, MPI_BYTE, rank, tag, MPI_COMM_WORLD, request);
     *message = (struct bytes){0};
 }
@@ -87,7 +88,7 @@ static bool is_sending(void *context)
     return sends_under_way(context) > 0;
 }
 
-// Rank 0 keeps in touch with every other rank, and they with it alone.
+// Rank 0 exchanges messages with every other rank, and they with it alone.
 static int first_partner(const struct channel *channel)
 {
     return channel->rank ? 0 : 1;
@@ -104,8 +105,9 @@ static void tell_partners(struct channel *channel, enum tag tag)
         send_tagged(channel, first_partner(channel) + at, tag, &(struct bytes){0});
 }
 
-// Counting its own heartbeats, a rank never blames another for time that it spent away itself.
-static void keep_heartbeat(struct channel *channel)
+// Silence is counted in this rank's own heartbeats, so that a pause of its own is not taken for
+// another's.
+static void send_heartbeats(struct channel *channel)
 {
     double now = clock_seconds();
     if (now < channel->next_heartbeat)
@@ -113,9 +115,9 @@ static void keep_heartbeat(struct channel *channel)
     channel->next_heartbeat = now + channel->patience / HEARTBEATS_PER_PATIENCE;
     for (int at = 0, rank = first_partner(channel); at < partner_count(channel); at++, rank++)
         if (++channel->missed_heartbeats[rank] > HEARTBEATS_PER_PATIENCE)
-            give_up(channel,
-                    "rank %d has been silent for %g s, so the job ends; run it again to go on",
-                    rank, channel->patience);
+            abort_job(channel,
+                      "rank %d has been silent for %g s, so the job ends; run it again to go on",
+                      rank, channel->patience);
     tell_partners(channel, TAG_HEARTBEAT);
 }
 
@@ -142,7 +144,7 @@ static bool receive_from(struct channel *channel, int source, int *rank, struct 
         MPI_Get_count(&status, MPI_BYTE, &size);
         message->size = 0;
         if (size && !bytes_extend(message, (size_t)size))
-            give_up(channel, "rank %d is out of memory", channel->rank);
+            abort_job(channel, "rank %d is out of memory", channel->rank);
         *rank = status.MPI_SOURCE;
         MPI_Recv(message->data, size, MPI_BYTE, *rank, status.MPI_TAG, MPI_COMM_WORLD,
                  MPI_STATUS_IGNORE);
@@ -156,7 +158,7 @@ static bool receive_from(struct channel *channel, int source, int *rank, struct 
 
 static bool receive_message(void *context, int *rank, struct bytes *message)
 {
-    keep_heartbeat(context);
+    send_heartbeats(context);
     return receive_from(context, MPI_ANY_SOURCE, rank, message);
 }
 
@@ -195,13 +197,14 @@ void transport_close(struct transport *transport)
         return;
     tell_partners(channel, TAG_SHUTDOWN);
     struct bytes dropped = {0};
-    for (double began = clock_seconds();; clock_sleep(CLOSING_NAP)) {
+    for (double began = clock_seconds();; clock_sleep(SHUTDOWN_POLL_SECONDS)) {
         for (int rank; receive_from(channel, channel->rank ? 0 : MPI_ANY_SOURCE, &rank, &dropped);)
             continue;
         if (!is_sending(channel) && all_have_shut_down(channel))
             break;
         if (clock_seconds() - began > channel->patience)
-            give_up(channel, "a rank has been silent for %g s, so the job ends", channel->patience);
+            abort_job(channel, "a rank has been silent for %g s, so the job ends",
+                      channel->patience);
     }
     bytes_free(&dropped);
     bytes_free(&channel->requests);

@@ -75,7 +75,8 @@ static bool has_whole_boards(const struct scheduler *scheduler)
     return scheduler->returned_count || scheduler->supply == SUPPLY_READY;
 }
 
-// While there are whole boards to deal, a split board keeps to one worker, which wastes nothing.
+// While there are whole boards to deal, a split board has one worker, so that nothing beyond its
+// solution is searched.
 static struct workforce workforce_of(const struct scheduler *scheduler)
 {
     int all = scheduler->worker_count, boards = scheduler->split_count;
@@ -87,33 +88,34 @@ static bool deal_subtrees(struct scheduler *scheduler, int worker, struct split_
 {
     struct held_task held = {.board = board};
     struct task task;
-    scheduler->attended_count += !board->assigned;
-    scheduler->workers[worker].familiar = board;
+    scheduler->active_count += !board->assigned;
+    scheduler->workers[worker].last_board = board;
     if (!split_board_assign(board, scheduler->config, workforce_of(scheduler), &held.assigned,
                             &task))
         return error_no_memory(error);
     return assign(scheduler, worker, &task, held, error);
 }
 
-static bool is_unattended(const struct split_board *board)
+static bool has_no_worker(const struct split_board *board)
 {
     return !board->assigned && !board->out_of_time;
 }
 
 // A split board that nobody is on: the worker's own if that is one, else the oldest.
-static struct split_board *unattended_board(const struct scheduler *scheduler,
-                                            struct split_board *own)
+static struct split_board *board_without_worker(const struct scheduler *scheduler,
+                                                struct split_board *own)
 {
-    if (own && is_unattended(own))
+    if (own && has_no_worker(own))
         return own;
     struct split_board *board =
-        scheduler->attended_count < scheduler->split_count ? scheduler->split_boards : NULL;
-    while (board && !is_unattended(board))
+        scheduler->active_count < scheduler->split_count ? scheduler->split_boards : NULL;
+    while (board && !has_no_worker(board))
         board = board->next;
     return board;
 }
 
-// The board with the most work for each helper; but a worker stays where it knows the frontier.
+// The board that has taken the most time for each worker on it. But a worker stays with its last
+// board, since for another it would have to expand the frontier again.
 static struct split_board *board_to_help(const struct scheduler *scheduler, struct split_board *own)
 {
     struct split_board *found = NULL;
@@ -139,13 +141,13 @@ static uint64_t tasks_held(const struct scheduler *scheduler, int worker)
 
 static bool deal(struct scheduler *scheduler, int worker, struct error *error)
 {
-    struct split_board *familiar = scheduler->workers[worker].familiar;
-    struct split_board *board = unattended_board(scheduler, familiar);
+    struct split_board *last_board = scheduler->workers[worker].last_board;
+    struct split_board *board = board_without_worker(scheduler, last_board);
     if (board)
         return deal_subtrees(scheduler, worker, board, error);
     if (!deal_block(scheduler, worker, next_block(scheduler), error))
         return false;
-    board = tasks_held(scheduler, worker) ? NULL : board_to_help(scheduler, familiar);
+    board = tasks_held(scheduler, worker) ? NULL : board_to_help(scheduler, last_board);
     return !board || deal_subtrees(scheduler, worker, board, error);
 }
 
@@ -157,11 +159,12 @@ bool deal_ahead(struct scheduler *scheduler, int worker, struct error *error)
     if (!scheduler->engine_splits || scheduler->idle_count || tasks_held(scheduler, worker) != 1 ||
         state->tasks[state->reported % TASKS_PER_WORKER].board)
         return true;
-    // After a block of one slow board, the worker is likely to go on with that board.
+    // Blocks of one are slow boards. The worker will likely go on with its present one once it is
+    // split.
     struct block_size size = next_block(scheduler);
     if (size.boards == 1)
         return true;
-    struct split_board *board = unattended_board(scheduler, state->familiar);
+    struct split_board *board = board_without_worker(scheduler, state->last_board);
     return board ? deal_subtrees(scheduler, worker, board, error)
                  : deal_block(scheduler, worker, size, error);
 }

@@ -17,7 +17,7 @@ struct master {
     bool asked_to_stop;
 };
 
-static void order_task(void *context, int worker, struct cursor task)
+static void send_task(void *context, int worker, struct cursor task)
 {
     struct master *master = context;
     struct address to = topology_address_of(&master->topology, worker);
@@ -49,7 +49,7 @@ struct master *master_create(const struct master_plan *plan)
         (master->pool = thread_pool_create(plan->engine, plan->config, plan->threads[0])) &&
         (master->scheduler =
              scheduler_create(plan->config, plan->engine->splits, master->topology.workers,
-                              (struct dispatch){order_task, cancel_task, master})))
+                              (struct dispatch){send_task, cancel_task, master})))
         return master;
     master_destroy(master);
     return NULL;
@@ -68,7 +68,7 @@ void master_destroy(struct master *master)
     free(master);
 }
 
-static void take_in(struct master *master, const struct message *message, double now)
+static void handle_message(struct master *master, const struct message *message, double now)
 {
     struct address from = {message->rank, message->thread};
     if (message->kind == MESSAGE_STOP)
@@ -79,7 +79,7 @@ static void take_in(struct master *master, const struct message *message, double
 }
 
 // Takes a bounded number, so that a flood of reports cannot hold up the progress step or a stop.
-static bool take_in_reports(struct master *master, double now)
+static bool receive_reports(struct master *master, double now)
 {
     const struct transport *transport = &master->plan.transport;
     int own = 0, received = 0;
@@ -87,11 +87,11 @@ static bool take_in_reports(struct master *master, double now)
          own < TASKS_PER_WORKER * master->plan.threads[0] &&
          thread_pool_collect(master->pool, &report.thread, &report.body);
          own++)
-        take_in(master, &report, now);
+        handle_message(master, &report, now);
     for (struct message message;
          received <= transport->ranks && message_receive(transport, &master->received, &message);
          received++)
-        take_in(master, &message, now);
+        handle_message(master, &message, now);
     return own + received > 0;
 }
 
@@ -104,7 +104,7 @@ static enum progress_outcome make_progress(void *context, bool searching)
         scheduler_stop(master->scheduler, &error);
     }
     double now = clock_seconds();
-    bool active = take_in_reports(master, now), more = false;
+    bool active = receive_reports(master, now), more = false;
     if (master->step && scheduler_outcome(master->scheduler)->fault == FAULT_NONE &&
         !master->step(master->source->context, &more, &error))
         scheduler_stop(master->scheduler, &error);

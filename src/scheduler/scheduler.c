@@ -1,4 +1,4 @@
-// Takes in reports and the passing of time.
+// Receives reports, enforces time limits, and writes checkpoints.
 #include <math.h>
 #include <stdlib.h>
 
@@ -48,25 +48,25 @@ static void remove_board(struct scheduler *scheduler, struct split_board *board)
     *link = board->next;
     scheduler->split_count--;
     for (int worker = 0; worker < scheduler->worker_count; worker++)
-        if (scheduler->workers[worker].familiar == board)
-            scheduler->workers[worker].familiar = NULL;
+        if (scheduler->workers[worker].last_board == board)
+            scheduler->workers[worker].last_board = NULL;
     split_board_destroy(board);
 }
 
-static void forget_batch(struct scheduler *scheduler)
+static void clear_batch(struct scheduler *scheduler)
 {
     while (scheduler->split_boards)
         remove_board(scheduler, scheduler->split_boards);
     bytes_free(&scheduler->returned);
     scheduler->returned_start = scheduler->returned_count = 0;
-    scheduler->attended_count = 0;
+    scheduler->active_count = 0;
 }
 
 void scheduler_destroy(struct scheduler *scheduler)
 {
     if (!scheduler)
         return;
-    forget_batch(scheduler);
+    clear_batch(scheduler);
     board_search_free(&scheduler->supplied);
     task_result_free(&scheduler->result);
     bytes_free(&scheduler->block);
@@ -79,7 +79,7 @@ void scheduler_destroy(struct scheduler *scheduler)
 
 void scheduler_begin(struct scheduler *scheduler, const struct work_source *source, double now)
 {
-    forget_batch(scheduler);
+    clear_batch(scheduler);
     scheduler->source = source;
     scheduler->outcome.fault = FAULT_NONE;
     scheduler->supply = SUPPLY_READY;
@@ -133,7 +133,7 @@ static bool checkpoint(struct scheduler *scheduler, struct split_board *board, d
                                          cursor_over(encoded), error);
 }
 
-static bool hand_in_answer(struct scheduler *scheduler, const struct answer *answer,
+static bool deliver_answer(struct scheduler *scheduler, const struct answer *answer,
                            struct error *error)
 {
     scheduler->scratch.size = 0;
@@ -144,17 +144,16 @@ static bool hand_in_answer(struct scheduler *scheduler, const struct answer *ans
                                        error);
 }
 
-// Sees to a board that has no task out: it may be answered, out of time, or at its next
-// subproblem.
-static bool review_board(struct scheduler *scheduler, struct split_board *board, double now,
-                         struct error *error)
+// A split board with no task out may be answered, out of time, or at its next subproblem.
+static bool advance_idle_board(struct scheduler *scheduler, struct split_board *board, double now,
+                               struct error *error)
 {
     struct board_search *search = &board->search;
     if (board->out_of_time && search->stage != BOARD_DONE)
         board_search_give_up(search, scheduler->config);
     bool succeeded = true;
     if (search->stage == BOARD_DONE)
-        succeeded = hand_in_answer(scheduler, &search->answer, error);
+        succeeded = deliver_answer(scheduler, &search->answer, error);
     else if (search->stage == BOARD_TO_EXPAND || is_stopping(scheduler))
         succeeded = checkpoint(scheduler, board, now, error);
     if (search->stage == BOARD_TO_EXPAND) {
@@ -178,11 +177,11 @@ static bool add_split_board(struct scheduler *scheduler, int worker, struct curs
     *link = board;
     scheduler->split_count++;
     board->checkpoint_due = now + SHORTEST_CHECKPOINT_GAP;
-    scheduler->workers[worker].familiar = board;
+    scheduler->workers[worker].last_board = board;
     return true;
 }
 
-static bool take_in_block(struct scheduler *scheduler, int worker, struct report *report,
+static bool receive_block(struct scheduler *scheduler, int worker, struct report *report,
                           double now, struct error *error)
 {
     scheduler->workers[worker].tally.boards += report->answer_count;
@@ -199,28 +198,28 @@ static bool take_in_block(struct scheduler *scheduler, int worker, struct report
     return !scheduler->returned.failed || error_no_memory(error);
 }
 
-static bool take_in_subtrees(struct scheduler *scheduler, int worker, struct held_task task,
+static bool receive_subtrees(struct scheduler *scheduler, int worker, struct held_task task,
                              const struct report *report, double now, struct error *error)
 {
     struct split_board *board = task.board;
     struct tally *tally = &scheduler->workers[worker].tally;
-    bool outdates;
+    bool should_cancel;
     if (!task_result_decode(report->result, &scheduler->result))
         return error_no_memory(error);
-    scheduler->attended_count -= board->assigned == 1;
+    scheduler->active_count -= board->assigned == 1;
     if (!split_board_complete(board, scheduler->config, task.assigned, &scheduler->result,
-                              &outdates, error))
+                              &should_cancel, error))
         return false;
-    if (outdates)
+    if (should_cancel)
         cancel_unwanted_tasks(scheduler);
     tally->subtree_tasks += report->generated > 0;
     if (board->assigned)
         return true;
     tally->boards += board->search.stage == BOARD_DONE || board->out_of_time;
-    return review_board(scheduler, board, now, error);
+    return advance_idle_board(scheduler, board, now, error);
 }
 
-static bool take_in_report(struct scheduler *scheduler, int worker, struct cursor message,
+static bool receive_report(struct scheduler *scheduler, int worker, struct cursor message,
                            double now, struct error *error)
 {
     struct worker_state *state = &scheduler->workers[worker];
@@ -235,11 +234,12 @@ static bool take_in_report(struct scheduler *scheduler, int worker, struct curso
                           (const char *)report.failure.data);
     state->tally.generated += report.generated;
     state->tally.busy_seconds += report.busy_seconds;
-    return task.board ? take_in_subtrees(scheduler, worker, task, &report, now, error)
-                      : take_in_block(scheduler, worker, &report, now, error);
+    return task.board ? receive_subtrees(scheduler, worker, task, &report, now, error)
+                      : receive_block(scheduler, worker, &report, now, error);
 }
 
-static bool keep_time(struct scheduler *scheduler, double now, struct error *error)
+static bool check_time_limits_and_checkpoints(struct scheduler *scheduler, double now,
+                                              struct error *error)
 {
     double passed = now - scheduler->last_tick;
     if (passed < TICK_SECONDS && !is_stopping(scheduler))
@@ -255,7 +255,7 @@ static bool keep_time(struct scheduler *scheduler, double now, struct error *err
             cancel_unwanted_tasks(scheduler);
         }
         if (!board->assigned) {
-            if (!review_board(scheduler, board, now, error))
+            if (!advance_idle_board(scheduler, board, now, error))
                 return false;
         } else if (now >= board->checkpoint_due && search->stage == BOARD_SPLIT &&
                    !is_stopping(scheduler) && !checkpoint(scheduler, board, now, error)) {
@@ -273,14 +273,14 @@ static bool deal_out(struct scheduler *scheduler, struct error *error)
 void scheduler_tick(struct scheduler *scheduler, double now)
 {
     struct error error;
-    if (!keep_time(scheduler, now, &error) || !deal_out(scheduler, &error))
+    if (!check_time_limits_and_checkpoints(scheduler, now, &error) || !deal_out(scheduler, &error))
         scheduler_stop(scheduler, &error);
 }
 
 void scheduler_report(struct scheduler *scheduler, int worker, struct cursor report, double now)
 {
     struct error error;
-    if (!take_in_report(scheduler, worker, report, now, &error) || !deal_out(scheduler, &error) ||
+    if (!receive_report(scheduler, worker, report, now, &error) || !deal_out(scheduler, &error) ||
         (!is_stopping(scheduler) && !deal_ahead(scheduler, worker, &error)))
         scheduler_stop(scheduler, &error);
 }

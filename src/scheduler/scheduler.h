@@ -1,8 +1,10 @@
-// Who works on what. A state machine from reports and the time to orders: it has no threads, reads
-// no clock and does no input or output of its own.
+// Who works on what. A state machine that turns reports and the time into tasks: it has no threads,
+// reads no clock and does no input or output of its own.
 //
-// Boards go out in blocks. One that outlasts its block's time slice comes back split, and its
-// subtrees go out as tasks of their own. Whatever a task leaves unsearched is shared again.
+// Whole boards go out in blocks. A board that outlasts its block's time slice comes back split: as
+// a work list over the roots of its frontier. Those go out as tasks of their own, in search order,
+// and whatever a task has not searched when its time slice ends goes back on the list, for any
+// worker.
 #pragma once
 
 #include "scheduler/messages.h"
@@ -54,9 +56,10 @@ void scheduler_begin(struct scheduler *scheduler, const struct work_source *sour
 
 /** The report on the worker's oldest task. */
 void scheduler_report(struct scheduler *scheduler, int worker, struct cursor report, double now);
-/** Call often: deals out what has become possible, and keeps time limits and checkpoints. */
+/** Call often: deals work to idle workers, enforces time limits, and writes checkpoints. */
 void scheduler_tick(struct scheduler *scheduler, double now);
-/** Calls all work in and checkpoints it. The first reason given is the batch's outcome. */
+/** Cancels all tasks, and checkpoints the split boards. The first reason given is the batch's
+ * outcome. */
 void scheduler_stop(struct scheduler *scheduler, const struct error *reason);
 
 /** Whether no task is out and none will be. */

@@ -1,11 +1,11 @@
-// The scheduler's state, shared by its two halves: dealing.c gives work out, and scheduler.c takes
-// it in.
+// The scheduler's state, shared by its two halves: dealing.c assigns tasks, and scheduler.c
+// receives their reports.
 #pragma once
 
 #include "scheduler/scheduler.h"
 #include "scheduler/split_board.h"
 
-/** A task that is out. Without a board, it is a block. */
+/** A task that is out. Without a split board, it is a block of whole boards. */
 struct held_task {
     struct split_board *board;
     struct assigned_item assigned;
@@ -15,7 +15,7 @@ struct held_task {
 struct worker_state {
     uint64_t assigned, reported;              // counts of tasks
     struct held_task tasks[TASKS_PER_WORKER]; // by serial number
-    struct split_board *familiar;             // the board whose frontier it has in memory
+    struct split_board *last_board;           // the board whose frontier it has in memory
     struct tally tally;
 };
 
@@ -31,13 +31,13 @@ struct scheduler {
     int *idle; // a stack of the workers that hold no task
     int worker_count, idle_count;
 
-    enum supply supply; // the work source's last word
+    enum supply supply; // what the work source last returned
     struct board_cost board_cost;
     struct bytes returned; // sized board searches that await a worker, from `returned_start` on
     size_t returned_start, returned_count;
 
     struct split_board *split_boards; // oldest first
-    int split_count, attended_count;  // the second: those with a task out
+    int split_count, active_count;    // the second: those with a task out
 
     struct board_search supplied;
     struct task_result result;

@@ -157,12 +157,12 @@ static bool adopt_or_drop(struct split_board *board)
 
 bool split_board_complete(struct split_board *board, const struct search_config *config,
                           struct assigned_item assigned, const struct task_result *result,
-                          bool *outdates, struct error *error)
+                          bool *should_cancel, struct error *error)
 {
     board->assigned--;
     board->seconds += result->effort.seconds;
     int place = place_of(board, assigned);
-    *outdates = false;
+    *should_cancel = false;
     if (place == NO_PLACE)
         return true;
 
@@ -176,12 +176,12 @@ bool split_board_complete(struct split_board *board, const struct search_config 
         return error_no_memory(error);
     if (result->cost != COST_NONE) {
         keep_iterations(board, place + 1);
-        *outdates = true;
+        *should_cancel = true;
     }
     while (board->iteration_count && work_list_is_complete(&board->search.work_list)) {
         if (!board_search_end_iteration(&board->search, config, error))
             return false;
-        *outdates |= adopt_or_drop(board);
+        *should_cancel |= adopt_or_drop(board);
     }
     return true;
 }

@@ -1,6 +1,6 @@
-// A board whose subtrees are being shared. Workers that its iteration has no more use for begin
-// speculative iterations: the next ones, at guessed bounds. Such work counts only once all before
-// it has ended without a solution and has given that very bound, so it cannot change an answer.
+// A board whose subtrees are being shared. When all of its iteration's work is assigned, further
+// workers begin speculative iterations: the next ones, at guessed bounds. One counts only if all
+// before it end without a solution and give that very bound, so it cannot change an answer.
 #pragma once
 
 #include "scheduler/messages.h"
@@ -40,15 +40,15 @@ struct split_board *split_board_create(struct cursor search, const struct search
 void split_board_destroy(struct split_board *board);
 
 bool split_board_has_work(const struct split_board *board, const struct search_config *config);
-/** The earliest work, of which the board must have some, as a task that holds until the board next
- *  changes. False when memory runs out. */
+/** Makes a task of the earliest waiting work; the board must have some. The task borrows from the
+ *  board until that next changes. False when memory runs out. */
 bool split_board_assign(struct split_board *board, const struct search_config *config,
                         struct workforce workforce, struct assigned_item *assigned,
                         struct task *task);
-/** Takes in a task's result, and ends the iterations that this completes. Sets `*outdates` if other
- *  tasks may have become needless. */
+/** Records a task's result, and ends the iterations that this completes. Sets `*should_cancel` if
+ * other tasks may have become needless. */
 bool split_board_complete(struct split_board *board, const struct search_config *config,
                           struct assigned_item assigned, const struct task_result *result,
-                          bool *outdates, struct error *error);
+                          bool *should_cancel, struct error *error);
 
 bool split_board_needs(const struct split_board *board, struct assigned_item assigned);

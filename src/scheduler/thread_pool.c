@@ -9,7 +9,7 @@
 #include "base/clock.h"
 
 /** Tasks and reports sit at their serial number modulo TASKS_PER_WORKER. */
-struct member {
+struct pool_thread {
     struct thread_pool *pool;
     struct worker worker;
     pthread_cond_t has_task;
@@ -19,13 +19,13 @@ struct member {
 };
 
 struct thread_pool {
-    pthread_mutex_t lock; // guards the members' counts and `over`
+    pthread_mutex_t lock; // guards the threads' counts and `over`
     atomic_int uncollected;
     bool over;
     enum progress_outcome (*progress)(void *context, bool searching);
     void *context;
     int size;
-    struct member members[];
+    struct pool_thread threads[];
 };
 
 int threads_granted(int wanted)
@@ -46,17 +46,17 @@ int cores_available(void)
 }
 
 struct thread_pool *thread_pool_create(const struct engine *engine,
-                                       const struct search_config *config, int threads)
+                                       const struct search_config *config, int size)
 {
-    struct thread_pool *pool = calloc(1, sizeof *pool + (size_t)threads * sizeof *pool->members);
+    struct thread_pool *pool = calloc(1, sizeof *pool + (size_t)size * sizeof *pool->threads);
     if (!pool)
         return NULL;
-    pool->size = threads;
+    pool->size = size;
     pthread_mutex_init(&pool->lock, NULL);
-    for (struct member *member = pool->members; member < pool->members + threads; member++) {
-        member->pool = pool;
-        member->worker = (struct worker){.engine = engine, .config = config};
-        pthread_cond_init(&member->has_task, NULL);
+    for (struct pool_thread *thread = pool->threads; thread < pool->threads + size; thread++) {
+        thread->pool = pool;
+        thread->worker = (struct worker){.engine = engine, .config = config};
+        pthread_cond_init(&thread->has_task, NULL);
     }
     return pool;
 }
@@ -65,107 +65,108 @@ void thread_pool_destroy(struct thread_pool *pool)
 {
     if (!pool)
         return;
-    for (struct member *member = pool->members; member < pool->members + pool->size; member++) {
-        worker_free(&member->worker);
+    for (struct pool_thread *thread = pool->threads; thread < pool->threads + pool->size;
+         thread++) {
+        worker_free(&thread->worker);
         for (int place = 0; place < TASKS_PER_WORKER; place++) {
-            bytes_free(&member->tasks[place]);
-            bytes_free(&member->reports[place]);
+            bytes_free(&thread->tasks[place]);
+            bytes_free(&thread->reports[place]);
         }
-        pthread_cond_destroy(&member->has_task);
+        pthread_cond_destroy(&thread->has_task);
     }
     pthread_mutex_destroy(&pool->lock);
     free(pool);
 }
 
-void thread_pool_assign(struct thread_pool *pool, int thread, struct cursor task)
+void thread_pool_assign(struct thread_pool *pool, int number, struct cursor task)
 {
-    struct member *member = &pool->members[thread];
-    struct bytes *copy = &member->tasks[member->assigned % TASKS_PER_WORKER];
+    struct pool_thread *thread = &pool->threads[number];
+    struct bytes *copy = &thread->tasks[thread->assigned % TASKS_PER_WORKER];
     copy->size = 0;
     bytes_put(copy, task.data, task.size);
     pthread_mutex_lock(&pool->lock);
-    member->assigned++;
+    thread->assigned++;
     pthread_mutex_unlock(&pool->lock);
-    pthread_cond_signal(&member->has_task);
+    pthread_cond_signal(&thread->has_task);
 }
 
-void thread_pool_cancel(struct thread_pool *pool, int thread, uint64_t serial)
+void thread_pool_cancel(struct thread_pool *pool, int number, uint64_t serial)
 {
-    atomic_store(&pool->members[thread].cancelled[serial % TASKS_PER_WORKER], serial + 1);
+    atomic_store(&pool->threads[number].cancelled[serial % TASKS_PER_WORKER], serial + 1);
 }
 
-bool thread_pool_collect(struct thread_pool *pool, int *thread, struct cursor *report)
+bool thread_pool_collect(struct thread_pool *pool, int *number, struct cursor *report)
 {
     if (!atomic_load(&pool->uncollected))
         return false;
     pthread_mutex_lock(&pool->lock);
-    struct member *member = pool->members;
-    while (member->collected == member->finished)
-        member++;
-    *report = cursor_over(&member->reports[member->collected++ % TASKS_PER_WORKER]);
+    struct pool_thread *thread = pool->threads;
+    while (thread->collected == thread->finished)
+        thread++;
+    *report = cursor_over(&thread->reports[thread->collected++ % TASKS_PER_WORKER]);
     atomic_fetch_sub(&pool->uncollected, 1);
     pthread_mutex_unlock(&pool->lock);
-    *thread = (int)(member - pool->members);
+    *number = (int)(thread - pool->threads);
     return true;
 }
 
 static bool task_is_wanted(void *context)
 {
-    struct member *member = context;
-    if (member == member->pool->members)
-        member->pool->progress(member->pool->context, true);
-    uint64_t serial = member->finished;
-    return atomic_load(&member->cancelled[serial % TASKS_PER_WORKER]) != serial + 1;
+    struct pool_thread *thread = context;
+    if (thread == thread->pool->threads)
+        thread->pool->progress(thread->pool->context, true);
+    uint64_t serial = thread->finished;
+    return atomic_load(&thread->cancelled[serial % TASKS_PER_WORKER]) != serial + 1;
 }
 
-static void do_next_task(struct member *member)
+static void do_next_task(struct pool_thread *thread)
 {
-    size_t place = member->finished % TASKS_PER_WORKER;
-    struct poller poller = {task_is_wanted, member, .deadline = INFINITY};
-    member->reports[place].size = 0;
-    worker_do(&member->worker, cursor_over(&member->tasks[place]), &poller,
-              &member->reports[place]);
-    pthread_mutex_lock(&member->pool->lock);
-    member->finished++;
-    atomic_fetch_add(&member->pool->uncollected, 1);
-    pthread_mutex_unlock(&member->pool->lock);
+    size_t place = thread->finished % TASKS_PER_WORKER;
+    struct poller poller = {task_is_wanted, thread, .deadline = INFINITY};
+    thread->reports[place].size = 0;
+    worker_do(&thread->worker, cursor_over(&thread->tasks[place]), &poller,
+              &thread->reports[place]);
+    pthread_mutex_lock(&thread->pool->lock);
+    thread->finished++;
+    atomic_fetch_add(&thread->pool->uncollected, 1);
+    pthread_mutex_unlock(&thread->pool->lock);
 }
 
-static bool await_task(struct member *member)
+static bool await_task(struct pool_thread *thread)
 {
-    struct thread_pool *pool = member->pool;
+    struct thread_pool *pool = thread->pool;
     pthread_mutex_lock(&pool->lock);
-    while (member->finished == member->assigned && !pool->over)
-        pthread_cond_wait(&member->has_task, &pool->lock);
-    bool has_task = member->finished < member->assigned;
+    while (thread->finished == thread->assigned && !pool->over)
+        pthread_cond_wait(&thread->has_task, &pool->lock);
+    bool has_task = thread->finished < thread->assigned;
     pthread_mutex_unlock(&pool->lock);
     return has_task;
 }
 
-// Inside a caller's own parallel region, OpenMP may start fewer threads than the thread pool has
-// members.
-static bool stand_in(struct thread_pool *pool, int threads)
+// Inside a caller's own parallel region, OpenMP may start fewer threads than the pool has. The
+// first thread then does the others' tasks too.
+static bool do_tasks_of_missing_threads(struct thread_pool *pool, int started)
 {
     bool had_task = false;
-    for (struct member *member = pool->members + threads; member < pool->members + pool->size;
-         member++)
-        if (member->finished < member->assigned) {
-            do_next_task(member);
+    for (struct pool_thread *thread = pool->threads + started; thread < pool->threads + pool->size;
+         thread++)
+        if (thread->finished < thread->assigned) {
+            do_next_task(thread);
             had_task = true;
         }
     return had_task;
 }
 
-static void lead(struct thread_pool *pool, int threads)
+static void run_first_thread(struct thread_pool *pool, int started)
 {
-    struct member *self = pool->members;
+    struct pool_thread *self = pool->threads;
     double last_active = clock_seconds();
     for (enum progress_outcome outcome;
          (outcome = pool->progress(pool->context, false)) != PROGRESS_OVER;) {
         bool has_task = self->finished < self->assigned;
         if (has_task)
             do_next_task(self);
-        if (stand_in(pool, threads) || has_task || outcome == PROGRESS_ACTIVE)
+        if (do_tasks_of_missing_threads(pool, started) || has_task || outcome == PROGRESS_ACTIVE)
             last_active = clock_seconds();
         else
             clock_nap(last_active);
@@ -173,8 +174,8 @@ static void lead(struct thread_pool *pool, int threads)
     pthread_mutex_lock(&pool->lock);
     pool->over = true;
     pthread_mutex_unlock(&pool->lock);
-    for (int thread = 1; thread < pool->size; thread++)
-        pthread_cond_signal(&pool->members[thread].has_task);
+    for (int number = 1; number < pool->size; number++)
+        pthread_cond_signal(&pool->threads[number].has_task);
 }
 
 void thread_pool_run(struct thread_pool *pool,
@@ -188,12 +189,12 @@ void thread_pool_run(struct thread_pool *pool,
     omp_set_dynamic(0);
 #pragma omp parallel num_threads(pool->size)
     {
-        struct member *member = &pool->members[omp_get_thread_num()];
-        if (member == pool->members)
-            lead(pool, omp_get_num_threads());
+        struct pool_thread *thread = &pool->threads[omp_get_thread_num()];
+        if (thread == pool->threads)
+            run_first_thread(pool, omp_get_num_threads());
         else
-            while (await_task(member))
-                do_next_task(member);
+            while (await_task(thread))
+                do_next_task(thread);
     }
     omp_set_dynamic(was_dynamic);
 }

@@ -1,5 +1,5 @@
 // The threads of one rank. Each does its own tasks in order. The first thread also runs the rank's
-// errands, between tasks and from inside its searches, so it can search as well.
+// progress loop, between tasks and from its searches' poll callback, so it can search as well.
 #pragma once
 
 #include "scheduler/worker.h"
@@ -19,7 +19,7 @@ int cores_available(void);
 
 /** Borrows the engine and the configuration. NULL when memory runs out. */
 struct thread_pool *thread_pool_create(const struct engine *engine,
-                                       const struct search_config *config, int threads);
+                                       const struct search_config *config, int size);
 /** Takes NULL. */
 void thread_pool_destroy(struct thread_pool *pool);
 
@@ -29,9 +29,9 @@ void thread_pool_run(struct thread_pool *pool,
                      enum progress_outcome (*progress)(void *context, bool searching),
                      void *context);
 
-// Only `progress` may call these.
+// Only `progress` may call these. Threads are numbered from 0.
 
-void thread_pool_assign(struct thread_pool *pool, int thread, struct cursor task);
-void thread_pool_cancel(struct thread_pool *pool, int thread, uint64_t serial);
+void thread_pool_assign(struct thread_pool *pool, int number, struct cursor task);
+void thread_pool_cancel(struct thread_pool *pool, int number, uint64_t serial);
 /** Gives a report, if there is one. It holds until that thread is next assigned a task. */
-bool thread_pool_collect(struct thread_pool *pool, int *thread, struct cursor *report);
+bool thread_pool_collect(struct thread_pool *pool, int *number, struct cursor *report);

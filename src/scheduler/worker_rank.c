@@ -3,9 +3,9 @@
 #include "base/clock.h"
 #include "scheduler/thread_pool.h"
 
-// In mid-search, a rank of one thread can hear of nothing but cancellations, so it calls MPI
+// While a rank of one thread searches, only a cancellation needs its attention, so it calls MPI
 // seldom. A solution may cancel subtrees at any time; whole boards are cancelled only by a stop.
-static const double lone_poll_seconds[] = {[TASK_BOARDS] = 0.1, [TASK_SUBTREES] = 0.004};
+static const double single_thread_poll_seconds[] = {[TASK_BOARDS] = 0.1, [TASK_SUBTREES] = 0.004};
 
 struct worker_rank {
     const struct master_plan *plan;
@@ -16,7 +16,7 @@ struct worker_rank {
     double last_poll;
 };
 
-static void obey(struct worker_rank *self, const struct message *message)
+static void handle_message(struct worker_rank *self, const struct message *message)
 {
     if (message->kind == MESSAGE_TASK) {
         task_decode(message->body, self->plan->config->puzzle.shape, &self->last_task);
@@ -31,7 +31,7 @@ static void obey(struct worker_rank *self, const struct message *message)
 static bool is_poll_due(const struct worker_rank *self, double now)
 {
     return self->plan->threads[self->plan->transport.rank] > 1 ||
-           now >= self->last_poll + lone_poll_seconds[self->last_task.kind];
+           now >= self->last_poll + single_thread_poll_seconds[self->last_task.kind];
 }
 
 static enum progress_outcome make_progress(void *context, bool searching)
@@ -55,9 +55,9 @@ static enum progress_outcome make_progress(void *context, bool searching)
         message_send(transport, &report);
     if (active)
         self->is_sending = transport->is_sending(transport->context);
-    for (struct message order;
-         !self->released && message_receive(transport, &self->received, &order); active = true)
-        obey(self, &order);
+    for (struct message message;
+         !self->released && message_receive(transport, &self->received, &message); active = true)
+        handle_message(self, &message);
     if (self->released)
         return PROGRESS_OVER;
     return active ? PROGRESS_ACTIVE : PROGRESS_QUIET;

@@ -90,8 +90,7 @@ bool work_list_begin(struct work_list *list, uint32_t frontier_size, int64_t bou
     return begun;
 }
 
-// Deals `encoded` out to `front`, which takes up to `most`, and `back`. Returns what the front
-// took.
+// Copies up to `most` of `encoded` to `front`, and the rest to `back`. Returns the front's size.
 static struct portion cut(struct cursor encoded, struct portion most, struct bytes *front,
                           struct bytes *back)
 {

@@ -58,8 +58,8 @@ struct assignment work_list_assignment(const struct work_list *list, const struc
 /** Whether nothing that the item might hold could change the answer. */
 bool work_list_is_needless(const struct work_list *list, const struct work_item *item);
 
-/** Takes back an assigned item, which ceases to exist. What is left of it waits again, and keeps
- *  `root_seconds`. False when memory runs out. */
+/** Records the result of an assigned item, which may be freed. What is left of it waits again, with
+ *  `root_seconds` as its estimate. False when memory runs out. */
 bool work_list_complete(struct work_list *list, struct work_item *item,
                         const struct task_result *result, double root_seconds);
 
