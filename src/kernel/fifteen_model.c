@@ -15,8 +15,8 @@ static bool place_one(const struct fifteen_model *fifteen, const struct board *b
 {
     const struct fifteen_tables *tables = &fifteen->tables;
     struct lookup lookups[MOST_VIEWS * FIFTEEN_PATTERNS];
-    if (!sound_views(tables->patterns, FIFTEEN_PATTERNS, &tables->mirror, fifteen->model.views,
-                     board, lookups))
+    if (!look_up_views(tables->patterns, FIFTEEN_PATTERNS, &tables->mirror, fifteen->model.views,
+                       board, lookups))
         return false;
     for (int cell = 0; cell < FIFTEEN_CELLS; cell++) {
         int tile = board->tiles[cell];

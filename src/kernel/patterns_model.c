@@ -21,7 +21,7 @@ static bool place(const struct model *model, const struct board *boards, int cou
     int per_view = patterns->partition.count;
     for (int lane = 0; lane < count; lane++) {
         struct lookup lookups[MOST_VIEWS * WIDE_PATTERNS];
-        if (!partition_sound(&patterns->partition, model->views, &boards[lane], lookups))
+        if (!partition_look_up(&patterns->partition, model->views, &boards[lane], lookups))
             return false;
         struct node node = node_in_block(block, lane);
         for (int at = 0; at < model->views * per_view; at++) {

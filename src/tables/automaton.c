@@ -17,8 +17,8 @@ struct effect {
 
 /** An allowed sequence. Its number is that of its effect, and 0 is no sequence. */
 struct sequence {
-    uint32_t longer[MOVE_COUNT]; // after one more move: the longest ending that is kept
-    uint32_t ending;             // without its first move
+    uint32_t longer[MOVE_COUNT]; // after one more move: the longest suffix that is kept
+    uint32_t suffix;             // without its first move
     uint8_t blank, length;
 };
 
@@ -55,24 +55,24 @@ static void list_empty_sequences(struct sequence_tree *tree)
 }
 
 // Sequences are met shortest first, then in move order, so the first with an effect is the one to
-// allow. Those of full length are not kept: what may follow them depends on their ending alone.
+// allow. Those of full length are not kept: what may follow them depends on their suffix alone.
 static void extend(struct sequence_tree *tree, uint32_t number, int move)
 {
     struct sequence from = *sequence_at(tree, number);
     int blank = shape_neighbour(tree->shape, from.blank, move);
     if (blank == NO_CELL)
         return;
-    uint32_t ending =
-        from.length ? sequence_at(tree, from.ending)->longer[move] : 1 + (uint32_t)blank;
+    uint32_t suffix =
+        from.length ? sequence_at(tree, from.suffix)->longer[move] : 1 + (uint32_t)blank;
     struct effect effect = *(const struct effect *)key_set_key(&tree->effects, number);
     effect.source[from.blank] = effect.source[blank];
     effect.source[blank] = effect.origin;
-    if (ending == FORBIDDEN || !key_set_add(&tree->effects, &effect))
+    if (suffix == FORBIDDEN || !key_set_add(&tree->effects, &effect))
         return;
     bool is_kept = from.length + 1 < tree->longest;
-    sequence_at(tree, number)->longer[move] = is_kept ? tree->count : ending;
+    sequence_at(tree, number)->longer[move] = is_kept ? tree->count : suffix;
     if (is_kept)
-        keep(tree, (struct sequence){{0}, ending, blank, from.length + 1});
+        keep(tree, (struct sequence){{0}, suffix, blank, from.length + 1});
 }
 
 // Moore's method: sequences share a state until some move leads them to different states.
@@ -83,20 +83,20 @@ static uint32_t merge_into_states(const struct sequence_tree *tree, uint32_t *st
     for (uint32_t i = 1; i < tree->count; i++)
         state[i] = 1 + sequence_at(tree, i)->blank;
     for (size_t states = 0, round = 0;; round++) {
-        struct key_set futures = {.key_size = (1 + MOVE_COUNT) * sizeof(uint32_t)};
-        bool goes_on = true;
-        for (uint32_t i = 0; goes_on && i < tree->count; i++) {
-            goes_on = i % SEQUENCES_PER_UPDATE ||
+        struct key_set signatures = {.key_size = (1 + MOVE_COUNT) * sizeof(uint32_t)};
+        bool running = true;
+        for (uint32_t i = 0; running && i < tree->count; i++) {
+            running = i % SEQUENCES_PER_UPDATE ||
                       build_progress_update(progress, fmin((double)round / tree->longest, 1));
-            uint32_t future[1 + MOVE_COUNT] = {state[i]};
+            uint32_t signature[1 + MOVE_COUNT] = {state[i]};
             for (int move = 0; move < MOVE_COUNT; move++)
-                future[1 + move] = state[sequence_at(tree, i)->longer[move]];
-            refined[i] = (uint32_t)key_set_number(&futures, future);
+                signature[1 + move] = state[sequence_at(tree, i)->longer[move]];
+            refined[i] = (uint32_t)key_set_number(&signatures, signature);
         }
         memcpy(state, refined, tree->count * sizeof *state);
         size_t before = states;
-        states = key_set_failed(&futures) || !goes_on ? 0 : futures.count;
-        key_set_free(&futures);
+        states = key_set_failed(&signatures) || !running ? 0 : signatures.count;
+        key_set_free(&signatures);
         if (states == before || states == 0)
             return (uint32_t)states;
     }

@@ -25,7 +25,7 @@ struct automaton {
 /** For duplicates of up to `longest` moves, which is at least 2. */
 bool automaton_open(struct automaton *automaton, struct shape shape, int longest,
                     const struct table_store *store, struct error *error);
-/** Takes one that is all zeros, or that failed to open. */
+/** Accepts one that is zeroed, or that failed to open. */
 void automaton_close(struct automaton *automaton);
 
 extern const struct table_form automaton_form;

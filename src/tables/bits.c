@@ -55,14 +55,14 @@ struct by_slot {
     size_t words;
 };
 
-static void record_bits(void *context, const struct arrival *arrival)
+static void record_bits(void *context, const struct layer *layer)
 {
     const struct by_slot *by_slot = context;
     size_t words = by_slot->words;
-    uint64_t *row = by_slot->bits + arrival->slot * words;
-    if (arrival->distance & 2)
+    uint64_t *row = by_slot->bits + layer->slot * words;
+    if (layer->distance & 2)
         for (size_t word = 0; word < words; word++)
-            row[word] |= arrival->ranks[word];
+            row[word] |= layer->ranks[word];
 }
 
 // Transposes the two 32 x 32 squares of bits that lie side by side in these words, by swapping ever
@@ -79,8 +79,8 @@ static void transpose_squares(uint64_t rows[SLOTS_PER_WORD])
 }
 
 // Fills one word of every row of the table.
-static void turn_column(const struct by_slot *by_slot, const struct pattern_table *table,
-                        uint32_t *words, uint32_t column)
+static void transpose_column(const struct by_slot *by_slot, const struct pattern_table *table,
+                             uint32_t *words, uint32_t column)
 {
     const struct slots *slots = table->index;
     size_t first_slot = (size_t)column * SLOTS_PER_WORD, ranks = rank_count(table->pattern.members);
@@ -115,7 +115,7 @@ static bool build_pattern(const struct pattern_table *table, uint32_t *words, do
 #pragma omp parallel for schedule(dynamic, 64) num_threads(progress->threads)
         for (uint32_t column = 0; column < table->row_words; column++)
             if (build_progress_update(progress, 1))
-                turn_column(&by_slot, table, words, column);
+                transpose_column(&by_slot, table, words, column);
     }
     pages_free(&memory);
     return swept && build_progress_check(progress, error);

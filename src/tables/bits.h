@@ -9,7 +9,7 @@
 
 enum { SLOTS_PER_WORD = 32 };
 
-/** The means to read such tables. Each pattern's `index` is its slots. */
+/** Where each pattern's table lies. Each pattern's `index` is its slots. */
 struct bit_tables {
     struct pattern_table patterns[MAX_PATTERNS];
     struct slots *slots[MAX_MEMBERS + 1]; // by the number of members

@@ -87,8 +87,8 @@ static bool make_private(struct table_file *file, struct error *error)
     return true;
 }
 
-static enum table_state take_up(struct table_file *file, const struct header *header,
-                                const struct table_store *store, struct error *error)
+static enum table_state check_contents(struct table_file *file, const struct header *header,
+                                       const struct table_store *store, struct error *error)
 {
     if (store->private_copy && !make_private(file, error))
         return TABLE_UNREADABLE;
@@ -127,7 +127,7 @@ enum table_state table_file_read(struct table_file *file, const char *path,
     enum table_state state = map_file(file, descriptor, path, &header, error);
     close(descriptor);
     if (state == TABLE_SOUND)
-        state = take_up(file, &header, store, error);
+        state = check_contents(file, &header, store, error);
     if (state != TABLE_SOUND)
         table_file_close(file);
     return state;

@@ -25,7 +25,7 @@ enum table_state {
  *  the store says that it was just checked. */
 enum table_state table_file_read(struct table_file *file, const char *path,
                                  const struct table_store *store, struct error *error);
-/** Takes one that is all zeros, or that failed to open. */
+/** Accepts one that is zeroed, or that failed to open. */
 void table_file_close(struct table_file *file);
 
 /** Writes `temporary`, which it removes if it fails, and renames it to `path`. */

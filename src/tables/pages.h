@@ -16,5 +16,5 @@ bool pages_allocate(struct pages *pages, size_t size, struct error *error);
 bool pages_map(struct pages *pages, int descriptor, size_t size);
 /** Moves a part onto huge pages, where the system can. `start` is a multiple of their size. */
 void pages_make_huge(const struct pages *pages, size_t start, size_t size);
-/** Leaves them all zeros, and takes them so. */
+/** Zeroes the struct. Accepts a zeroed one. */
 void pages_free(struct pages *pages);

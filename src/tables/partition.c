@@ -21,11 +21,11 @@ static bool fits(const struct table_identity *identity, uint64_t memory)
     return bits_form.bytes(identity) <= memory;
 }
 
-static struct table_identity drawn(struct shape shape, int blank, const char *drawing)
+static struct table_identity from_diagram(struct shape shape, int blank, const char *diagram)
 {
     struct table_identity identity = table_identity_of(&bits_form, shape, blank);
-    for (int cell = 0; drawing[cell]; cell++) {
-        uint32_t pattern = (uint32_t)(drawing[cell] - 'a');
+    for (int cell = 0; diagram[cell]; cell++) {
+        uint32_t pattern = (uint32_t)(diagram[cell] - 'a');
         identity.homes[pattern] |= cell == blank ? 0 : cell_bit(cell);
         identity.pattern_count =
             pattern < identity.pattern_count ? identity.pattern_count : pattern + 1;
@@ -53,7 +53,7 @@ bool partition_choose(struct shape shape, int blank, uint64_t memory,
     if (cells > MAX_TABLE_CELLS)
         return false;
     if (cells == MAX_TABLE_CELLS) {
-        *identity = drawn(shape, blank, FIVE_BY_FIVE);
+        *identity = from_diagram(shape, blank, FIVE_BY_FIVE);
         if (fits(identity, memory))
             return true;
     }
@@ -62,7 +62,7 @@ bool partition_choose(struct shape shape, int blank, uint64_t memory,
     for (int count = (tiles + most - 1) / most; tiles / count >= FEWEST_BAND_MEMBERS; count++) {
         *identity = banded(shape, blank, count);
         if (count == 2 && shape.rows == 4 && shape.columns == 4 && !fits(identity, memory))
-            *identity = drawn(shape, blank, SMALL_FOUR_BY_FOUR);
+            *identity = from_diagram(shape, blank, SMALL_FOUR_BY_FOUR);
         if (fits(identity, memory))
             return true;
     }
@@ -88,8 +88,8 @@ void partition_close(struct partition *partition)
     table_file_close(&partition->file);
 }
 
-bool sound_views(const struct pattern_table *tables, int per_view, const struct frame *mirror,
-                 int views, const struct board *board, struct lookup *lookups)
+bool look_up_views(const struct pattern_table *tables, int per_view, const struct frame *mirror,
+                   int views, const struct board *board, struct lookup *lookups)
 {
     const struct board images[MOST_VIEWS] = {*board, frame_board(mirror, board)};
     int count = views * per_view;
@@ -105,9 +105,9 @@ bool sound_views(const struct pattern_table *tables, int per_view, const struct 
     return true;
 }
 
-bool partition_sound(const struct partition *partition, int views, const struct board *board,
-                     struct lookup *lookups)
+bool partition_look_up(const struct partition *partition, int views, const struct board *board,
+                       struct lookup *lookups)
 {
-    return sound_views(partition->bits.patterns, partition->count, &partition->mirror, views, board,
-                       lookups);
+    return look_up_views(partition->bits.patterns, partition->count, &partition->mirror, views,
+                         board, lookups);
 }

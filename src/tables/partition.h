@@ -24,13 +24,13 @@ struct partition {
 /** Close it even if this fails. */
 bool partition_open(struct partition *partition, const struct table_identity *identity,
                     const struct table_store *store, struct error *error);
-/** Takes one that is all zeros. */
+/** Accepts a zeroed one. */
 void partition_close(struct partition *partition);
 
-/** Places and sounds each pattern in each view of a solvable canonical board, at
- *  [view * per_view + pattern]. False if the tables prove wrong. */
-bool sound_views(const struct pattern_table *tables, int per_view, const struct frame *mirror,
-                 int views, const struct board *board, struct lookup *lookups);
+/** Finds the placement and distance of each pattern in each view of a solvable canonical board, at
+ *  [view * per_view + pattern]. False if the tables give no way to the goal. */
+bool look_up_views(const struct pattern_table *tables, int per_view, const struct frame *mirror,
+                   int views, const struct board *board, struct lookup *lookups);
 /** The same, for a partition's tables. */
-bool partition_sound(const struct partition *partition, int views, const struct board *board,
-                     struct lookup *lookups);
+bool partition_look_up(const struct partition *partition, int views, const struct board *board,
+                       struct lookup *lookups);

@@ -61,19 +61,19 @@ static void write_places(const struct build *build, uint8_t *exact, by_place res
 // A residual is the least, over the slides that lead downhill, of the blank's walk to the slide
 // plus the residual after it. A second residual's plan may also slide uphill, and go on by the
 // first.
-static void record_residuals(void *context, const struct arrival *arrival)
+static void record_residuals(void *context, const struct layer *layer)
 {
     const struct build *build = context;
     const struct grid *grid = &build->pattern.grid;
-    const struct slot slot = build->slots->list[arrival->slot];
+    const struct slot slot = build->slots->list[layer->slot];
     const size_t places = build->places;
-    const int edge_count = build->first ? arrival->edge_count : arrival->nearer_count;
+    const int edge_count = build->first ? layer->edge_count : layer->nearer_count;
     uint8_t *exact = build->exact + start_of_set(build, slot.cells);
 
     by_place walks[MAX_SLIDES];
     size_t beyond[MAX_SLIDES];
     for (int i = 0; i < edge_count; i++) {
-        const struct edge *edge = &arrival->edges[i];
+        const struct edge *edge = &layer->edges[i];
         walks[i] = walks_to(grid, slot, edge->slide.to);
         beyond[i] = start_of_set(build, edge->cells) + cells_before(~edge->cells, edge->slide.from);
     }
@@ -85,11 +85,11 @@ static void record_residuals(void *context, const struct arrival *arrival)
         return;
     }
     for (size_t word = 0; word < words_per_slot(build->pattern.members); word++)
-        for (uint64_t bits = arrival->ranks[word]; bits; bits &= bits - 1) {
+        for (uint64_t bits = layer->ranks[word]; bits; bits &= bits - 1) {
             size_t rank = word * RANKS_PER_WORD + __builtin_ctzll(bits);
             by_place best = (by_place){0} + NO_PLAN;
             for (int i = 0; i < edge_count; i++) {
-                const struct edge *edge = &arrival->edges[i];
+                const struct edge *edge = &layer->edges[i];
                 uint32_t there = edge->there[rank];
                 uint32_t downhill =
                     edge->nearer &&
@@ -99,7 +99,7 @@ static void record_residuals(void *context, const struct arrival *arrival)
                 uint8_t after = (known[beyond[i] + there * places] / 2 | barred) & NO_PLAN;
                 best = smaller(best, walks[i] + after);
             }
-            write_places(build, exact + rank * places, best, in_region, arrival->distance);
+            write_places(build, exact + rank * places, best, in_region, layer->distance);
         }
 }
 

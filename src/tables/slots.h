@@ -21,9 +21,9 @@ struct slots {
 };
 
 struct slots *slots_create(const struct grid *grid, int members, struct error *error);
-/** Takes NULL. */
+/** Accepts NULL. */
 void slots_destroy(struct slots *slots);
-/** How many there would be. */
+/** The `count` that slots_create would give. */
 uint32_t slots_count(const struct grid *grid, int members);
 
 /** Counts the sets of this size in the order of their masks. */

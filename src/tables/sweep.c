@@ -13,7 +13,7 @@ struct sweep {
     uint64_t *seen, *latest;
     bool *active; // whether the slot's `latest` row has a bit set
     uint32_t *rerankings;
-    arrival_recorder *record;
+    layer_recorder *record;
     void *context;
 };
 
@@ -28,7 +28,7 @@ static size_t reranking_count(const struct pattern *pattern)
     return (size_t)rank_count(pattern->members) * pattern->members * (2 * most_passed(pattern) + 1);
 }
 
-// What becomes of each rank when the member that is `from`-th in reading order becomes `to`-th.
+// The new rank, by the old, when the member that is `from`-th in reading order becomes `to`-th.
 static uint32_t *reranking(const struct sweep *sweep, int from, int to)
 {
     int reach = most_passed(sweep->pattern);
@@ -59,17 +59,17 @@ static void tabulate_rerankings(const struct sweep *sweep)
     }
 }
 
-static void list_edges(const struct sweep *sweep, struct arrival *arrival, struct edge *edges)
+static void list_edges(const struct sweep *sweep, struct layer *layer, struct edge *edges)
 {
-    struct slot slot = sweep->slots->list[arrival->slot];
+    struct slot slot = sweep->slots->list[layer->slot];
     struct slide slides[MAX_SLIDES];
-    int others = arrival->edge_count =
+    int others = layer->edge_count =
         list_slides(&sweep->pattern->grid, slot.cells, slot.region, slides);
-    for (const struct slide *slide = slides; slide < slides + arrival->edge_count; slide++) {
+    for (const struct slide *slide = slides; slide < slides + layer->edge_count; slide++) {
         uint32_t cells = slot.cells ^ cell_bit(slide->from) ^ cell_bit(slide->to);
         uint32_t other = slots_find(sweep->slots, cells, slide->from);
         int before = cells_before(slot.cells, slide->from), after = cells_before(cells, slide->to);
-        edges[sweep->active[other] ? arrival->nearer_count++ : --others] = (struct edge){
+        edges[sweep->active[other] ? layer->nearer_count++ : --others] = (struct edge){
             .slide = *slide,
             .cells = cells,
             .nearer = sweep->active[other] ? sweep->latest + other * sweep->words : NULL,
@@ -79,7 +79,7 @@ static void list_edges(const struct sweep *sweep, struct arrival *arrival, struc
     }
 }
 
-static void pull_across(const struct edge *edge, size_t words, uint64_t *restrict reached)
+static void follow_edge(const struct edge *edge, size_t words, uint64_t *restrict reached)
 {
     const uint64_t *restrict nearer = edge->nearer;
     const uint32_t *back = edge->back;
@@ -96,30 +96,30 @@ static void pull_across(const struct edge *edge, size_t words, uint64_t *restric
 }
 
 // Finds and records the slot's placements at `distance`. Returns whether there are any.
-static bool reach_slot(const struct sweep *sweep, uint32_t slot, int distance)
+static bool expand_slot(const struct sweep *sweep, uint32_t slot, int distance)
 {
     size_t words = sweep->words;
     uint64_t *reached = sweep->latest + slot * words, *seen = sweep->seen + slot * words, any = 0;
     struct edge edges[MAX_SLIDES];
-    struct arrival arrival = {slot, distance, reached, edges, 0, 0};
-    list_edges(sweep, &arrival, edges);
-    if (arrival.nearer_count == 0)
+    struct layer layer = {slot, distance, reached, edges, 0, 0};
+    list_edges(sweep, &layer, edges);
+    if (layer.nearer_count == 0)
         return false;
 
     memset(reached, 0, words * sizeof *reached);
-    for (int i = 0; i < arrival.nearer_count; i++)
-        pull_across(&edges[i], words, reached);
+    for (int i = 0; i < layer.nearer_count; i++)
+        follow_edge(&edges[i], words, reached);
     for (size_t word = 0; word < words; word++) {
         reached[word] &= ~seen[word];
         seen[word] |= reached[word];
         any |= reached[word];
     }
     if (any)
-        sweep->record(sweep->context, &arrival);
+        sweep->record(sweep->context, &layer);
     return any;
 }
 
-// Slots are dealt in batches of some milliseconds' work. Returns how many have new placements.
+// Threads take slots in batches of some milliseconds' work. Returns how many have new placements.
 static uint64_t sweep_level(const struct sweep *sweep, int distance,
                             struct build_progress *progress, double share_done)
 {
@@ -131,7 +131,7 @@ static uint64_t sweep_level(const struct sweep *sweep, int distance,
             continue;
         for (uint32_t slot = first; slot < first + batch && slot < count; slot++)
             if (pattern_is_odd(sweep->pattern, sweep->slots->list[slot].cells) == distance % 2) {
-                sweep->active[slot] = reach_slot(sweep, slot, distance);
+                sweep->active[slot] = expand_slot(sweep, slot, distance);
                 active += sweep->active[slot];
             }
     }
@@ -156,7 +156,7 @@ static void sweep_levels(const struct sweep *sweep, struct build_progress *progr
     uint64_t *row = sweep->latest + goal * sweep->words;
     row[0] = sweep->seen[goal * sweep->words] = 1;
     sweep->active[goal] = true;
-    sweep->record(sweep->context, &(struct arrival){.slot = goal, .ranks = row});
+    sweep->record(sweep->context, &(struct layer){.slot = goal, .ranks = row});
     for (int distance = 1; sweep_level(sweep, distance, progress, share_seen(sweep)); distance++)
         continue;
 }
@@ -172,9 +172,8 @@ uint64_t sweep_bytes(const struct pattern *pattern, uint32_t slot_count)
     return working_bytes(pattern, slot_count) + 2 * sizeof(struct slot) * slot_count;
 }
 
-bool sweep_pattern(const struct pattern *pattern, const struct slots *slots,
-                   arrival_recorder *record, void *context, struct build_progress *progress,
-                   struct error *error)
+bool sweep_pattern(const struct pattern *pattern, const struct slots *slots, layer_recorder *record,
+                   void *context, struct build_progress *progress, struct error *error)
 {
     struct pages memory;
     if (!pages_allocate(&memory, working_bytes(pattern, slots->count), error))

@@ -15,8 +15,8 @@ static inline size_t words_per_slot(int members)
 
 enum { MOST_RERANKINGS = MAX_MEMBERS * (2 * MAX_MEMBERS + 1) };
 
-/** What becomes of a rank when the member that is `from`-th in reading order gains up to `reach`
- *  places, or loses them: after[from * (2 * reach + 1) + reach + gain], or 0 if it cannot. `reach`
+/** The new rank when the member that is `from`-th in reading order moves up to `reach` places
+ *  later or earlier: after[from * (2 * reach + 1) + reach + gain], or 0 if it cannot. `reach`
  *  is at most MAX_MEMBERS. Returns how many words that is. */
 int list_rerankings(int members, int reach, uint32_t rank, uint32_t after[MOST_RERANKINGS]);
 
@@ -30,7 +30,7 @@ struct edge {
 };
 
 /** The placements of one slot that are at one distance. */
-struct arrival {
+struct layer {
     uint32_t slot;
     int distance;
     const uint64_t *ranks;
@@ -39,12 +39,11 @@ struct arrival {
 };
 
 /** Threads call this at once, but for different slots, and only after all smaller distances. */
-typedef void arrival_recorder(void *context, const struct arrival *arrival);
+typedef void layer_recorder(void *context, const struct layer *layer);
 
-/** Takes the labour through its present stage. */
-bool sweep_pattern(const struct pattern *pattern, const struct slots *slots,
-                   arrival_recorder *record, void *context, struct build_progress *progress,
-                   struct error *error);
+/** Completes the present stage of `progress`. */
+bool sweep_pattern(const struct pattern *pattern, const struct slots *slots, layer_recorder *record,
+                   void *context, struct build_progress *progress, struct error *error);
 
 /** The memory that it takes, its slots included. */
 uint64_t sweep_bytes(const struct pattern *pattern, uint32_t slot_count);

@@ -1,4 +1,4 @@
-// What the cache knows of a table: what it is, and how to make and audit one.
+// A table's identity, and the functions that build and audit each form of table.
 #pragma once
 
 #include "tables/build_progress.h"
@@ -13,12 +13,12 @@ struct table_identity {
     uint32_t version; // of the form
     uint32_t rows, columns;
     uint32_t blank;   // its cell in the canonical goal
-    uint32_t setting; // means what the form says
+    uint32_t setting; // a parameter that the form defines
     uint32_t pattern_count;
     uint32_t homes[MAX_PATTERNS];
 };
 
-/** One way to lay distances out. Every form is listed in forms.c. */
+/** A kind of table and its layout. Every form is listed in forms.c. */
 struct table_form {
     const char *name;
     uint32_t version; // raise it whenever the bytes change

@@ -1,9 +1,9 @@
 #include "tables/walk.h"
 
-enum { WALKS_IN_STEP = 8, LONGEST_WALK = 400 };
+enum { INTERLEAVED_WALKS = 8, LONGEST_WALK = 400 };
 
-// Here a move is the way that a member goes. The sets hold a mask of cells for each of two moves:
-// left and right, then up and down.
+// Moves here are those of members. Each axis has two masks of cells in one word: left and right,
+// or up and down.
 enum { SIDEWAYS, VERTICAL, AXES, FORWARDS = 32 };
 
 struct walk {
@@ -114,9 +114,9 @@ static bool begin(struct walk *walk)
 
 void walk_downhill(struct lookup *lookups, int count)
 {
-    for (; count > 0; lookups += WALKS_IN_STEP, count -= WALKS_IN_STEP) {
-        struct walk walks[WALKS_IN_STEP];
-        int batch = count < WALKS_IN_STEP ? count : WALKS_IN_STEP;
+    for (; count > 0; lookups += INTERLEAVED_WALKS, count -= INTERLEAVED_WALKS) {
+        struct walk walks[INTERLEAVED_WALKS];
+        int batch = count < INTERLEAVED_WALKS ? count : INTERLEAVED_WALKS;
         unsigned walking = 0;
         for (int i = 0; i < batch; i++)
             prepare(&walks[i], &lookups[i]);

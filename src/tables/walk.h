@@ -18,7 +18,7 @@ struct pattern_table {
     struct pattern pattern;
     const uint32_t *words;
     uint32_t row_words; // a row for each rank
-    const void *index;  // whatever `locate` needs to find its way along a row
+    const void *index;  // what `locate` needs to find an entry within a row
     /** Where bit 1 of the distance is. Does not read it. */
     struct bit_address (*locate)(const struct pattern_table *table, uint32_t cells, uint32_t rank,
                                  int blank);
@@ -33,5 +33,5 @@ struct lookup {
 };
 
 /** Sets each distance; to NO_DISTANCE only if the board is unsolvable or the table is wrong. The
- *  walks go in step, so that their cache misses overlap. */
+ *  walks are interleaved, so that their cache misses overlap. */
 void walk_downhill(struct lookup *lookups, int count);

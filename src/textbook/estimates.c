@@ -50,7 +50,7 @@ static bool assess_tables(const struct tile_tree *tree, const struct board *boar
     const struct partition *partition = &tree->partition;
     struct lookup lookups[MOST_VIEWS * MOST_TREE_PATTERNS];
     struct board canonical = frame_board(&tree->canonical, board);
-    if (!partition_sound(partition, partition->views, &canonical, lookups))
+    if (!partition_look_up(partition, partition->views, &canonical, lookups))
         return false;
     for (int number = 0; number < partition->views; number++) {
         const struct table_view *view = &tree->views[number];
