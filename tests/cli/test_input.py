@@ -6,11 +6,12 @@ import numpy
 import pytest
 
 import layouts
-import published
 import puzzle
 import results
 from hard import TEXTBOOK
+from program import ROOT, table_rows
 
+CORPUS = ROOT / "tests" / "inputs"
 ONE, TWO = "1 2 3 4 5 6 7 0 8", "1 2 3 4 5 6 0 7 8"
 
 
@@ -28,11 +29,11 @@ def boards_read(tilestar, data, *options):
 
 
 @pytest.mark.parametrize("saving", layouts.SAVINGS)
-def test_every_published_layout_however_it_is_saved(tilestar, tmp_path, saving):
-    for expected in published.rows("inputs/expected.tsv"):
+def test_every_layout_of_the_corpus_however_it_is_saved(tilestar, tmp_path, saving):
+    for expected in table_rows((CORPUS / "expected.tsv").read_text()):
         if saving == "upper case" and expected["file"].endswith(".jsonl"):
             continue  # JSON has no TRUE, and the refusal says so
-        text = published.path("inputs/" + expected["file"]).read_bytes().decode()
+        text = (CORPUS / expected["file"]).read_bytes().decode()
         (tmp_path / expected["file"]).write_bytes(layouts.SAVINGS[saving](text).encode())
         rows = tilestar("solve", expected["file"], "--goal", expected["goal"], *TEXTBOOK,
                         *(["--positions"] if expected["notes"] else [])).rows
