@@ -1,7 +1,7 @@
 // A master of one rank, whose work source is the caller's array.
 #include "api/handles.h"
 
-#include "scheduler/thread_pool.h"
+#include "base/threads.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Opens the engine that the options ask for, with its tables.
 #include "api/handles.h"
 
-#include "scheduler/thread_pool.h"
+#include "base/threads.h"
 #include "solver/engines.h"
 
 #include <stdlib.h>

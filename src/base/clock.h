@@ -6,8 +6,8 @@
 double clock_seconds(void);
 void clock_sleep(double seconds);
 
-/** Sleeps about as long as all the wakings of this wait have cost, which makes the sum of that cost
- *  and of the delay at the end least. */
+/** Sleeps between two polls of a wait. Each poll costs `waking` seconds of CPU, and each sleep
+ *  delays the response; a sleep of sqrt(2 * waking * time waited) minimises their sum. */
 static inline void clock_nap(double waiting_since)
 {
     const double shortest = 20e-6, longest = 2e-3, waking = 2e-6;

@@ -12,7 +12,7 @@
 
 struct running_batch {
     struct reorder_buffer buffer; // first, so that the work source's context leads back here
-    const struct crew *crew;
+    const struct scheduling *scheduling;
     const struct console *console;
     double began, progress_due, sync_due, record_due;
 };
@@ -22,7 +22,7 @@ static void show_progress(const struct running_batch *run, double now)
     const struct reorder_buffer *buffer = &run->buffer;
     uint64_t count = buffer->batch->count;
     if (!reorder_buffer_has_read_journal(buffer) && buffer->done == buffer->done_before &&
-        count != BATCH_UNCOUNTED && !master_longest_board(run->crew->master).search &&
+        count != BATCH_UNCOUNTED && !master_longest_board(run->scheduling->master).search &&
         now - run->began > SYNC_SECONDS) {
         run->console->task_progress(run->console->context, "reading the journal",
                                     (double)buffer->done / (double)count);
@@ -33,7 +33,7 @@ static void show_progress(const struct running_batch *run, double now)
                                 .done_before = buffer->done_before,
                                 .done_ahead = reorder_buffer_done_ahead(buffer),
                                 .seconds = now - run->began};
-    struct longest_board longest = master_longest_board(run->crew->master);
+    struct longest_board longest = master_longest_board(run->scheduling->master);
     char id[ANSWER_NAME_SIZE];
     if (longest.search) {
         const struct board_search *search = longest.search;
@@ -54,10 +54,10 @@ static bool record_attempt(const struct running_batch *run, double now, struct e
         return true;
     size_t index = batch->history->count - 1;
     struct attempt *attempt = &batch->history->attempts[index];
-    double wall_seconds = now - run->crew->began;
+    double wall_seconds = now - run->scheduling->began;
     for (size_t rank = 0; rank < attempt->rank_count; rank++) {
-        struct tally tally = master_tally(run->crew->master, (int)rank);
-        double idle = wall_seconds * run->crew->plan.threads[rank] - tally.busy_seconds;
+        struct tally tally = master_tally(run->scheduling->master, (int)rank);
+        double idle = wall_seconds * run->scheduling->plan.threads[rank] - tally.busy_seconds;
         attempt->ranks[rank] = (struct rank_work){
             tally.boards, tally.subtree_tasks, tally.generated, tally.busy_seconds, fmax(idle, 0)};
     }
@@ -100,7 +100,7 @@ static bool solve_and_deliver(struct running_batch *run, struct error *error)
 {
     struct work_source source = reorder_buffer_source(&run->buffer);
     struct error outcome = {0};
-    bool solved = master_run(run->crew->master, &source, record_and_deliver, &outcome);
+    bool solved = master_run(run->scheduling->master, &source, record_and_deliver, &outcome);
     struct journal *journal = run->buffer.batch->journal;
     if (outcome.fault == FAULT_FAILED || outcome.fault == FAULT_REFUSED) {
         if (journal)
@@ -128,14 +128,14 @@ static bool solve_and_deliver(struct running_batch *run, struct error *error)
     return solved;
 }
 
-bool batch_run(const struct batch *batch, const struct crew *crew, const struct console *console,
-               struct error *error)
+bool batch_run(const struct batch *batch, const struct scheduling *scheduling,
+               const struct console *console, struct error *error)
 {
     double now = clock_seconds();
     struct running_batch run = {
-        .crew = crew, .console = console, .began = now, .sync_due = now + SYNC_SECONDS};
-    bool done = reorder_buffer_init(&run.buffer, batch, crew->plan.config,
-                                    master_workers(crew->master), error) &&
+        .scheduling = scheduling, .console = console, .began = now, .sync_due = now + SYNC_SECONDS};
+    bool done = reorder_buffer_init(&run.buffer, batch, scheduling->plan.config,
+                                    master_workers(scheduling->master), error) &&
                 solve_and_deliver(&run, error);
     reorder_buffer_free(&run.buffer);
     return done;

@@ -29,13 +29,13 @@ struct batch {
     struct history *history;
 };
 
-/** A master at work. */
-struct crew {
+/** The scheduler as one rank runs it. Only rank 0 has the master. */
+struct scheduling {
     struct master_plan plan;
     struct master *master;
     double began;
 };
 
 /** On rank 0. */
-bool batch_run(const struct batch *batch, const struct crew *crew, const struct console *console,
-               struct error *error);
+bool batch_run(const struct batch *batch, const struct scheduling *scheduling,
+               const struct console *console, struct error *error);

@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "job/describe.h"
+#include "job/join.h"
 #include "job/placement.h"
-#include "mpi/launcher.h"
 #include "mpi/transport.h"
 #include "scheduler/worker_rank.h"
 #include "solver/engines.h"
@@ -17,27 +17,27 @@ struct job {
     struct placement placement;
     struct engine *engine;
     struct search_config config;
-    struct crew crew; // on rank 0, has a master from the first batch until the next order
+    struct scheduling scheduling; // on rank 0, has a master from a batch until the next instruction
 };
 
 /** What rank 0 tells the others whenever they are not serving its master. */
-struct order {
-    enum { ORDER_OPEN, ORDER_SERVE, ORDER_END } kind;
+struct instruction {
+    enum { OPEN_ENGINE, SERVE_MASTER, END_JOB } kind;
     struct method method;
     enum fault fault;
 };
 
-static void disband_crew(struct job *job)
+static void stop_scheduler(struct job *job)
 {
-    master_destroy(job->crew.master);
-    job->crew.master = NULL;
-    transport_close(&job->crew.plan.transport);
+    master_destroy(job->scheduling.master);
+    job->scheduling.master = NULL;
+    transport_close(&job->scheduling.plan.transport);
 }
 
-static void give_order(struct job *job, struct order order)
+static void instruct_workers(struct job *job, struct instruction instruction)
 {
-    disband_crew(job);
-    ranks_broadcast(&job->ranks, &order, sizeof order);
+    stop_scheduler(job);
+    ranks_broadcast(&job->ranks, &instruction, sizeof instruction);
 }
 
 static void close_engine(struct job *job)
@@ -99,40 +99,41 @@ static _Noreturn void run_out_of_memory(const struct job *job)
     ranks_abort();
 }
 
-static void form_crew(struct job *job)
+static void start_scheduler(struct job *job)
 {
     const struct console *console = job->console;
-    struct crew *crew = &job->crew;
-    *crew = (struct crew){.plan = {.engine = job->engine,
-                                   .config = &job->config,
-                                   .threads = job->placement.threads,
-                                   .stop = console->stop},
-                          .began = clock_seconds()};
-    struct last_word last_word = {console->notice, console->context};
-    if (!transport_open(&crew->plan.transport, &job->ranks, last_word) ||
-        (job->ranks.rank == 0 && !(crew->master = master_create(&crew->plan))))
+    struct scheduling *scheduling = &job->scheduling;
+    *scheduling = (struct scheduling){.plan = {.engine = job->engine,
+                                               .config = &job->config,
+                                               .threads = job->placement.threads,
+                                               .stop = console->stop},
+                                      .began = clock_seconds()};
+    struct abort_notice abort_notice = {console->notice, console->context};
+    if (!transport_open(&scheduling->plan.transport, &job->ranks, abort_notice) ||
+        (job->ranks.rank == 0 && !(scheduling->master = master_create(&scheduling->plan))))
         run_out_of_memory(job);
 }
 
-static enum fault follow(struct job *job)
+static enum fault run_worker_rank(struct job *job)
 {
     for (;;) {
-        struct order order;
-        ranks_broadcast(&job->ranks, &order, sizeof order);
-        if (order.kind == ORDER_END)
-            return order.fault;
-        if (order.kind == ORDER_OPEN) {
-            open_engines(job, &order.method, &(struct error){0}); // rank 0 learns of a failure
+        struct instruction instruction;
+        ranks_broadcast(&job->ranks, &instruction, sizeof instruction);
+        if (instruction.kind == END_JOB)
+            return instruction.fault;
+        if (instruction.kind == OPEN_ENGINE) {
+            // Rank 0 learns of a failure, and reports it.
+            open_engines(job, &instruction.method, &(struct error){0});
             continue;
         }
-        form_crew(job);
-        if (!worker_rank_serve(&job->crew.plan))
+        start_scheduler(job);
+        if (!worker_rank_serve(&job->scheduling.plan))
             run_out_of_memory(job);
-        disband_crew(job);
+        stop_scheduler(job);
     }
 }
 
-static enum fault direct(struct job *job, job_leader *lead)
+static enum fault run_rank_0(struct job *job, job_leader *lead)
 {
     struct error error = {0};
     if (lead(job, job->request, job->console, &error))
@@ -140,7 +141,7 @@ static enum fault direct(struct job *job, job_leader *lead)
     else if (error.message[0])
         console_notice(job->console, "%s", error.message);
     fflush(job->console->out);
-    give_order(job, (struct order){ORDER_END, .fault = error.fault});
+    instruct_workers(job, (struct instruction){END_JOB, .fault = error.fault});
     return error.fault;
 }
 
@@ -148,9 +149,9 @@ bool job_run(const struct request *request, const struct console *console, job_l
              struct error *error)
 {
     struct job job = {.request = request, .console = console};
-    if (ranks_start(&job.ranks, error) &&
+    if (join_ranks(&job.ranks, request, console, error) &&
         placement_settle(&job.placement, &job.ranks, request->threads, console, error))
-        error->fault = job.ranks.rank == 0 ? direct(&job, lead) : follow(&job);
+        error->fault = job.ranks.rank == 0 ? run_rank_0(&job, lead) : run_worker_rank(&job);
     else if (job.ranks.rank == 0)
         console_notice(console, "%s", error->message);
     error->message[0] = '\0';
@@ -162,7 +163,7 @@ bool job_run(const struct request *request, const struct console *console, job_l
 
 bool job_prepare(struct job *job, const struct method *method, struct error *error)
 {
-    give_order(job, (struct order){ORDER_OPEN, .method = *method});
+    instruct_workers(job, (struct instruction){OPEN_ENGINE, .method = *method});
     return open_engines(job, method, error);
 }
 
@@ -181,9 +182,9 @@ bool job_begin_attempt(const struct job *job, struct history *history, struct er
 
 bool job_solve(struct job *job, const struct batch *batch, struct error *error)
 {
-    if (!job->crew.master) {
-        give_order(job, (struct order){.kind = ORDER_SERVE});
-        form_crew(job);
+    if (!job->scheduling.master) {
+        instruct_workers(job, (struct instruction){.kind = SERVE_MASTER});
+        start_scheduler(job);
     }
-    return batch_run(batch, &job->crew, job->console, error);
+    return batch_run(batch, &job->scheduling, job->console, error);
 }

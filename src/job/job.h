@@ -1,5 +1,5 @@
 // The ranks of one start of the program. Rank 0 leads: it alone reads and writes, and the others
-// do as it says.
+// follow its instructions.
 #pragma once
 
 #include "job/batch.h"

@@ -47,7 +47,7 @@ int launcher_tasks(void)
     return number_in(signature()->tasks);
 }
 
-const char *launcher_binding_cure(void)
+const char *launcher_binding_advice(void)
 {
     switch (launcher_kind()) {
     case LAUNCHER_OPEN_MPI:

@@ -11,4 +11,4 @@ int launcher_rank(void);
 /** How many processes were launched; 0 if the launcher does not say. */
 int launcher_tasks(void);
 /** The flags with which this launcher gives each rank several cores. */
-const char *launcher_binding_cure(void);
+const char *launcher_binding_advice(void);

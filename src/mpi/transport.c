@@ -16,7 +16,7 @@ enum tag { TAG_MESSAGE, TAG_HEARTBEAT, TAG_SHUTDOWN };
 
 struct channel {
     int rank, ranks;
-    struct last_word last_word;
+    struct abort_notice abort_notice;
     struct bytes requests, buffers; // of the sends under way: MPI_Request, and what each sends
     struct bytes places;            // an output of MPI_Testsome; unused
     size_t next_clearing;           // the count of sends at which finished ones are next freed
@@ -33,7 +33,7 @@ static _Noreturn void abort_job(const struct channel *channel, const char *forma
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    channel->last_word.say(channel->last_word.context, text);
+    channel->abort_notice.say(channel->abort_notice.context, text);
     ranks_abort();
 }
 
@@ -170,7 +170,7 @@ static double patience(void)
 }
 
 bool transport_open(struct transport *transport, const struct ranks *ranks,
-                    struct last_word last_word)
+                    struct abort_notice abort_notice)
 {
     *transport = (struct transport){.rank = ranks->rank, .ranks = ranks->count};
     if (ranks->count == 1)
@@ -182,7 +182,7 @@ bool transport_open(struct transport *transport, const struct ranks *ranks,
         free(missed_heartbeats);
         return false;
     }
-    *channel = (struct channel){ranks->rank, ranks->count, last_word, .patience = patience(),
+    *channel = (struct channel){ranks->rank, ranks->count, abort_notice, .patience = patience(),
                                 .missed_heartbeats = missed_heartbeats};
     channel->next_heartbeat = clock_seconds() + channel->patience / HEARTBEATS_PER_PATIENCE;
     *transport = (struct transport){ranks->rank,     ranks->count, send_message,

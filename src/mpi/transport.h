@@ -6,13 +6,13 @@
 #include "scheduler/transport.h"
 
 /** Gets a sentence for the user just before the job is aborted. */
-struct last_word {
+struct abort_notice {
     void (*say)(void *context, const char *text);
     void *context;
 };
 
 /** All ranks open it, and close it, together. False when memory runs out. */
 bool transport_open(struct transport *transport, const struct ranks *ranks,
-                    struct last_word last_word);
+                    struct abort_notice abort_notice);
 /** Waits until all that was sent has arrived, and drops what nobody has received. */
 void transport_close(struct transport *transport);

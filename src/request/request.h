@@ -8,6 +8,7 @@ enum export_format { EXPORT_TSV, EXPORT_CSV, EXPORT_JSONL, EXPORT_NPY, EXPORT_FO
 
 struct request {
     const char *command_line; // as typed, for the record
+    uint64_t work_hash;       // of the words on which all ranks must agree
     char *const *files;
     int file_count;
     const char *board;

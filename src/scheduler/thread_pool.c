@@ -28,23 +28,6 @@ struct thread_pool {
     struct pool_thread threads[];
 };
 
-int threads_granted(int wanted)
-{
-    int granted = 1;
-    int was_dynamic = omp_get_dynamic();
-    omp_set_dynamic(0);
-#pragma omp parallel num_threads(wanted ? wanted : omp_get_max_threads())
-#pragma omp master
-    granted = omp_get_num_threads();
-    omp_set_dynamic(was_dynamic);
-    return granted;
-}
-
-int cores_available(void)
-{
-    return omp_get_num_procs();
-}
-
 struct thread_pool *thread_pool_create(const struct engine *engine,
                                        const struct search_config *config, int size)
 {

@@ -12,11 +12,6 @@ enum progress_outcome {
 
 struct thread_pool;
 
-/** How many threads OpenMP grants of those wanted; 0 wants its default. */
-int threads_granted(int wanted);
-/** How many cores this process may run on. */
-int cores_available(void);
-
 /** Borrows the engine and the configuration. NULL when memory runs out. */
 struct thread_pool *thread_pool_create(const struct engine *engine,
                                        const struct search_config *config, int size);

@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -80,14 +79,12 @@ static bool check_memory(const struct wanted *wanted, const char *purpose, uint6
 static bool check_room(const struct wanted *wanted, const struct table_form *form,
                        struct error *error)
 {
-    struct statvfs disk;
-    uint64_t size = form->bytes(wanted->identity);
-    if (statvfs(wanted->folder, &disk) == 0 && (uint64_t)disk.f_bavail * disk.f_frsize < size)
+    uint64_t size = form->bytes(wanted->identity), free_bytes = free_disk_bytes(wanted->folder);
+    if (free_bytes < size)
         return error_refuse(error,
                             "the table %s takes %.2f GB, but %s has %.2f GB free; name another "
                             "folder with --tables, or pass a smaller --memory",
-                            wanted->name, gigabytes(size), wanted->folder,
-                            gigabytes((uint64_t)disk.f_bavail * disk.f_frsize));
+                            wanted->name, gigabytes(size), wanted->folder, gigabytes(free_bytes));
     return check_memory(wanted, "building", form->bytes_to_build(wanted->identity),
                         memory_limit_now(""), error);
 }
@@ -99,8 +96,11 @@ static bool build(const struct wanted *wanted, struct error *error)
         return false;
     bool is_large = form->bytes(wanted->identity) >= ANNOUNCED_BYTES;
     if (is_large)
-        store_notice(wanted->store, "the table %s is built once, and kept in %s", wanted->name,
-                     wanted->folder);
+        store_notice(wanted->store,
+                     "the table %s is built once, and kept in %s; it takes %.2f GB there, and "
+                     "%.2f GB of memory to build",
+                     wanted->name, wanted->folder, gigabytes(form->bytes(wanted->identity)),
+                     gigabytes(form->bytes_to_build(wanted->identity)));
     // Unique, for file systems without locks, where two builds may run at once.
     uint64_t tag = 0;
     char temporary[PATH_MAX + TABLE_NAME_SIZE];
@@ -128,6 +128,15 @@ static enum table_state read_wanted(const struct wanted *wanted, struct table_fi
     table_file_close(file);
     error_set(error, FAULT_FAILED, "it holds another table");
     return TABLE_DAMAGED;
+}
+
+static bool make_table_folder(const struct wanted *wanted, struct error *error)
+{
+    struct error cause;
+    return make_folders(wanted->folder, &cause) ||
+           error_refuse(error,
+                        "%s; name another folder for tables with --tables or TILESTAR_TABLES",
+                        cause.message);
 }
 
 static bool await_lock(const struct wanted *wanted, struct file_lock *lock, struct error *error)
@@ -189,7 +198,7 @@ bool table_file_open(struct table_file *file, const struct table_identity *ident
         store_notice(store, "%s is damaged, and will be built again: %s", wanted.path,
                      error->message);
     struct file_lock lock;
-    if (!make_folders(wanted.folder, error) || !await_lock(&wanted, &lock, error))
+    if (!make_table_folder(&wanted, error) || !await_lock(&wanted, &lock, error))
         return false;
     bool opened = read_or_build(&wanted, file, error);
     file_lock_release(&lock);

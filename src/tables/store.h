@@ -1,4 +1,4 @@
-// Where tables are kept, and how their keeper talks to its caller.
+// Where tables are kept, and how the cache reports to its caller.
 #pragma once
 
 #include <stdatomic.h>

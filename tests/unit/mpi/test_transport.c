@@ -55,7 +55,7 @@ static void a_flooded_rank_0_still_sends_pulses(void **state)
     (void)state;
     static struct transport transport; // closing it would wait for the others
     setenv("TILESTAR_PATIENCE", "0.008", true);
-    assert_true(transport_open(&transport, &(struct ranks){.count = 3}, (struct last_word){0}));
+    assert_true(transport_open(&transport, &(struct ranks){.count = 3}, (struct abort_notice){0}));
     clock_sleep(0.002);
     int sender;
     assert_true(transport.receive(transport.context, &sender, &(struct bytes){0}));
