@@ -5,6 +5,15 @@
 #include "results/stored.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+// Damage may have taken the signature.
+static bool is_ours(const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    return is_hdf5_file(path) || stored_is_unfinished(path) ||
+           (ending && strcmp(ending, ".h5") == 0 && file_size(path) > 0);
+}
 
 static bool lead(struct job *job, const struct request *request, const struct console *console,
                  struct error *error)
@@ -16,7 +25,7 @@ static bool lead(struct job *job, const struct request *request, const struct co
     bool found_fault = false, done = others || error_no_memory(error);
     for (int file = 0; done && file < request->file_count; file++) {
         char *path = request->files[file];
-        if (is_hdf5_file(path) || stored_is_unfinished(path))
+        if (is_ours(path))
             done = verify_results(job, request, path, console, &found_fault, error);
         else
             others[rest.file_count++] = path;

@@ -1,5 +1,6 @@
 #include "commands/verify.h"
 
+#include "results/results_check.h"
 #include "results/stored.h"
 
 #include <inttypes.h>
@@ -47,8 +48,10 @@ static const char *fault_of(const struct description *description, const struct 
 static bool check_file(struct audit *audit, struct error *error)
 {
     struct stored stored;
-    bool whole = stored_open(&stored, audit->path, error) &&
-                 (!stored.results || results_reader_check(stored.results, error));
+    bool whole =
+        stored_open(&stored, audit->path, error) &&
+        (!stored.results || results_check_contents(results_reader_file(stored.results),
+                                                   &stored.history, audit->console->stop, error));
     for (; whole && stored_next(&stored, error); audit->boards++) {
         note_fault(audit, &stored.answer, fault_of(&stored.description, &stored.answer));
         audit->replayed +=

@@ -1,6 +1,7 @@
 #include "job/previous_output.h"
 
 #include "job/target.h"
+#include "results/results_check.h"
 #include "results/results_reader.h"
 
 #include <stdlib.h>
@@ -8,14 +9,18 @@
 
 enum { FRAME_BYTES = 1 << 16 };
 
-static void inspect_results(struct previous_output *previous)
+// A file counts as finished only if all of it can be read.
+static bool inspect_results(struct previous_output *previous, const atomic_bool *stop,
+                            struct error *error)
 {
     struct previous_file *found = &previous->results;
     struct results_reader *reader = results_reader_open(previous->results_path, &found->description,
                                                         &found->history, &found->unreadable);
-    if (reader)
+    if (reader && results_check_contents(results_reader_file(reader), &found->history, stop,
+                                         &found->unreadable))
         results_reader_count(reader, previous->counts, &found->unreadable);
     results_reader_close(reader);
+    return found->unreadable.fault != FAULT_STOPPED || error_stopped(error);
 }
 
 bool previous_output_inspect(struct previous_output *previous, const char *output,
@@ -26,9 +31,8 @@ bool previous_output_inspect(struct previous_output *previous, const char *outpu
         return false;
     // An empty file, such as mktemp makes, holds nothing to lose.
     previous->results.exists = file_size(output) > 0;
-    if (previous->results.exists)
-        inspect_results(previous);
-    return previous_journal_inspect(&previous->journal, previous->journal_path, stop, error);
+    return (!previous->results.exists || inspect_results(previous, stop, error)) &&
+           previous_journal_inspect(&previous->journal, previous->journal_path, stop, error);
 }
 
 bool previous_journal_inspect(struct previous_file *file, const char *path, const atomic_bool *stop,

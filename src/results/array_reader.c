@@ -1,58 +1,116 @@
 #include "results/array_reader.h"
 
-#include "solver/answer.h"
+#include <string.h>
+#include <zlib.h>
 
-bool array_reader_open(struct array_reader *reader, hid_t file, enum array array,
-                       const struct description *description)
+void array_reader_init(struct array_reader *reader, const struct results_file *file,
+                       enum array array)
 {
-    *reader = (struct array_reader){.layout = layout_of(array, description), .size = {0, 1}};
-    const struct layout *layout = &reader->layout;
-    if (!layout->path)
-        return true;
-    hdf5_enter();
-    if (layout->may_be_absent && H5Lexists(file, layout->path, H5P_DEFAULT) == 0) {
-        reader->layout.path = NULL;
-        return true;
-    }
-    reader->dataset = H5Dopen2(file, layout->path, H5P_DEFAULT);
-    hid_t space = H5Dget_space(reader->dataset);
-    bool has_rank = H5Sget_simple_extent_ndims(space) == (layout->is_matrix ? 2 : 1) &&
-                    H5Sget_simple_extent_dims(space, reader->size, NULL) >= 0;
-    H5Sclose(space);
-    reader->row_size = reader->size[1] * layout->element_size;
-    return has_rank && (array == ARRAY_MOVES ? reader->size[1] <= MAX_SOLUTION_LENGTH
-                                             : reader->size[1] == layout->chunk_columns);
+    const struct stored_array *stored = results_file_array(file, array);
+    *reader = (struct array_reader){file, array, stored,
+                                    .row_size = stored->columns * stored->layout.element_size};
 }
 
-void array_reader_close(struct array_reader *reader)
+void array_reader_free(struct array_reader *reader)
 {
-    if (reader->dataset > 0)
-        H5Dclose(reader->dataset);
-    bytes_free(&reader->chunk);
+    bytes_free(&reader->rows);
+    bytes_free(&reader->packed);
+    bytes_free(&reader->planes);
 }
 
-bool array_reader_refill(struct array_reader *reader)
+// The planes hold the first bytes of all elements, then their second bytes, and so on.
+static inline void unshuffle(uint8_t *restrict elements, const uint8_t *restrict planes,
+                             size_t count, size_t plane_size, size_t element_size)
 {
-    hdf5_enter();
-    hsize_t left = reader->size[0] - reader->next_row, most = reader->layout.chunk_rows;
-    hsize_t count[] = {left < most ? left : most, reader->size[1]};
-    reader->chunk.size = 0;
-    if (left == 0 || !bytes_extend(&reader->chunk, count[0] * reader->row_size))
-        return false;
-    if (reader->row_size > 0) {
-        hid_t type = hdf5_element_type(&reader->layout), stored = H5Dget_space(reader->dataset);
-        hid_t wanted = H5Screate_simple(reader->layout.is_matrix ? 2 : 1, count, NULL);
-        H5Sselect_hyperslab(stored, H5S_SELECT_SET, (hsize_t[]){reader->next_row, 0}, NULL, count,
-                            NULL);
-        H5Dread(reader->dataset, type, wanted, stored, H5P_DEFAULT, reader->chunk.data);
-        H5Sclose(wanted);
-        H5Sclose(stored);
-        H5Tclose(type);
+    for (size_t element = 0; element < count; element++)
+        for (size_t byte = 0; byte < element_size; byte++)
+            elements[element * element_size + byte] = planes[byte * plane_size + element];
+}
+
+// The elements of a matrix are bytes.
+static void place_chunk(struct array_reader *reader, size_t column, size_t count)
+{
+    const struct layout *layout = &reader->stored->layout;
+    const uint8_t *planes = reader->planes.data;
+    uint8_t *rows = reader->rows.data;
+    size_t left = reader->row_size - column, width = layout->chunk_columns;
+    if (layout->is_matrix)
+        for (size_t row = 0; row < count; row++)
+            memcpy(rows + row * reader->row_size + column, planes + row * width,
+                   left < width ? left : width);
+    else if (layout->element_size == sizeof(int64_t)) // most bytes; a constant size vectorises
+        unshuffle(rows, planes, count, layout->chunk_rows, sizeof(int64_t));
+    else
+        unshuffle(rows, planes, count, layout->chunk_rows, layout->element_size);
+}
+
+static bool inflate_chunk(struct array_reader *reader, struct error *error)
+{
+    const struct layout *layout = &reader->stored->layout;
+    uLongf size = layout->chunk_rows * layout->chunk_columns * layout->element_size;
+    reader->planes.size = 0;
+    uint8_t *planes = bytes_extend(&reader->planes, size);
+    if (!planes)
+        return error_no_memory(error);
+    if (reader->packed.size == 0) {
+        memset(planes, NO_MOVE, size);
+        return true;
     }
-    if (!hdf5_ok())
+    int result = uncompress(planes, &size, reader->packed.data, reader->packed.size);
+    if (result == Z_MEM_ERROR)
+        return error_no_memory(error);
+    return (result == Z_OK && size == reader->planes.size) ||
+           results_file_damaged(reader->file, reader->array, "a chunk does not inflate", error);
+}
+
+static bool read_rows(struct array_reader *reader, uint64_t first, size_t count,
+                      struct error *error)
+{
+    const struct stored_array *stored = reader->stored;
+    if (stored->columns > 0 && !stored->is_packed)
+        return results_file_read_rows(reader->file, reader->array, first, count, reader->rows.data,
+                                      error);
+    for (size_t column = 0; column < stored->columns; column += stored->layout.chunk_columns) {
+        if (!results_file_read_chunk(reader->file, reader->array, first, column, &reader->packed,
+                                     error) ||
+            !inflate_chunk(reader, error))
+            return false;
+        place_chunk(reader, column, count);
+    }
+    return true;
+}
+
+bool array_reader_load(struct array_reader *reader, struct error *error)
+{
+    const struct stored_array *stored = reader->stored;
+    if (reader->next >= stored->rows)
+        return results_file_damaged(reader->file, reader->array, "it has too few rows", error);
+    size_t most = stored->layout.chunk_rows;
+    uint64_t first = reader->next - reader->next % most;
+    size_t count = stored->rows - first < most ? stored->rows - first : most;
+    reader->first = reader->end = first;
+    reader->rows.size = 0;
+    if (!bytes_extend(&reader->rows, count * reader->row_size))
+        return error_no_memory(error);
+    if (!read_rows(reader, first, count, error))
         return false;
-    reader->next_row += count[0];
-    reader->rows_left = count[0];
-    reader->row = reader->chunk.data;
+    reader->end = first + count;
+    return true;
+}
+
+bool array_reader_seek_value(struct array_reader *reader, int64_t value, struct error *error)
+{
+    uint64_t low = 0, high = reader->stored->rows;
+    while (low < high) {
+        uint64_t middle = reader->next = low + (high - low) / 2;
+        const int64_t *found = array_reader_next(reader, error);
+        if (!found)
+            return false;
+        if (*found < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    reader->next = low;
     return true;
 }

@@ -1,33 +1,36 @@
-// Reads one array of a results file row by row, a chunk at a time.
+// Reads one array of a results file row by row, a chunk at a time. Each thread has its own reader,
+// and inflates its own chunks.
 #pragma once
 
-#include "base/bytes.h"
-#include "results/hdf5_library.h"
+#include "results/results_file.h"
 
 struct array_reader {
-    struct layout layout;
-    hid_t dataset;      // positive while open
-    hsize_t size[2];    // rows and columns
-    hsize_t next_row;   // the first that is not in `chunk` or before it
-    struct bytes chunk; // rows in this machine's byte order
-    size_t rows_left, row_size;
-    const uint8_t *row;
+    const struct results_file *file;
+    enum array array;
+    const struct stored_array *stored;
+    size_t row_size;
+    uint64_t next;       // the row to give; set it to seek
+    uint64_t first, end; // the rows in `rows`
+    struct bytes rows;   // in this machine's byte order
+    struct bytes packed, planes;
 };
 
-/** False if an array that must be there is missing or has the wrong shape. Close it either way. */
-bool array_reader_open(struct array_reader *reader, hid_t file, enum array array,
-                       const struct description *description);
-void array_reader_close(struct array_reader *reader);
+/** Borrows the file. */
+void array_reader_init(struct array_reader *reader, const struct results_file *file,
+                       enum array array);
+void array_reader_free(struct array_reader *reader);
 
-/** False past the end, and on a failure: that shows in `hdf5_cause` or `chunk.failed`. */
-bool array_reader_refill(struct array_reader *reader);
+/** Loads the chunk that holds row `next`. Past the end, the file is damaged. */
+bool array_reader_load(struct array_reader *reader, struct error *error);
 
-/** The next row, or NULL as for `array_reader_refill`. It holds until the next call. */
-static inline const void *array_reader_next(struct array_reader *reader)
+/** In a sorted array of int64, goes to the first row that is not below `value`, or to the end. */
+bool array_reader_seek_value(struct array_reader *reader, int64_t value, struct error *error);
+
+/** The next row, or NULL on failure. It holds until the next call. */
+static inline const void *array_reader_next(struct array_reader *reader, struct error *error)
 {
-    if (reader->rows_left == 0 && !array_reader_refill(reader))
+    if (reader->next - reader->first >= reader->end - reader->first &&
+        !array_reader_load(reader, error))
         return NULL;
-    reader->rows_left--;
-    reader->row += reader->row_size;
-    return reader->row - reader->row_size;
+    return reader->rows.data + (reader->next++ - reader->first) * reader->row_size;
 }

@@ -9,6 +9,9 @@
 bool attributes_write(hid_t file, const struct description *description,
                       const struct history *history);
 
-/** Fills `history` with attempts that have no ranks yet. The caller frees both, even on failure. */
-bool attributes_read(hid_t file, const char *path, struct description *description,
-                     struct history *history, struct error *error);
+/** Name -> string or number, for the scalars that spell the run out. NULL when memory runs out. */
+json_t *attributes_scalars(const struct description *description, const struct history *history);
+
+// HDF5 has no checksum on texts, so a number holds that of the two that are read back.
+#define JSON_CHECKSUM_ATTRIBUTE "json_crc32"
+uint32_t attributes_json_checksum(const char *run, const char *attempts);

@@ -3,7 +3,7 @@
 #include <endian.h>
 #include <string.h>
 
-enum { FLETCHER_MODULUS = 65535 };
+#include "results/fletcher32.h"
 
 // The first bytes of all elements, then their second bytes, and so on.
 static void shuffle(uint8_t *restrict planes, const struct layout *layout,
@@ -19,19 +19,6 @@ static void shuffle(uint8_t *restrict planes, const struct layout *layout,
                 planes[row] = rows[row * stride + byte];
         memset(planes + count * width, 0, plane_size - count * width);
     }
-}
-
-// Over 16-bit words with their high byte first. HDF5 writes a multiple of the modulus as the
-// modulus, and a zlib stream is never all zeros.
-static uint32_t fletcher32(const uint8_t *data, size_t size)
-{
-    uint64_t sum = 0, sum_of_sums = 0;
-    for (size_t at = 0; at < size; at += 2) {
-        sum += (unsigned)data[at] << 8 | (at + 1 < size ? data[at + 1] : 0);
-        sum_of_sums += sum;
-    }
-    return (uint32_t)(((sum_of_sums - 1) % FLETCHER_MODULUS + 1) << 16 |
-                      ((sum - 1) % FLETCHER_MODULUS + 1));
 }
 
 static bool compress_planes(struct chunk_packer *packer, const struct layout *layout)

@@ -1,5 +1,6 @@
 #include "results/hdf5_library.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +9,7 @@
 enum { METADATA_CACHE_BYTES = 1 << 17, DECIMAL = 10 };
 
 static _Thread_local char cause[256];
+static pthread_mutex_t library_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 // Many cluster file systems refuse HDF5's locks, and outputs have a lock of their own. Only this
 // variable turns them off in every version. It is set before main(), while there is one thread.
@@ -45,6 +47,17 @@ void hdf5_enter(void)
     *cause = '\0';
 }
 
+void hdf5_lock(void)
+{
+    pthread_mutex_lock(&library_mutex);
+    hdf5_enter();
+}
+
+void hdf5_unlock(void)
+{
+    pthread_mutex_unlock(&library_mutex);
+}
+
 const char *hdf5_cause(void)
 {
     return cause;
@@ -53,6 +66,7 @@ const char *hdf5_cause(void)
 hid_t hdf5_file_access(void)
 {
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_fapl_sec2(access); // whatever HDF5_DRIVER says: text_attribute.c takes its descriptor
     // The format of 1.8 is the first that has checksums on its headers.
     H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
     H5Pset_cache(access, 0, 0, 0, 0); // chunks are read and written whole, once

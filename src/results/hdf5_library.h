@@ -20,6 +20,11 @@ static inline bool hdf5_ok(void)
     return !*hdf5_cause();
 }
 
+/** HDF5 serves one thread at a time. Where another thread may be using it, these enclose a series
+ *  of calls; the first does as `hdf5_enter` too. The cause outlasts the lock. */
+void hdf5_lock(void);
+void hdf5_unlock(void);
+
 // Each makes a handle that the caller closes.
 
 /** For files that HDF5 1.8 can read, with a cache that does not grow. */

@@ -1,21 +1,19 @@
 #include "results/results_reader.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "results/array_reader.h"
-#include "results/attributes.h"
+#include "results/results_check.h"
 
 #define LARGEST_EXACT_DOUBLE 0x1p53
 
 struct results_reader {
-    char *path;
-    hid_t file;
-    struct description description;
+    struct results_file *file;
+    bool is_clone; // the file is another's
+    const struct description *description;
     double time_limit;
     uint8_t moves_by_number[MOVE_COUNT];
     struct array_reader arrays[ARRAYS];
@@ -31,36 +29,25 @@ static bool report(const struct results_reader *reader, struct error *error)
     return !reader->failure.fault;
 }
 
-static void note_unreadable(struct results_reader *reader, const struct array_reader *array)
-{
-    if (array->chunk.failed)
-        (void)error_no_memory(&reader->failure);
-    else
-        error_set(&reader->failure, FAULT_REFUSED, "%s is damaged: cannot read /%s: %s",
-                  reader->path, array->layout.path,
-                  hdf5_ok() ? "it has the wrong shape" : hdf5_cause());
-}
-
 static bool expect(struct results_reader *reader, bool holds, enum array array)
 {
     if (!holds && !reader->failure.fault)
         error_set(&reader->failure, FAULT_REFUSED,
-                  "%s is damaged: /%s has an impossible value for row %" PRIu64, reader->path,
-                  reader->arrays[array].layout.path, reader->row);
+                  "%s is damaged: /%s has an impossible value for row %" PRIu64,
+                  results_file_path(reader->file), array_path(array), reader->row);
     return !reader->failure.fault;
 }
 
 static bool has(const struct results_reader *reader, enum array array)
 {
-    return reader->arrays[array].layout.path != NULL;
+    return reader->arrays[array].stored->layout.path != NULL;
 }
 
 static inline const void *next_row(struct results_reader *reader, enum array array)
 {
     static const int64_t zeros[MAX_ID_BYTES];
-    const void *row = reader->failure.fault ? zeros : array_reader_next(&reader->arrays[array]);
-    if (!row)
-        note_unreadable(reader, &reader->arrays[array]);
+    const void *row =
+        reader->failure.fault ? NULL : array_reader_next(&reader->arrays[array], &reader->failure);
     return row ? row : zeros;
 }
 
@@ -81,7 +68,7 @@ static int64_t next_cost(struct results_reader *reader, enum array array, enum a
 
 static void read_ranks(struct results_reader *reader, struct history *history)
 {
-    for (hsize_t row = 0; row < reader->arrays[ARRAY_RANK_ATTEMPT].size[0]; row++) {
+    for (uint64_t row = 0; row < reader->arrays[ARRAY_RANK_ATTEMPT].stored->rows; row++) {
         uint64_t index = (uint64_t)NEXT(reader, ARRAY_RANK_ATTEMPT, int64_t);
         uint64_t rank = (uint64_t)NEXT(reader, ARRAY_RANK_RANK, int64_t);
         if (!expect(reader, index < history->count && rank == history->attempts[index].rank_count,
@@ -103,63 +90,107 @@ static void read_ranks(struct results_reader *reader, struct history *history)
     }
 }
 
-static bool open_file(struct results_reader *reader, struct error *error)
+static struct results_reader *create(struct results_file *file, double time_limit,
+                                     struct error *error)
 {
-    if (access(reader->path, R_OK) != 0)
-        return error_refuse(error, "cannot open %s: %s", reader->path, strerror(errno));
-    hdf5_enter();
-    hid_t file_access = hdf5_file_access();
-    reader->file = H5Fopen(reader->path, H5F_ACC_RDONLY, file_access);
-    H5Pclose(file_access);
-    return reader->file > 0 ||
-           error_refuse(error, "%s is not a Tilestar results file, or is damaged: %s", reader->path,
-                        hdf5_cause());
+    struct results_reader *reader = calloc(1, sizeof *reader);
+    if (!reader) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    reader->file = file;
+    reader->description = results_file_description(file);
+    reader->time_limit = time_limit;
+    for (int move = 0; move < MOVE_COUNT; move++)
+        reader->moves_by_number[notation_number(&reader->description->notation, move)] =
+            (uint8_t)move;
+    for (enum array array = 0; array < ARRAYS; array++)
+        array_reader_init(&reader->arrays[array], file, array);
+    return reader;
 }
 
-static bool open_arrays(struct results_reader *reader, const struct description *description,
-                        struct history *history, struct error *error)
+static struct results_reader *open_reader(const char *path, bool checks_index,
+                                          struct description *description, struct history *history,
+                                          struct error *error)
 {
-    reader->description = description_copy(description);
-    reader->time_limit = history_board_time(history);
-    for (int move = 0; move < MOVE_COUNT; move++)
-        reader->moves_by_number[notation_number(&description->notation, move)] = (uint8_t)move;
-    for (enum array array = 0; array < ARRAYS && !reader->failure.fault; array++)
-        if (!array_reader_open(&reader->arrays[array], reader->file, array, description) ||
-            (array == ARRAY_STATUS && reader->arrays[array].size[0] != description->board_count))
-            note_unreadable(reader, &reader->arrays[array]);
-    read_ranks(reader, history);
-    if (has(reader, ARRAY_ITERATION_OFFSETS))
-        expect(reader, NEXT(reader, ARRAY_ITERATION_OFFSETS, int64_t) == 0,
-               ARRAY_ITERATION_OFFSETS);
-    return report(reader, error);
+    *description = (struct description){0};
+    struct results_file *file = results_file_open(path, history, error);
+    struct results_reader *reader =
+        file && (!checks_index || results_check_index(file, NULL, error))
+            ? create(file, history_board_time(history), error)
+            : NULL;
+    if (reader) {
+        read_ranks(reader, history);
+        if (results_reader_seek(reader, 0, error)) {
+            *description = description_copy(reader->description);
+            return reader;
+        }
+        results_reader_close(reader);
+    } else {
+        results_file_close(file);
+    }
+    history_free(history);
+    return NULL;
 }
 
 struct results_reader *results_reader_open(const char *path, struct description *description,
                                            struct history *history, struct error *error)
 {
-    *description = (struct description){0};
-    *history = (struct history){0};
-    struct results_reader *reader = calloc(1, sizeof *reader);
-    if (!reader || !(reader->path = strdup(path)))
-        (void)error_no_memory(error);
-    else if (open_file(reader, error) &&
-             attributes_read(reader->file, path, description, history, error) &&
-             open_arrays(reader, description, history, error))
-        return reader;
-    description_free(description);
-    history_free(history);
-    results_reader_close(reader);
+    return open_reader(path, true, description, history, error);
+}
+
+struct results_reader *results_reader_reopen(const char *path, struct description *description,
+                                             struct history *history, struct error *error)
+{
+    return open_reader(path, false, description, history, error);
+}
+
+struct results_reader *results_reader_clone(const struct results_reader *reader,
+                                            struct error *error)
+{
+    struct results_reader *clone = create(reader->file, reader->time_limit, error);
+    if (clone)
+        clone->is_clone = true;
+    if (!clone || results_reader_seek(clone, 0, error))
+        return clone;
+    results_reader_close(clone);
     return NULL;
+}
+
+const struct results_file *results_reader_file(const struct results_reader *reader)
+{
+    return reader->file;
+}
+
+bool results_reader_seek(struct results_reader *reader, uint64_t row, struct error *error)
+{
+    reader->row = row;
+    for (enum array array = 0; array < ARRAYS; array++)
+        reader->arrays[array].next = row;
+    if (has(reader, ARRAY_ITERATION_OFFSETS)) {
+        reader->iteration = NEXT(reader, ARRAY_ITERATION_OFFSETS, int64_t);
+        expect(reader, row ? reader->iteration >= 0 : reader->iteration == 0,
+               ARRAY_ITERATION_OFFSETS);
+        reader->arrays[ARRAY_SCALED_BOUND].next = (uint64_t)reader->iteration;
+        for (enum array array = ARRAY_ITERATION_BOUND; array <= ARRAY_ITERATION_COMPLETE; array++)
+            reader->arrays[array].next = (uint64_t)reader->iteration;
+    }
+    // /path has no offsets, but its sources rise.
+    struct array_reader *sources = &reader->arrays[ARRAY_PATH_SOURCE];
+    if (!has(reader, ARRAY_MOVES) && !reader->failure.fault &&
+        array_reader_seek_value(sources, (int64_t)row, &reader->failure))
+        reader->arrays[ARRAY_PATH_MOVE].next = sources->next;
+    return report(reader, error);
 }
 
 static void read_board(struct results_reader *reader, struct answer *answer)
 {
-    struct shape shape = reader->description.puzzle.shape;
-    answer->number = reader->description.first_board + reader->row;
+    struct shape shape = reader->description->puzzle.shape;
+    answer->number = reader->description->first_board + reader->row;
     answer->id.size = 0;
     if (has(reader, ARRAY_ID)) {
         const char *id = next_row(reader, ARRAY_ID);
-        bytes_put(&answer->id, id, strnlen(id, reader->description.id_width));
+        bytes_put(&answer->id, id, strnlen(id, reader->description->id_width));
     }
     answer->board = (struct board){{0}};
     memcpy(answer->board.tiles, next_row(reader, ARRAY_BOARDS), (size_t)shape_cells(shape));
@@ -176,7 +207,7 @@ static void read_moves(struct results_reader *reader, struct answer *answer, siz
     memset(moves, 0, length);
     if (source == ARRAY_MOVES) {
         const uint8_t *row = next_row(reader, source);
-        if (expect(reader, length <= reader->arrays[source].size[1], ARRAY_LENGTH))
+        if (expect(reader, length <= reader->arrays[source].row_size, ARRAY_LENGTH))
             memcpy(moves, row, length);
     } else if (has(reader, source) && answer->status == ANSWER_SOLVED) {
         for (size_t step = 0; step < length; step++)
@@ -224,7 +255,7 @@ static void read_iterations(struct results_reader *reader, struct answer *answer
 
 bool results_reader_next(struct results_reader *reader, struct answer *answer, struct error *error)
 {
-    if (reader->row == reader->description.board_count)
+    if (reader->row == reader->description->board_count)
         return false;
     answer_reset(answer);
     read_board(reader, answer);
@@ -235,32 +266,17 @@ bool results_reader_next(struct results_reader *reader, struct answer *answer, s
     return answer_failed(answer) ? error_no_memory(error) : report(reader, error);
 }
 
-// Reads a whole array without disturbing `results_reader_next`. `counts` is for /status, or NULL.
-static void scan_array(struct results_reader *reader, enum array array, uint64_t *counts)
-{
-    struct array_reader rows;
-    bool readable = array_reader_open(&rows, reader->file, array, &reader->description);
-    while (readable && rows.next_row < rows.size[0] && (readable = array_reader_refill(&rows)))
-        for (size_t i = 0; counts && i < rows.rows_left; i++)
-            if (expect(reader, rows.row[i] < ANSWER_STATUSES, array))
-                counts[rows.row[i]]++;
-    if (!readable)
-        note_unreadable(reader, &rows);
-    array_reader_close(&rows);
-}
-
 bool results_reader_count(struct results_reader *reader, uint64_t counts[ANSWER_STATUSES],
                           struct error *error)
 {
     memset(counts, 0, ANSWER_STATUSES * sizeof *counts);
-    scan_array(reader, ARRAY_STATUS, counts);
-    return report(reader, error);
-}
-
-bool results_reader_check(struct results_reader *reader, struct error *error)
-{
-    for (enum array array = 0; array < ARRAYS && !reader->failure.fault; array++)
-        scan_array(reader, array, NULL);
+    struct array_reader *statuses = &reader->arrays[ARRAY_STATUS];
+    for (statuses->next = 0; statuses->next < statuses->stored->rows && !reader->failure.fault;) {
+        int status = NEXT(reader, ARRAY_STATUS, uint8_t);
+        if (expect(reader, status < ANSWER_STATUSES, ARRAY_STATUS))
+            counts[status]++;
+    }
+    statuses->next = reader->row;
     return report(reader, error);
 }
 
@@ -268,12 +284,9 @@ void results_reader_close(struct results_reader *reader)
 {
     if (!reader)
         return;
-    hdf5_enter();
     for (enum array array = 0; array < ARRAYS; array++)
-        array_reader_close(&reader->arrays[array]);
-    if (reader->file > 0)
-        H5Fclose(reader->file);
-    description_free(&reader->description);
-    free(reader->path);
+        array_reader_free(&reader->arrays[array]);
+    if (!reader->is_clone)
+        results_file_close(reader->file);
     free(reader);
 }

@@ -1,5 +1,6 @@
 """Results files as h5py reads them."""
 import json
+import zlib
 
 import h5py
 
@@ -27,7 +28,10 @@ def claim_board_time(path, seconds):
     with h5py.File(path, "r+") as file:
         attempts = json.loads(file.attrs["attempts"])
         attempts[-1]["board_time"] = seconds
-        file.attrs.modify("attempts", json.dumps(attempts, separators=(",", ":")))
+        text = json.dumps(attempts, separators=(",", ":"))
+        file.attrs.modify("attempts", text)
+        file.attrs.modify("board_time", seconds)
+        file.attrs.modify("json_crc32", zlib.crc32((file.attrs["description"] + text).encode()))
 
 
 def move_strings(found, letters="ULRD"):
