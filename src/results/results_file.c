@@ -2,6 +2,8 @@
 
 #include <endian.h>
 #include <errno.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -240,13 +242,14 @@ bool results_file_find_chunks(const struct results_file *file, enum array array,
     return found || results_file_damaged(file, array, MISSING_CHUNK, error);
 }
 
-// Reading follows none of these links, but h5ls and h5py's visit do, to measure the index.
-static bool index_is_linked(hid_t dataset)
+// Measuring an object follows links that reading it does not. h5ls and h5py's visit measure all.
+static bool can_be_measured(hid_t file, const char *path)
 {
 #if H5_VERSION_GE(1, 12, 0)
-    return H5Oget_native_info(dataset, &(H5O_native_info_t){0}, H5O_NATIVE_INFO_META_SIZE) >= 0;
+    return H5Oget_native_info_by_name(file, path, &(H5O_native_info_t){0},
+                                      H5O_NATIVE_INFO_META_SIZE, H5P_DEFAULT) >= 0;
 #else
-    return H5Oget_info2(dataset, &(H5O_info_t){0}, H5O_INFO_META_SIZE) >= 0;
+    return H5Oget_info_by_name2(file, path, &(H5O_info_t){0}, H5O_INFO_META_SIZE, H5P_DEFAULT) >= 0;
 #endif
 }
 
@@ -255,9 +258,14 @@ bool results_file_check_metadata(const struct results_file *file, const struct h
 {
     hdf5_lock();
     bool sound = attributes_check(file->file, file->path, &file->description, history, error);
-    for (enum array array = 0; sound && array < ARRAYS; array++)
-        sound = file->datasets[array] <= 0 || index_is_linked(file->datasets[array]) ||
-                results_file_damaged(file, array, "its chunk index is broken", error);
+    for (enum array array = 0; sound && array < ARRAYS; array++) {
+        char group[NAME_MAX];
+        snprintf(group, sizeof group, "%s", array_path(array));
+        sound = file->datasets[array] <= 0 ||
+                (can_be_measured(file->file, array_path(array)) &&
+                 can_be_measured(file->file, dirname(group))) ||
+                results_file_damaged(file, array, "an index of it is broken", error);
+    }
     hdf5_unlock();
     return sound;
 }

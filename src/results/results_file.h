@@ -37,7 +37,7 @@ bool results_file_read_rows(const struct results_file *file, enum array array, u
 /** Refuses unless the chunk index has every chunk of these rows, in the first `columns` columns. */
 bool results_file_find_chunks(const struct results_file *file, enum array array, uint64_t first,
                               uint64_t count, size_t columns, struct error *error);
-/** The attributes, as `attributes_check`, and the links between the nodes of each chunk index. */
+/** The attributes, as `attributes_check`, and the parts of indexes that reading passes by. */
 bool results_file_check_metadata(const struct results_file *file, const struct history *history,
                                  struct error *error);
 
