@@ -21,27 +21,27 @@ struct audit {
     uint64_t verdicts[VERDICTS], fit_other_mover;
 };
 
-static bool begin_file(void *context, const char *name, const struct reading *reading,
+static bool begin_file(void *context, const char *name, const struct text_layout *layout,
                        struct error *error)
 {
     const struct audit *audit = context;
     const char *column = audit->request->answer_column;
-    for (int at = 0; reading && !column && at < reading->claim_count; at++)
-        if (reading->claims[at].field < reading->header.count)
+    for (int at = 0; layout && !column && at < layout->claim_count; at++)
+        if (layout->claims[at].field < layout->header.count)
             console_notice(audit->console,
                            "%s: auditing \"%s\"; --answer-column chooses one column", name,
-                           reading->header.names[reading->claims[at].field].shown.text);
-    if (reading && reading->claim_count)
+                           layout->header.names[layout->claims[at].field].shown.text);
+    if (layout && layout->claim_count)
         return true;
-    if (!reading || !reading->header.count)
+    if (!layout || !layout->header.count)
         return error_refuse(error, "%s has no %s beside its boards", name,
                             column ? "such field" : "lengths or moves");
     if (column)
         return error_refuse(error, "%s has no column \"%s\"; it has %s", name, column,
-                            header_list(&reading->header).text);
+                            header_list(&layout->header).text);
     return error_refuse(error,
                         "%s: name the column of lengths or moves with --answer-column; it has %s",
-                        name, header_list(&reading->header).text);
+                        name, header_list(&layout->header).text);
 }
 
 static bool take_claims(void *context, const struct record *record, struct error *error)

@@ -19,7 +19,7 @@ bool is_hdf5_file(const char *path)
 }
 
 static bool open_results(struct board_file *file, const char *path,
-                         const struct reading_options *options, struct error *error)
+                         const struct layout_options *options, struct error *error)
 {
     if (options->positions)
         return error_refuse(error, "%s holds tiles, so --positions does not apply", path);
@@ -36,7 +36,7 @@ static bool open_results(struct board_file *file, const char *path,
 }
 
 bool board_file_open(struct board_file *file, const char *path,
-                     const struct reading_options *options, struct error *error)
+                     const struct layout_options *options, struct error *error)
 {
     *file = (struct board_file){0};
     if (is_hdf5_file(path))

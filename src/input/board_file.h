@@ -21,7 +21,7 @@ bool is_hdf5_file(const char *path);
 
 /** Borrows the options. Close it even if this fails. */
 bool board_file_open(struct board_file *file, const char *path,
-                     const struct reading_options *options, struct error *error);
+                     const struct layout_options *options, struct error *error);
 enum record_outcome board_file_next(struct board_file *file, struct record *record,
                                     struct error *error);
 /** Complete once the records have ended. */

@@ -1,12 +1,12 @@
-// The windows in which a sample of a file's rows holds boards.
+// The field ranges in which a sample of a file's rows holds boards.
 #pragma once
 
-#include "input/reading.h"
+#include "input/layout.h"
 
 enum { MOST_CANDIDATES = 256 };
 
 struct candidate {
-    struct window window;
+    struct field_range range;
     int cells;
     int support;     // rows that hold a board there
     uint64_t digest; // of those boards and their lines

@@ -3,16 +3,16 @@
 
 #include "input/candidates.h"
 
-/** Sets the window, the first line and the header for a candidate. JSON's header is `keys`. */
-void columns_find_header(struct reading *reading, const struct candidate *candidate,
+/** Sets the range, the first line and the header for a candidate. JSON's header is `keys`. */
+void columns_find_header(struct text_layout *layout, const struct candidate *candidate,
                          struct scan scan, const struct header *keys);
 
-/** How surely the header calls the window the board. */
+/** How surely the header calls the range the board. */
 enum naming { NAMED_GOAL, NAMED_NOTHING, NAMED_BOARD, NAMED_PLAINLY };
-enum naming columns_naming(const struct reading *reading);
+enum naming columns_naming(const struct text_layout *layout);
 
 /** Whether --column or --answer-column, given as `wanted`, means this field. */
-bool column_is(const struct reading *reading, int field, const char *wanted);
+bool column_is(const struct text_layout *layout, int field, const char *wanted);
 
-/** Sets the jobs of the fields outside the window. Call it again when JSON brings new keys. */
-void columns_assign(struct reading *reading, const struct reading_options *options);
+/** Sets the jobs of the fields outside the range. Call it again when JSON brings new keys. */
+void columns_assign(struct text_layout *layout, const struct layout_options *options);

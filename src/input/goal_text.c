@@ -22,7 +22,7 @@ bool goal_parse(struct span text, const struct board_rules *rules, struct shape 
     }
     struct tiles tiles;
     tiles_read(&tiles, &text, 1);
-    if (tiles.count == 1 && tiles.stray.size)
+    if (tiles.count == 1 && tiles.bad_word.size)
         return error_refuse(error,
                             "\"%s\" is not blank-last, blank-first, spiral or a list of tiles",
                             span_excerpt(text).text);

@@ -48,60 +48,61 @@ static void read_line(struct span line, int width, struct tiles *tiles)
     if (tiles->count == 1 && width > 2) {
         tiles_clear(&other);
         tiles_add_packed(&other, line);
-        if (other.count == width && !other.stray.size)
+        if (other.count == width && !other.bad_word.size)
             *tiles = other;
     }
 }
 
 static bool is_label(const struct tiles *line, struct span text, int width)
 {
-    if (line->stray.size)
+    if (line->bad_word.size)
         return !resembles_tiles(text, width);
     return line->count < width && (line->count == 1 || (line->count == 2 && width > 3));
 }
 
-enum stacking stack_add(struct stack *stack, struct text_grid grid, const struct row *row)
+enum grid_step grid_add_line(struct partial_grid *partial, struct text_grid grid,
+                             const struct row *row)
 {
     struct tiles line;
     struct span text = without_label(row->text);
     if (row->kind != ROW_DATA &&
-        !(row->kind == ROW_GOAL && text.at != row->text.at && !stack->lines)) {
+        !(row->kind == ROW_GOAL && text.at != row->text.at && !partial->lines)) {
         bool parts = row->kind == ROW_GOAL || (row->kind == ROW_EMPTY && !grid.is_spaced);
-        return parts && stack->lines ? STACK_CUT_SHORT : STACK_IGNORED;
+        return parts && partial->lines ? GRID_CUT_SHORT : GRID_IGNORED;
     }
     read_line(text, grid.width, &line);
     if (row->kind == ROW_GOAL && line.count != grid.width)
-        return STACK_IGNORED;
-    if (stack->lines == 0) {
+        return GRID_IGNORED;
+    if (partial->lines == 0) {
         if (is_label(&line, text, grid.width) || (grid.width == 1 && line.count > 1))
-            return STACK_IGNORED;
-        tiles_clear(&stack->tiles);
-        stack->first_line = row->line;
+            return GRID_IGNORED;
+        tiles_clear(&partial->tiles);
+        partial->first_line = row->line;
     }
-    if (line.stray.size && !stack->tiles.stray.size) {
-        stack->stray = span_excerpt(line.stray);
-        stack->tiles.stray = span_of(stack->stray.text);
+    if (line.bad_word.size && !partial->tiles.bad_word.size) {
+        partial->bad_word = span_excerpt(line.bad_word);
+        partial->tiles.bad_word = span_of(partial->bad_word.text);
     }
-    stack->tiles.too_deep |= line.too_deep;
+    partial->tiles.too_deep |= line.too_deep;
     for (int entry = 0; entry < line.count; entry++)
-        tiles_put(&stack->tiles, entry < MAX_CELLS ? line.values[entry] : TILE_NONE,
+        tiles_put(&partial->tiles, entry < MAX_CELLS ? line.values[entry] : TILE_NONE,
                   entry ? GAP_SPACE : GAP_ROW);
-    return ++stack->lines == grid.height ? STACK_FULL : STACK_GROWING;
+    return ++partial->lines == grid.height ? GRID_FULL : GRID_GROWING;
 }
 
 static struct grid_fit try_grid(struct scan scan, struct text_grid grid)
 {
     struct sample sample = {.rows = {.scan = &scan, .cut = CUT_NONE}};
-    struct stack stack = {0};
+    struct partial_grid partial = {0};
     struct grid_fit fit = {.grid = grid};
     for (struct row row; sample_next(&sample, &row);) {
-        enum stacking stacking = stack_add(&stack, grid, &row);
-        fit.lines += stacking == STACK_GROWING || stacking == STACK_FULL;
-        if (stacking == STACK_FULL && stack.tiles.count == grid.width * grid.height &&
-            tiles_are_board(&stack.tiles))
+        enum grid_step step = grid_add_line(&partial, grid, &row);
+        fit.lines += step == GRID_GROWING || step == GRID_FULL;
+        if (step == GRID_FULL && partial.tiles.count == grid.width * grid.height &&
+            tiles_are_board(&partial.tiles))
             fit.lines_in_boards += grid.height;
-        if (stacking == STACK_FULL || stacking == STACK_CUT_SHORT)
-            stack.lines = 0;
+        if (step == GRID_FULL || step == GRID_CUT_SHORT)
+            partial.lines = 0;
     }
     return fit;
 }
@@ -118,7 +119,8 @@ static int usual_width(struct scan scan, bool packed)
             tiles_add_packed(&tiles, row.text);
         else
             tiles_add(&tiles, row.text, GAP_SPACE);
-        if (row.kind == ROW_DATA && (!tiles.stray.size || resembles_tiles(row.text, tiles.count)))
+        if (row.kind == ROW_DATA &&
+            (!tiles.bad_word.size || resembles_tiles(row.text, tiles.count)))
             lines[tiles.count <= MAX_SIDE ? tiles.count : MAX_SIDE + 1]++;
     }
     for (int width = 1; width <= MAX_SIDE + 1; width++)

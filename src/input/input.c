@@ -13,7 +13,7 @@ struct input {
     const struct console *console;
     const struct input_notes *notes;
     struct input_summary summary;
-    struct reading_options options;
+    struct layout_options options;
     uint64_t skipped;
     struct spool spool;
     struct bytes entry;
@@ -92,7 +92,7 @@ static bool read_records(struct input *input, struct board_file *file, struct er
     struct record record;
     uint64_t rows = 0;
     if (notes &&
-        !notes->begin(notes->context, name, file->text ? reader_reading(file->text) : NULL, error))
+        !notes->begin(notes->context, name, file->text ? reader_layout(file->text) : NULL, error))
         return false;
     for (enum record_outcome outcome;
          (outcome = board_file_next(file, &record, error)) != RECORD_ENDED; rows++) {

@@ -19,8 +19,8 @@ struct input_summary {
 
 /** For a command that wants more of a file than its boards. */
 struct input_notes {
-    /** `reading` is NULL for a file that is not text. */
-    bool (*begin)(void *context, const char *name, const struct reading *reading,
+    /** `layout` is NULL for a file that is not text. */
+    bool (*begin)(void *context, const char *name, const struct text_layout *layout,
                   struct error *error);
     /** Refusing, with the cause alone, makes the record a bad row. */
     bool (*take)(void *context, const struct record *record, struct error *error);

@@ -66,7 +66,7 @@ bool json_rows_fit(struct scan scan)
 
 // One record on its way to becoming a row. Values are offsets until the buffer stops growing.
 struct flattening {
-    struct rows *rows;
+    struct json_rows *rows;
     struct row *row;
     size_t offsets[MAX_FIELDS];
     char path[LONGEST_PATH];
@@ -175,7 +175,8 @@ static void put_members(struct flattening *flat, json_t *object, size_t used, in
     }
 }
 
-static void break_row(struct rows *rows, struct row *row, const char *cause, const char *detail)
+static void break_row(struct json_rows *rows, struct row *row, const char *cause,
+                      const char *detail)
 {
     rows->values.size = 0;
     put_text(&rows->values, cause);
@@ -188,7 +189,7 @@ static void break_row(struct rows *rows, struct row *row, const char *cause, con
 }
 
 // A record in a wrapped list has the wrapper's other members too, such as a goal for all.
-static void flatten(struct rows *rows, json_t *record, struct row *row)
+static void flatten(struct json_rows *rows, json_t *record, struct row *row)
 {
     struct flattening flat;
     flat.rows = rows;
@@ -214,7 +215,7 @@ static void flatten(struct rows *rows, json_t *record, struct row *row)
 }
 
 // The list of records in an object that has no board of its own, other than a goal.
-static json_t *wrapped_list(struct rows *rows, json_t *object, struct row *row)
+static json_t *wrapped_list(struct json_rows *rows, json_t *object, struct row *row)
 {
     for (int field = 0; field < row->count; field++) {
         struct meaning meaning = rows->keys->names[field].meaning;
@@ -242,7 +243,7 @@ static json_t *wrapped_list(struct rows *rows, json_t *object, struct row *row)
     return list;
 }
 
-static bool next_in_list(struct rows *rows, struct row *row)
+static bool next_in_list(struct json_rows *rows, struct row *row)
 {
     if (rows->next_in_list >= json_array_size(rows->list)) {
         json_decref(rows->document);
@@ -256,9 +257,8 @@ static bool next_in_list(struct rows *rows, struct row *row)
 }
 
 // Steps over what lies between records: spaces, commas, and the brackets of a list of them.
-static void skip_to_record(struct rows *rows)
+static void skip_to_record(struct json_rows *rows, struct scan *scan)
 {
-    struct scan *scan = rows->scan;
     const char *at = skip_space(scan->at, scan->end);
     while (*at == ',' || *at == (rows->in_list ? ']' : '[')) {
         rows->in_list ^= *at != ',';
@@ -267,9 +267,9 @@ static void skip_to_record(struct rows *rows)
     scan_advance(scan, at);
 }
 
-static void take_broken(struct rows *rows, struct row *row, const json_error_t *failure)
+static void take_broken(struct json_rows *rows, struct scan *scan, struct row *row,
+                        const json_error_t *failure)
 {
-    struct scan *scan = rows->scan;
     const char *end = line_end(scan->at);
     // A record that fails only at the limit is too long, which the reader sees from the text.
     row->text = span_between(scan->at, failure->position > MAX_LINE_BYTES ? scan->end : end);
@@ -280,28 +280,27 @@ static void take_broken(struct rows *rows, struct row *row, const json_error_t *
     scan_end_line(scan, end);
 }
 
-bool json_rows_next(struct rows *rows, struct row *row)
+bool json_rows_next(struct json_rows *rows, struct scan *scan, struct row *row)
 {
-    struct scan *scan = rows->scan;
+    row->count = row->numbers = 0;
     if (rows->list && next_in_list(rows, row))
         return true;
     const char *start = scan->at;
-    skip_to_record(rows);
+    skip_to_record(rows, scan);
     row->line = scan->line;
     row->text = SPAN_EMPTY;
     row->kind = ROW_EMPTY;
-    if (scan->at > start || scan->at == scan->end) // lets the window move before a record is read
+    if (scan->at > start || scan->at == scan->end) // lets the buffer refill before a record is read
         return scan->at > start;
     if (*scan->at != '{' && *scan->at != '[' && *scan->at != '"') {
-        struct rows lines = {.scan = scan, .cut = CUT_NONE};
-        line_rows_next(&lines, row);
+        line_rows_next(scan, CUT_NONE, row);
         row->count = 0;
         return true;
     }
     json_error_t failure;
     json_t *record = parse(scan->at, scan->end, &failure);
     if (!record) {
-        take_broken(rows, row, &failure);
+        take_broken(rows, scan, row, &failure);
         return true;
     }
     struct span text = {scan->at, (size_t)failure.position};
@@ -317,4 +316,10 @@ bool json_rows_next(struct rows *rows, struct row *row)
     row->text = text;
     json_decref(record);
     return true;
+}
+
+void json_rows_close(struct json_rows *rows)
+{
+    json_decref(rows->document);
+    bytes_free(&rows->values);
 }

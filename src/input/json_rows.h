@@ -1,11 +1,23 @@
 // JSON records as rows: a field for each key, so that the rules for tables serve JSON too.
 #pragma once
 
-#include "input/rows.h"
+#include "base/bytes.h"
+#include "input/line_rows.h"
+
+/** Set `keys`; the rest starts as zeros. */
+struct json_rows {
+    struct header *keys;            // grows: field i holds the value of key i
+    struct json_t *document, *list; // an object that wraps a list of records, and that list
+    size_t next_in_list;
+    uint64_t document_line;
+    bool in_list; // inside a list of boards that spans the file
+    struct bytes values;
+};
 
 /** Whether the text holds objects, or a list of several boards on one line. Other bracketed
  *  lists are read as plain text. */
 bool json_rows_fit(struct scan scan);
 
 /** Takes the records from JSON Lines, from a list, or from the list inside a wrapping object. */
-bool json_rows_next(struct rows *rows, struct row *row);
+bool json_rows_next(struct json_rows *rows, struct scan *scan, struct row *row);
+void json_rows_close(struct json_rows *rows);

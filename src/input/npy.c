@@ -126,7 +126,7 @@ static bool load_all(struct npy_reader *reader, struct error *error)
 }
 
 bool npy_open(struct npy_reader *reader, struct source *source,
-              const struct reading_options *options, struct error *error)
+              const struct layout_options *options, struct error *error)
 {
     *reader = (struct npy_reader){source, .rules = {options->shape, options->positions, false}};
     char head[LONGEST_HEAD];
@@ -165,13 +165,14 @@ enum record_outcome npy_next(struct npy_reader *reader, struct record *record, s
         !(bytes_at_hand(reader->source) >= size || refuse_short(reader, error)))
         return RECORD_FAILED;
     struct tiles tiles;
-    char stray[32];
+    char bad_word[32];
     tiles_clear(&tiles);
     for (int cell = 0; cell < reader->cells; cell++) {
         double number = item_value(reader, item_of(reader, cell));
         int value = tile_of_number(number);
         if (value == TILE_NONE || value == TILE_HUGE)
-            tiles.stray = (struct span){stray, (size_t)snprintf(stray, sizeof stray, "%g", number)};
+            tiles.bad_word =
+                (struct span){bad_word, (size_t)snprintf(bad_word, sizeof bad_word, "%g", number)};
         tiles_put(&tiles, value, reader->width && cell % reader->width == 0 ? GAP_ROW : GAP_SPACE);
     }
     reader->source->scan.at += size;

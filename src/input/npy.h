@@ -19,7 +19,7 @@ struct npy_reader {
 
 /** Takes [boards, cells], [boards, rows, columns] or one board. Close it even if this fails. */
 bool npy_open(struct npy_reader *reader, struct source *source,
-              const struct reading_options *options, struct error *error);
+              const struct layout_options *options, struct error *error);
 enum record_outcome npy_next(struct npy_reader *reader, struct record *record, struct error *error);
 void npy_close(struct npy_reader *reader);
 

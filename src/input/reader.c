@@ -1,20 +1,20 @@
 #include "input/reader.h"
 
 #include "input/columns.h"
+#include "input/detect.h"
 #include "input/goal_text.h"
 #include "input/grids.h"
-#include "input/survey.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 struct reader {
     struct source *source;
-    const struct reading_options *options;
-    struct reading reading;
+    const struct layout_options *options;
+    struct text_layout layout;
     struct rows rows;
     struct row row;
-    struct stack stack;
+    struct partial_grid partial;
     struct board_rules rules;
     struct listener listener;
     int names_assigned; // of the header, which grows in JSON
@@ -25,24 +25,24 @@ struct reader {
 static bool begin(struct reader *reader, struct error *error)
 {
     struct source *source = reader->source;
-    struct reading *reading = &reader->reading;
-    const struct reading_options *options = reader->options;
+    struct text_layout *layout = &reader->layout;
+    const struct layout_options *options = reader->options;
     struct error cause;
     if (!source_expect_text(source, error))
         return false;
-    if (!survey_text(source->scan, options, reading, &cause)) {
+    if (!layout_detect(source->scan, options, layout, &cause)) {
         error_set(error, cause.fault, "%s: %s", source->name, cause.message);
         return false;
     }
-    reader->rows = (struct rows){&source->scan, reading->window.cut, .keys = &reading->header};
-    reader->rules = (struct board_rules){options->shape, options->positions, reading->zero_blank};
-    reader->names_assigned = reading->header.count;
-    if (reading->doubts_first_line)
-        reader->listener.statements.doubtful_line = reading->first_line;
+    reader->rows = (struct rows){&source->scan, layout->range.cut, .json.keys = &layout->header};
+    reader->rules = (struct board_rules){options->shape, options->positions, layout->zero_blank};
+    reader->names_assigned = layout->header.count;
+    if (layout->first_line_may_be_header)
+        reader->listener.statements.doubtful_line = layout->first_line;
     return true;
 }
 
-struct reader *reader_open(struct source *source, const struct reading_options *options,
+struct reader *reader_open(struct source *source, const struct layout_options *options,
                            struct error *error)
 {
     struct reader *reader = calloc(1, sizeof *reader);
@@ -70,20 +70,20 @@ const struct statements *reader_statements(const struct reader *reader)
     return &reader->listener.statements;
 }
 
-const struct reading *reader_reading(const struct reader *reader)
+const struct text_layout *reader_layout(const struct reader *reader)
 {
-    return &reader->reading;
+    return &reader->layout;
 }
 
 /** The shape of so many cells that the row, its header or a title gives; else no rows. */
 static struct shape shape_in_words(const struct reader *reader, int cells)
 {
-    const struct reading *reading = &reader->reading;
+    const struct text_layout *layout = &reader->layout;
     const struct row *row = &reader->row;
-    struct shape sides = {tile_value(row_field(row, reading->rows)),
-                          tile_value(row_field(row, reading->columns))};
-    const struct shape shapes[] = {reading->named_shape, sides,
-                                   size_stated(row_field(row, reading->size)),
+    struct shape sides = {tile_value(row_field(row, layout->rows)),
+                          tile_value(row_field(row, layout->columns))};
+    const struct shape shapes[] = {layout->named_shape, sides,
+                                   size_stated(row_field(row, layout->size)),
                                    reader->listener.stated_shape};
     for (size_t at = 0; at < sizeof shapes / sizeof *shapes; at++)
         if (shape_is_supported(shapes[at]) && shape_cells(shapes[at]) == cells)
@@ -114,15 +114,15 @@ static bool take_board(struct reader *reader, const struct tiles *tiles, struct 
 
 static bool take_id(struct reader *reader, struct record *record, struct error *error)
 {
-    const struct reading *reading = &reader->reading;
+    const struct text_layout *layout = &reader->layout;
     const struct row *row = &reader->row;
-    struct span id = row_field(row, reading->id);
+    struct span id = row_field(row, layout->id);
     if (!id.size)
         return true;
     if (!is_digit(*id.at))
-        id = span_between(id.at, span_end(row->fields[reading->id + reading->id_words - 1]));
+        id = span_between(id.at, span_end(row->fields[layout->id + layout->id_words - 1]));
     size_t size = 0;
-    for (size_t at = 0; at < id.size; at += 1 + (row->quoted[reading->id] && id.at[at] == '"')) {
+    for (size_t at = 0; at < id.size; at += 1 + (row->quoted[layout->id] && id.at[at] == '"')) {
         if (size == MAX_ID_BYTES)
             return error_refuse(error, "the id is longer than the limit of %d bytes", MAX_ID_BYTES);
         reader->id[size++] = id.at[at];
@@ -134,64 +134,63 @@ static bool take_id(struct reader *reader, struct record *record, struct error *
 
 static void take_claims(const struct reader *reader, struct record *record)
 {
-    const struct reading *reading = &reader->reading;
+    const struct text_layout *layout = &reader->layout;
     const struct row *row = &reader->row;
-    for (int at = 0, taken = NO_FIELD; at < reading->claim_count; at++) {
-        int field = reading->claims[at].field;
+    for (int at = 0, taken = NO_FIELD; at < layout->claim_count; at++) {
+        int field = layout->claims[at].field;
         // Between spaces, a row simply ends where it has nothing more to say.
-        if (field <= taken || (reading->window.cut == CUT_WORDS && field >= row->count && at > 0))
+        if (field <= taken || (layout->range.cut == CUT_WORDS && field >= row->count && at > 0))
             continue;
         struct claim *claim = &record->claims[record->claim_count++];
-        *claim = (struct claim){row_field(row, field), reading->claims[at].kind};
+        *claim = (struct claim){row_field(row, field), layout->claims[at].kind};
         // There, too, moves such as "U L L" run on over several fields.
         bool runs_on =
-            reading->window.cut == CUT_WORDS && claim->text.size && is_letter(*claim->text.at);
+            layout->range.cut == CUT_WORDS && claim->text.size && is_letter(*claim->text.at);
         for (taken = field;
              runs_on && taken + 1 < row->count && is_letter(*row->fields[taken + 1].at);)
             claim->text = span_between(claim->text.at, span_end(row->fields[++taken]));
     }
 }
 
-/** A number too many would otherwise drop out of the window unseen. */
+/** A number too many would otherwise drop out of the range unseen. */
 static bool check_field_count(const struct reader *reader, struct error *error)
 {
-    const struct reading *reading = &reader->reading;
+    const struct text_layout *layout = &reader->layout;
     const struct row *row = &reader->row;
-    int usual = reading->header.count > reading->usual_fields ? reading->header.count
-                                                              : reading->usual_fields;
-    for (int field = usual; reading->window.count > 1 && field < row->count; field++)
+    int usual =
+        layout->header.count > layout->usual_fields ? layout->header.count : layout->usual_fields;
+    for (int field = usual; layout->range.count > 1 && field < row->count; field++)
         if (row->fields[field].size && is_digit(*row->fields[field].at))
             return error_refuse(error, "%d %s, where other rows have %d", row->count,
-                                usual == reading->window.count ? "tiles" : "entries", usual);
+                                usual == layout->range.count ? "tiles" : "entries", usual);
     return true;
 }
 
 static bool take_goal(struct reader *reader, struct error *error)
 {
-    const struct reading *reading = &reader->reading;
+    const struct text_layout *layout = &reader->layout;
     const struct row *row = &reader->row;
-    const struct name *names = reading->header.names;
-    struct span goal = row_field(row, reading->goal);
+    const struct name *names = layout->header.names;
+    struct span goal = row_field(row, layout->goal);
     if (!goal.size)
         return true;
-    int last = reading->goal + reading->window.count - 1; // it may have a field for each cell too
-    if (last < row->count && last < reading->header.count && reading->window.cut != CUT_JSON &&
+    int last = layout->goal + layout->range.count - 1; // it may have a field for each cell too
+    if (last < row->count && last < layout->header.count && layout->range.cut != CUT_JSON &&
         names[last].meaning.role == ROLE_GOAL)
         goal = span_between(goal.at, span_end(row->fields[last]));
-    struct goal_mention mention = {goal, row->line, name_mentions(&names[reading->goal], "goal")};
+    struct goal_mention mention = {goal, row->line, name_mentions(&names[layout->goal], "goal")};
     return hear_goal(&reader->listener, mention, error);
 }
 
 static bool take_row(struct reader *reader, struct record *record, struct error *error)
 {
-    struct reading *reading = &reader->reading;
-    if (reading->header.count != reader->names_assigned) {
-        columns_assign(reading, reader->options);
-        reader->names_assigned = reading->header.count;
+    struct text_layout *layout = &reader->layout;
+    if (layout->header.count != reader->names_assigned) {
+        columns_assign(layout, reader->options);
+        reader->names_assigned = layout->header.count;
     }
     struct tiles tiles;
-    window_tiles(reading->window, reading->is_reordered ? reading->order : NULL, &reader->row,
-                 &tiles);
+    range_tiles(layout->range, layout->is_reordered ? layout->order : NULL, &reader->row, &tiles);
     take_claims(reader, record);
     return check_field_count(reader, error) && take_board(reader, &tiles, record, error) &&
            take_id(reader, record, error) && take_goal(reader, error);
@@ -200,29 +199,29 @@ static bool take_row(struct reader *reader, struct record *record, struct error 
 static bool is_remark(const struct reader *reader)
 {
     const struct row *row = &reader->row;
-    const struct reading *reading = &reader->reading;
-    if (row->kind != ROW_DATA || row->line < reading->first_line)
+    const struct text_layout *layout = &reader->layout;
+    if (row->kind != ROW_DATA || row->line < layout->first_line)
         return true;
-    return reading->window.cut == CUT_JSON && row->count == 0 && !reader->has_board;
+    return layout->range.cut == CUT_JSON && row->count == 0 && !reader->has_board;
 }
 
 enum step { STEP_NOTHING, STEP_BOARD, STEP_BAD };
 
-static enum step take_stack(struct reader *reader, struct record *record, struct error *error)
+static enum step take_grid(struct reader *reader, struct record *record, struct error *error)
 {
-    struct stack *stack = &reader->stack;
-    int lines = stack->lines, height = reader->reading.grid.height;
-    stack->lines = 0;
-    record->line = stack->first_line;
+    struct partial_grid *partial = &reader->partial;
+    int lines = partial->lines, height = reader->layout.grid.height;
+    partial->lines = 0;
+    record->line = partial->first_line;
     if (lines == height)
-        return take_board(reader, &stack->tiles, record, error) ? STEP_BOARD : STEP_BAD;
+        return take_board(reader, &partial->tiles, record, error) ? STEP_BOARD : STEP_BAD;
     error_set(error, FAULT_REFUSED, "the board has only %d of its %d lines", lines, height);
     return STEP_BAD;
 }
 
 static bool repeats_header(const struct reader *reader)
 {
-    uint64_t hash = reader->reading.header_hash;
+    uint64_t hash = reader->layout.header_hash;
     return hash && name_key(reader->row.text) == hash;
 }
 
@@ -231,12 +230,12 @@ static bool is_aside(const struct reader *reader)
 {
     const struct row *row = &reader->row;
     struct span text = span_trim(row->text);
-    if (reader->reading.window.cut == CUT_JSON || !text.size)
+    if (reader->layout.range.cut == CUT_JSON || !text.size)
         return false;
     if (row_without_comment_sign(row->text).at != row->text.at)
-        return !resembles_tiles(row_field(row, reader->reading.window.first), LEAST_CELLS) ||
-               reader->reading.window.first == 0;
-    bool is_alone = row->count == 1 || reader->reading.window.cut == CUT_WORDS;
+        return !resembles_tiles(row_field(row, reader->layout.range.first), LEAST_CELLS) ||
+               reader->layout.range.first == 0;
+    bool is_alone = row->count == 1 || reader->layout.range.cut == CUT_WORDS;
     return reader->has_board && is_alone && is_letter(*text.at) &&
            !resembles_tiles(text, LEAST_CELLS) &&
            (reader->follows_gap || span_end(text)[-1] == ':');
@@ -250,20 +249,20 @@ static enum step take_step(struct reader *reader, struct record *record, struct 
         error_set(error, FAULT_REFUSED, "%.*s", (int)row->fields[0].size, row->fields[0].at);
         return STEP_BAD;
     }
-    if (reader->reading.grid.width) {
-        enum stacking stacking = stack_add(&reader->stack, reader->reading.grid, row);
-        reader->listener.goal_follows |= row->kind == ROW_GOAL && stacking == STACK_GROWING;
-        if (stacking != STACK_IGNORED)
-            return stacking == STACK_GROWING ? STEP_NOTHING : take_stack(reader, record, error);
+    if (reader->layout.grid.width) {
+        enum grid_step step = grid_add_line(&reader->partial, reader->layout.grid, row);
+        reader->listener.goal_follows |= row->kind == ROW_GOAL && step == GRID_GROWING;
+        if (step != GRID_IGNORED)
+            return step == GRID_GROWING ? STEP_NOTHING : take_grid(reader, record, error);
     } else if (!is_remark(reader)) {
         bool is_board = take_row(reader, record, error);
         // Files that were joined repeat their header, which may even read as a board.
-        if ((!is_board || reader->reading.window.count > 1) && repeats_header(reader))
+        if ((!is_board || reader->layout.range.count > 1) && repeats_header(reader))
             return STEP_NOTHING;
         if (is_board || !is_aside(reader))
             return is_board ? STEP_BOARD : STEP_BAD;
     }
-    bool is_header = reader->reading.header.count > 1 && repeats_header(reader);
+    bool is_header = reader->layout.header.count > 1 && repeats_header(reader);
     return row->kind == ROW_EMPTY || is_header || hear_remark(&reader->listener, row, error)
                ? STEP_NOTHING
                : STEP_BAD;
@@ -277,8 +276,8 @@ enum record_outcome reader_next(struct reader *reader, struct record *record, st
         if (!source_fill(reader->source, error))
             return RECORD_FAILED;
         if (!rows_next(&reader->rows, &reader->row))
-            return reader->stack.lines && take_stack(reader, record, error) ? RECORD_BAD
-                                                                            : RECORD_ENDED;
+            return reader->partial.lines && take_grid(reader, record, error) ? RECORD_BAD
+                                                                             : RECORD_ENDED;
         if (reader->row.text.size > MAX_LINE_BYTES) {
             error_set(error, FAULT_REFUSED, "%s:%" PRIu64 ": longer than the limit of %d bytes",
                       reader->source->name, reader->row.line, MAX_LINE_BYTES);

@@ -7,11 +7,11 @@
 struct reader;
 
 /** Borrows the source and the options. */
-struct reader *reader_open(struct source *source, const struct reading_options *options,
+struct reader *reader_open(struct source *source, const struct layout_options *options,
                            struct error *error);
 enum record_outcome reader_next(struct reader *reader, struct record *record, struct error *error);
 /** Complete once the records have ended. */
 const struct statements *reader_statements(const struct reader *reader);
-const struct reading *reader_reading(const struct reader *reader);
+const struct text_layout *reader_layout(const struct reader *reader);
 /** Takes NULL. */
 void reader_close(struct reader *reader);

@@ -1,7 +1,7 @@
 // A board as some file gave it, and what else the file said. Readers of all formats fill these.
 #pragma once
 
-#include "input/reading.h"
+#include "input/layout.h"
 #include "solver/answer.h"
 
 /** Someone's length, cost or moves for the board. */

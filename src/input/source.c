@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { WINDOW_BYTES = 4 * MAX_LINE_BYTES, LINE_END_BYTES = 2 };
+enum { BUFFER_BYTES = 4 * MAX_LINE_BYTES, LINE_END_BYTES = 2 };
 
 bool source_open(struct source *source, const char *path, struct error *error)
 {
@@ -19,10 +19,10 @@ bool source_open(struct source *source, const char *path, struct error *error)
     source->file = gzdopen(descriptor, "rb");
     if (!source->file)
         close(descriptor);
-    source->window = malloc(WINDOW_BYTES + 1);
-    if (!source->file || !source->window)
+    source->buffer = malloc(BUFFER_BYTES + 1);
+    if (!source->file || !source->buffer)
         return error_no_memory(error);
-    source->scan = (struct scan){source->window, source->window, 1};
+    source->scan = (struct scan){source->buffer, source->buffer, 1};
     return source_fill(source, error);
 }
 
@@ -30,7 +30,7 @@ void source_close(struct source *source)
 {
     if (source->file)
         gzclose(source->file);
-    free(source->window);
+    free(source->buffer);
 }
 
 void scan_advance(struct scan *scan, const char *to)
@@ -57,8 +57,8 @@ bool source_fill(struct source *source, struct error *error)
     size_t kept = (size_t)(source->scan.end - source->scan.at);
     if (source->ended || kept > MAX_LINE_BYTES + LINE_END_BYTES)
         return true;
-    memmove(source->window, source->scan.at, kept);
-    int added = gzread(source->file, source->window + kept, (unsigned)(WINDOW_BYTES - kept));
+    memmove(source->buffer, source->scan.at, kept);
+    int added = gzread(source->file, source->buffer + kept, (unsigned)(BUFFER_BYTES - kept));
     int status;
     gzerror(source->file, &status);
     if (added < 0 || status != Z_OK)
@@ -66,10 +66,10 @@ bool source_fill(struct source *source, struct error *error)
                             status == Z_ERRNO ? strerror(errno)
                                               : "the gzip data is damaged or cut short");
     size_t size = kept + (size_t)added;
-    source->window[size] = '\n';
-    source->ended = size < WINDOW_BYTES;
-    source->scan.at = source->window;
-    source->scan.end = source->window + size;
+    source->buffer[size] = '\n';
+    source->ended = size < BUFFER_BYTES;
+    source->scan.at = source->buffer;
+    source->scan.end = source->buffer + size;
     return !source->is_text || check_text(source, error);
 }
 

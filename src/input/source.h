@@ -1,4 +1,4 @@
-// A file or standard input, gzipped or not, seen through a moving window.
+// A file or standard input, gzipped or not, read through a buffer.
 #pragma once
 
 #include <stdint.h>
@@ -10,7 +10,7 @@
 
 enum { MAX_LINE_BYTES = 1 << 20 };
 
-/** A place in the window. A copy looks ahead without moving the source. `*end` is a newline, so
+/** A place in the buffer. A copy looks ahead without moving the source. `*end` is a newline, so
  *  that a search for the end of a line needs no other bound. */
 struct scan {
     const char *at, *end;
@@ -21,16 +21,16 @@ struct source {
     const char *name; // for messages
     struct scan scan;
     gzFile file;
-    char *window;
-    bool ended; // the window holds all that is left
+    char *buffer;
+    bool ended; // the buffer holds all that is left
     bool is_text;
 };
 
-/** "-" is standard input. Fills the window. Close the source even if this fails. */
+/** "-" is standard input. Fills the buffer. Close the source even if this fails. */
 bool source_open(struct source *source, const char *path, struct error *error);
 void source_close(struct source *source);
 
-/** Moves the window, if need be, so that it holds more than the longest line or all that is left.
+/** Refills the buffer, if need be, so that it holds more than the longest line or all that is left.
  */
 bool source_fill(struct source *source, struct error *error);
 

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "input/goal_text.h"
-#include "input/reading.h"
+#include "input/layout.h"
 
 #include <inttypes.h>
 #include <string.h>

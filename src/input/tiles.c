@@ -42,7 +42,7 @@ int tile_value(struct span word)
 void tiles_clear(struct tiles *tiles)
 {
     tiles->count = 0;
-    tiles->stray = SPAN_EMPTY;
+    tiles->bad_word = SPAN_EMPTY;
     tiles->too_deep = tiles->packed = false;
 }
 
@@ -57,8 +57,8 @@ void tiles_put(struct tiles *tiles, int value, enum gap gap)
 
 static void put_word(struct tiles *tiles, int value, enum gap gap, struct span word)
 {
-    if ((value == TILE_NONE || value == TILE_HUGE) && tiles->stray.size == 0)
-        tiles->stray = word;
+    if ((value == TILE_NONE || value == TILE_HUGE) && tiles->bad_word.size == 0)
+        tiles->bad_word = word;
     tiles_put(tiles, value, gap);
 }
 
@@ -121,14 +121,14 @@ void tiles_read(struct tiles *tiles, const struct span *fields, int count)
         tiles_add(tiles, fields[field], GAP_BAR);
     }
     // Too few words for a board, or too large for a small one, may be its packed rows.
-    if (tiles->count > LEAST_CELLS || (tiles->count == LEAST_CELLS && tiles->stray.size == 0))
+    if (tiles->count > LEAST_CELLS || (tiles->count == LEAST_CELLS && tiles->bad_word.size == 0))
         return;
     struct tiles packed;
     tiles_clear(&packed);
     packed.too_deep = tiles->too_deep;
     for (int field = 0; field < count; field++)
         tiles_add_packed(&packed, fields[field]);
-    bool is_one_word = tiles->count == 1 && packed.count > LEAST_CELLS && packed.stray.size == 0;
+    bool is_one_word = tiles->count == 1 && packed.count > LEAST_CELLS && packed.bad_word.size == 0;
     if (is_one_word || (tiles_are_board(&packed) && tiles_shape(&packed).rows))
         *tiles = packed;
 }

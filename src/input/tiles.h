@@ -17,7 +17,7 @@ struct tiles {
     int count; // may pass MAX_CELLS; the rest are only counted
     uint8_t values[MAX_CELLS];
     uint8_t gaps[MAX_CELLS]; // the `enum gap` before each
-    struct span stray;       // the first word that is no tile; empty if there is none
+    struct span bad_word;    // the first word that is no tile; empty if there is none
     bool too_deep;           // brackets nest past the limit
     bool packed;             // a character for each tile
 };

@@ -51,7 +51,7 @@ static bool fill_board(const struct tiles *tiles, int blank, struct board *board
 bool tiles_are_board(const struct tiles *tiles)
 {
     struct board board;
-    return tiles->stray.size == 0 && tiles->count <= MAX_CELLS &&
+    return tiles->bad_word.size == 0 && tiles->count <= MAX_CELLS &&
            fill_board(tiles, tiles->count, &board) && squarest_shape(tiles->count).rows;
 }
 
@@ -158,10 +158,10 @@ bool tiles_to_board(const struct tiles *tiles, const struct board_rules *rules, 
     double number;
     if (tiles->too_deep)
         return error_refuse(error, TOO_DEEP);
-    if (tiles->stray.size && span_number(tiles->stray, &number) && number > MAX_CELLS)
-        return error_refuse(error, "tile %s is too large", span_excerpt(tiles->stray).text);
-    if (tiles->stray.size)
-        return error_refuse(error, "\"%s\" is not a tile", span_excerpt(tiles->stray).text);
+    if (tiles->bad_word.size && span_number(tiles->bad_word, &number) && number > MAX_CELLS)
+        return error_refuse(error, "tile %s is too large", span_excerpt(tiles->bad_word).text);
+    if (tiles->bad_word.size)
+        return error_refuse(error, "\"%s\" is not a tile", span_excerpt(tiles->bad_word).text);
     if (tiles->count == 0)
         return error_refuse(error, "the board is empty");
     if (!settle_shape(tiles, rules->shape, shape, error))

@@ -10,9 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const struct shape shapes[] = {{0, 0}, {0, 0}, {3, 3}, {2, 3}};
     unsigned choice = size ? data[size - 1] : 0;
-    struct reading_options options = {shapes[choice >> 4 & 3], .is_shape_given = choice & 8,
-                                      .column = choice & 64 ? "2" : NULL,
-                                      .positions = choice & 128};
+    struct layout_options options = {shapes[choice >> 4 & 3], .is_shape_given = choice & 8,
+                                     .column = choice & 64 ? "2" : NULL, .positions = choice & 128};
     struct board_file file;
     struct record record;
     struct error error;

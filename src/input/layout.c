@@ -1,20 +1,20 @@
-#include "input/reading.h"
+#include "input/layout.h"
 
 #include <string.h>
 
-void window_tiles(struct window window, const uint8_t *order, const struct row *row,
-                  struct tiles *tiles)
+void range_tiles(struct field_range range, const uint8_t *order, const struct row *row,
+                 struct tiles *tiles)
 {
-    int count = row->count - window.first < window.count ? row->count - window.first : window.count;
-    const struct span *fields = row->fields + window.first;
+    int count = row->count - range.first < range.count ? row->count - range.first : range.count;
+    const struct span *fields = row->fields + range.first;
     if (count <= 0) {
         tiles_clear(tiles);
-    } else if (order && count == window.count) {
+    } else if (order && count == range.count) {
         struct span ordered[MAX_CELLS];
         for (int place = 0; place < count; place++)
             ordered[place] = fields[order[place]];
         tiles_read(tiles, ordered, count);
-    } else if (window.cut == CUT_WORDS) {
+    } else if (range.cut == CUT_WORDS) {
         // Read as one text, the brackets between the words still show the board's rows.
         struct span text = span_between(fields[0].at, span_end(fields[count - 1]));
         tiles_read(tiles, &text, 1);

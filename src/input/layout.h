@@ -7,7 +7,7 @@
 enum { NO_FIELD = -1, MOST_CLAIMS = 4 };
 
 /** What the user has said about the files. */
-struct reading_options {
+struct layout_options {
     struct shape shape;                 // no rows if it is not known
     bool is_shape_given;                // by the user, and not by an earlier file
     const char *column, *answer_column; // a name, a number from 1, or NULL
@@ -15,7 +15,7 @@ struct reading_options {
 };
 
 /** The fields of a row that hold its board. */
-struct window {
+struct field_range {
     char cut;
     int first, count;
 };
@@ -34,14 +34,14 @@ struct claim_column {
     enum claim_kind kind;
 };
 
-struct reading {
-    struct window window;
+struct text_layout {
+    struct field_range range;
     struct text_grid grid;
     uint64_t first_line; // what comes before it is titles and the header
     uint64_t header_hash;
     int usual_fields;
     bool zero_blank;
-    bool doubts_first_line; // it is read as a board, but might number the columns
+    bool first_line_may_be_header; // it is read as a board, but might number the columns
 
     struct header header;     // of no names if the file has none
     uint8_t order[MAX_CELLS]; // with a field for each cell, the place of each cell's field
@@ -52,9 +52,9 @@ struct reading {
     int claim_count;
 };
 
-/** The entries in a row's window. `order` may be NULL. */
-void window_tiles(struct window window, const uint8_t *order, const struct row *row,
-                  struct tiles *tiles);
+/** The entries in a row's range. `order` may be NULL. */
+void range_tiles(struct field_range range, const uint8_t *order, const struct row *row,
+                 struct tiles *tiles);
 
 /** Whether a line was probably meant as a board, or as a grid's row, of so many entries. */
 bool resembles_tiles(struct span line, int entries);
