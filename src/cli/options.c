@@ -9,6 +9,7 @@ enum {
     SOLVE = 1 << COMMAND_SOLVE,
     GENERATE = 1 << COMMAND_GENERATE,
     VERIFY = 1 << COMMAND_VERIFY,
+    REPORT = 1 << COMMAND_REPORT,
     EXPORT = 1 << COMMAND_EXPORT,
     MERGE = 1 << COMMAND_MERGE,
     TABLES = 1 << COMMAND_TABLES,
@@ -115,7 +116,7 @@ const struct option_row options[] = {
     {"iterations", NULL, EXPORT, GROUP_OUTPUT, "A row for each iteration, not for each board.",
      INTO(read_flag, iterations)},
 
-    {"threads", "N", SEARCHING | TABLES, GROUP_RUN,
+    {"threads", "N", SEARCHING | REPORT | EXPORT | TABLES, GROUP_RUN,
      "Threads for each rank. Default: OMP_NUM_THREADS, else the cores that it may use.",
      INTO(read_int, threads), .least = 1, .most = TILESTAR_MAX_THREADS},
     {"alone", NULL, ANY_COMMAND, GROUP_RUN,

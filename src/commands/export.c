@@ -16,10 +16,36 @@ struct exporter {
     const int *percents; // of the split
 };
 
-static bool write_row(void *context, const struct answer *answer, struct error *error)
+/** A block's rows, in memory. */
+struct text_part {
+    struct answer_table table;
+    char *text;
+    size_t size;
+};
+
+static bool open_text(void *context, void *memory, const struct stored *run, struct error *error)
 {
-    struct exporter *exporter = context;
-    const struct answer_table *table = &exporter->table;
+    const struct exporter *exporter = context;
+    struct text_part *part = memory;
+    (void)run;
+    part->table = exporter->table;
+    return (part->table.out = open_memstream(&part->text, &part->size)) || error_no_memory(error);
+}
+
+static void free_text(void *memory)
+{
+    struct text_part *part = memory;
+    if (part->table.out)
+        fclose(part->table.out);
+    free(part->text);
+}
+
+static bool format_rows(void *context, void *memory, const struct answer *answer,
+                        struct error *error)
+{
+    const struct exporter *exporter = context;
+    const struct answer_table *table = &((struct text_part *)memory)->table;
+    (void)error;
     if (exporter->request->iterations)
         iteration_table_rows(table, answer);
     else
@@ -27,9 +53,19 @@ static bool write_row(void *context, const struct answer *answer, struct error *
                          table->with_split ? splitter_part(&exporter->splitter, exporter->percents,
                                                            SPLIT_PARTS, &answer->board)
                                            : 0);
+    return true;
+}
+
+static bool write_text(void *context, void *memory, struct error *error)
+{
+    const struct exporter *exporter = context;
+    struct text_part *part = memory;
+    if (fflush(part->table.out) != 0 || ferror(part->table.out))
+        return error_no_memory(error);
     const char *path = exporter->request->output;
-    return !ferror(table->out) ||
-           error_errno(error, "cannot write %s", path ? path : "to standard output");
+    if (fwrite(part->text, 1, part->size, exporter->table.out) < part->size)
+        return error_errno(error, "cannot write %s", path ? path : "to standard output");
+    return fseek(part->table.out, 0, SEEK_SET) == 0 || error_no_memory(error);
 }
 
 static bool write_table(struct stored_set *runs, const struct console *console, FILE *out,
@@ -52,7 +88,9 @@ static bool write_table(struct stored_set *runs, const struct console *console, 
                                            .lacks_effort = contents->omit_iterations};
     splitter_init(&exporter.splitter, description->puzzle.shape, &description->puzzle.goal);
     (request->iterations ? iteration_table_header : answer_table_header)(&exporter.table);
-    return stored_set_visit(runs, console, write_row, &exporter, error);
+    struct visitor visitor = {
+        &exporter, sizeof(struct text_part), open_text, format_rows, write_text, free_text};
+    return stored_set_visit(runs, console, &visitor, error);
 }
 
 static bool export_table(const struct request *request, const struct console *console, FILE *out,
@@ -89,27 +127,41 @@ static bool export_to_file(const struct request *request, const struct console *
     return written;
 }
 
-struct length_scan {
-    const atomic_bool *stop;
-    size_t longest;
-};
-
-static bool note_length(void *context, const struct answer *answer, struct error *error)
+static bool keep_longer(size_t *longest, size_t length)
 {
-    struct length_scan *scan = context;
-    if (answer->moves.size > scan->longest)
-        scan->longest = answer->moves.size;
-    return !atomic_load(scan->stop) || error_stopped(error);
+    *longest = length > *longest ? length : *longest;
+    return true;
+}
+
+static bool note_length(void *context, void *part, const struct answer *answer, struct error *error)
+{
+    (void)context, (void)error;
+    return keep_longer(part, answer->moves.size);
+}
+
+static bool commit_length(void *context, void *part, struct error *error)
+{
+    (void)error;
+    return keep_longer(context, *(size_t *)part);
 }
 
 // A .npy file must know its width before its first row.
-static bool find_longest(const struct request *request, struct length_scan *scan,
+static bool find_longest(const struct request *request, const atomic_bool *stop, size_t *longest,
                          struct error *error)
 {
-    struct stored_set runs;
-    bool found = stored_set_open(&runs, request, error) &&
-                 stored_set_visit(&runs, NULL, note_length, scan, error);
-    stored_set_close(&runs);
+    struct visitor visitor = {longest, sizeof *longest, .take = note_length,
+                              .commit = commit_length};
+    bool found = true;
+    for (int file = 0; found && file < request->file_count; file++) {
+        struct stored run;
+        found = stored_open(&run, request->files[file], error);
+        if (found && run.results)
+            keep_longer(longest,
+                        results_file_array(results_reader_file(run.results), ARRAY_MOVES)->columns);
+        else if (found)
+            found = stored_scan(&run, &visitor, request->threads, stop, &(uint64_t){0}, error);
+        stored_close(&run);
+    }
     return found;
 }
 
@@ -127,18 +179,14 @@ static bool check_array_files(const struct request *request, struct error *error
     return true;
 }
 
-static bool add_to_arrays(void *context, const struct answer *answer, struct error *error)
-{
-    return npy_writer_add(context, answer, error);
-}
-
 static bool write_arrays(struct stored_set *runs, size_t longest, const struct console *console,
                          struct error *error)
 {
     const struct request *request = runs->request;
     struct npy_writer *writer =
         npy_writer_create(request->output, &runs->description, longest, request->iterations, error);
-    if (writer && stored_set_visit(runs, console, add_to_arrays, writer, error))
+    struct visitor visitor = npy_writer_visitor(writer);
+    if (writer && stored_set_visit(runs, console, &visitor, error))
         return npy_writer_finish(writer, &runs->history, error);
     npy_writer_discard(writer);
     return false;
@@ -147,14 +195,15 @@ static bool write_arrays(struct stored_set *runs, size_t longest, const struct c
 static bool export_to_folder(const struct request *request, const struct console *console,
                              struct error *error)
 {
-    struct length_scan scan = {console->stop, 0};
+    size_t longest = 0;
     struct file_lock lock;
     bool is_new = !path_exists(request->output);
-    if (!find_longest(request, &scan, error) || !target_lock_folder(request, console, &lock, error))
+    if (!find_longest(request, console->stop, &longest, error) ||
+        !target_lock_folder(request, console, &lock, error))
         return false;
     struct stored_set runs;
     bool exported = stored_set_open(&runs, request, error) && check_array_files(request, error) &&
-                    write_arrays(&runs, scan.longest, console, error);
+                    write_arrays(&runs, longest, console, error);
     stored_set_close(&runs);
     file_lock_release(&lock);
     if (!exported && is_new)

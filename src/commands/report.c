@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BAR_COLUMNS = 50, MOST_BARS = 100, MOST_RANK_ROWS = 16 };
 
@@ -17,10 +18,18 @@ struct reporter {
     struct statistics statistics;
 };
 
-static bool take_answer(void *context, const struct answer *answer, struct error *error)
+static bool take_answer(void *context, void *part, const struct answer *answer, struct error *error)
+{
+    (void)context, (void)error;
+    statistics_add(part, answer);
+    return true;
+}
+
+static bool commit_statistics(void *context, void *part, struct error *error)
 {
     (void)error;
-    statistics_add(context, answer);
+    statistics_merge(context, part);
+    memset(part, 0, sizeof(struct statistics));
     return true;
 }
 
@@ -210,9 +219,10 @@ bool run_report(const struct request *request, const struct console *console, st
     if (!reporter)
         return error_no_memory(error);
     reporter->out = console->out;
-    bool read =
-        stored_set_open(&reporter->runs, request, error) &&
-        stored_set_visit(&reporter->runs, console, take_answer, &reporter->statistics, error);
+    struct visitor visitor = {&reporter->statistics, sizeof reporter->statistics,
+                              .take = take_answer, .commit = commit_statistics};
+    bool read = stored_set_open(&reporter->runs, request, error) &&
+                stored_set_visit(&reporter->runs, console, &visitor, error);
     if (read) {
         print_summary(reporter);
         print_histogram(reporter);

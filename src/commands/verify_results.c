@@ -1,25 +1,59 @@
 #include "commands/verify.h"
 
+#include "results/derived_rows.h"
 #include "results/results_check.h"
-#include "results/stored.h"
+#include "results/stored_scan.h"
 
 #include <inttypes.h>
 
 enum { MOST_FAULTS_SHOWN = 100 };
 
+struct findings {
+    uint64_t replayed, faults;
+    struct {
+        char name[ANSWER_NAME_SIZE];
+        const char *fault;
+    } first[MOST_FAULTS_SHOWN];
+};
+
 struct audit {
     const struct console *console;
     const char *path;
     struct stored ahead, behind; // when solving again, the source reads one and the sink the other
-    uint64_t boards, replayed, faults;
+    uint64_t boards, shown;
+    struct findings findings;
 };
 
-static void note_fault(struct audit *audit, const struct answer *answer, const char *fault)
+/** What one thread has found in a block of answers. */
+struct audit_part {
+    const struct stored *run;
+    struct derived_rows derived; // of a finished run
+    struct findings findings;
+};
+
+static void note_fault(struct findings *findings, const struct answer *answer, const char *fault)
 {
-    char name[ANSWER_NAME_SIZE];
-    if (fault && audit->faults++ < MOST_FAULTS_SHOWN)
-        console_notice(audit->console, "%s: board %s: %s", audit->path, answer_name(answer, name),
-                       fault);
+    if (findings->faults < MOST_FAULTS_SHOWN) {
+        answer_name(answer, findings->first[findings->faults].name);
+        findings->first[findings->faults].fault = fault;
+    }
+    findings->faults++;
+}
+
+static void show_new_faults(struct audit *audit)
+{
+    const struct findings *findings = &audit->findings;
+    for (; audit->shown < findings->faults && audit->shown < MOST_FAULTS_SHOWN; audit->shown++)
+        console_notice(audit->console, "%s: board %s: %s", audit->path,
+                       findings->first[audit->shown].name, findings->first[audit->shown].fault);
+}
+
+// /path has the moves of a file that omits /moves.
+static bool has_moves(const struct description *description, const struct answer *answer)
+{
+    return description->contents.omit_moves
+               ? description->contents.path && answer->status == ANSWER_SOLVED
+               : answer_has_solution(answer);
 }
 
 static const char *fault_of(const struct description *description, const struct answer *answer)
@@ -34,7 +68,7 @@ static const char *fault_of(const struct description *description, const struct 
     if (answer->lower_bound > answer->cost ||
         (answer->status == ANSWER_SOLVED) != (answer->lower_bound == answer->cost))
         return "its status, cost and lower bound disagree";
-    if (description->contents.omit_moves)
+    if (!has_moves(description, answer))
         return NULL;
     int64_t cost = puzzle_replay(puzzle, &answer->board, moves->data, moves->size);
     if (cost != answer->cost)
@@ -45,21 +79,61 @@ static const char *fault_of(const struct description *description, const struct 
     return is_labelled ? NULL : "its first move is not among its labels";
 }
 
-static bool check_file(struct audit *audit, struct error *error)
+static bool open_part(void *context, void *memory, const struct stored *run, struct error *error)
 {
-    struct stored stored;
-    bool whole =
-        stored_open(&stored, audit->path, error) &&
-        (!stored.results || results_check_contents(results_reader_file(stored.results),
-                                                   &stored.history, audit->console->stop, error));
-    for (; whole && stored_next(&stored, error); audit->boards++) {
-        note_fault(audit, &stored.answer, fault_of(&stored.description, &stored.answer));
-        audit->replayed +=
-            answer_has_solution(&stored.answer) && !stored.description.contents.omit_moves;
-        whole = !atomic_load(audit->console->stop) || error_stopped(error);
-    }
-    stored_close(&stored);
-    return whole && !error->fault;
+    struct audit_part *part = memory;
+    (void)context, (void)error;
+    part->run = run;
+    if (run->results)
+        derived_rows_init(&part->derived, results_reader_file(run->results));
+    return true;
+}
+
+static void free_part(void *memory)
+{
+    derived_rows_free(&((struct audit_part *)memory)->derived);
+}
+
+static bool check_answer(void *context, void *memory, const struct answer *answer,
+                         struct error *error)
+{
+    struct audit_part *part = memory;
+    const char *fault = fault_of(&part->run->description, answer);
+    (void)context;
+    if (!fault && part->run->results &&
+        !derived_rows_compare(&part->derived, answer, &fault, error))
+        return false;
+    if (fault)
+        note_fault(&part->findings, answer, fault);
+    part->findings.replayed += has_moves(&part->run->description, answer);
+    return true;
+}
+
+static bool commit_findings(void *context, void *memory, struct error *error)
+{
+    struct findings *all = context, *more = &((struct audit_part *)memory)->findings;
+    (void)error;
+    for (uint64_t at = 0; at < more->faults && all->faults + at < MOST_FAULTS_SHOWN; at++)
+        all->first[all->faults + at] = more->first[at];
+    all->faults += more->faults;
+    all->replayed += more->replayed;
+    more->faults = more->replayed = 0;
+    return true;
+}
+
+// Between them, the answers and what is derived from them read every array that describes boards.
+static bool check_file(struct audit *audit, int threads, struct error *error)
+{
+    struct visitor visitor = {&audit->findings, sizeof(struct audit_part), open_part,
+                              check_answer,     commit_findings,           free_part};
+    struct stored run;
+    bool whole = stored_open(&run, audit->path, error) &&
+                 (!run.results ||
+                  results_check_run(results_reader_file(run.results), &run.history, error)) &&
+                 stored_scan(&run, &visitor, threads, audit->console->stop, &audit->boards, error);
+    stored_close(&run);
+    show_new_faults(audit);
+    return whole;
 }
 
 static bool read_next(struct audit *audit, struct stored *stored, struct error *error)
@@ -91,11 +165,12 @@ static bool compare_answer(void *context, const struct answer *optimum, struct e
     if (!answer_has_solution(recorded))
         return true;
     if (recorded->lower_bound > optimum->cost)
-        note_fault(audit, recorded, "a cheaper solution exists");
+        note_fault(&audit->findings, recorded, "a cheaper solution exists");
     else if (recorded->cost < optimum->cost)
-        note_fault(audit, recorded, "its cost is below the optimum");
+        note_fault(&audit->findings, recorded, "its cost is below the optimum");
     else if (recorded->first_moves != optimum->first_moves)
-        note_fault(audit, recorded, "its first moves are not the optimal ones");
+        note_fault(&audit->findings, recorded, "its first moves are not the optimal ones");
+    show_new_faults(audit);
     return true;
 }
 
@@ -122,7 +197,7 @@ bool verify_results(struct job *job, const struct request *request, const char *
                     const struct console *console, bool *found_fault, struct error *error)
 {
     struct audit audit = {.console = console, .path = path};
-    if (!check_file(&audit, error)) {
+    if (!check_file(&audit, request->threads, error)) {
         if (error->fault == FAULT_STOPPED)
             return false;
         console_notice(console, "%s", error->message);
@@ -131,12 +206,12 @@ bool verify_results(struct job *job, const struct request *request, const char *
     }
     if (request->resolve && !solve_again(&audit, job, request, error))
         return false;
-    *found_fault |= audit.faults > 0;
+    *found_fault |= audit.findings.faults > 0;
     fprintf(console->out,
             "%s: %s; %" PRIu64 " boards%s, checksums right, %" PRIu64
             " solutions replayed%s, %" PRIu64 " faults\n",
-            path, audit.faults ? "wrong" : "sound", audit.boards,
-            stored_is_unfinished(path) ? " so far" : "", audit.replayed,
-            request->resolve ? ", solved again" : "", audit.faults);
+            path, audit.findings.faults ? "wrong" : "sound", audit.boards,
+            stored_is_unfinished(path) ? " so far" : "", audit.findings.replayed,
+            request->resolve ? ", solved again" : "", audit.findings.faults);
     return true;
 }

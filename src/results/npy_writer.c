@@ -10,7 +10,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-enum { FLUSH_EVERY = 1024, CHARACTER_BYTES = 4 };
+enum { CHARACTER_BYTES = 4 };
 
 // The header always takes 128 bytes, so that it can be written again once the rows are counted.
 enum { HEADER_TEXT_BYTES = 118 };
@@ -18,15 +18,23 @@ enum { HEADER_TEXT_BYTES = 118 };
 struct array_file {
     FILE *out; // NULL if the array is not written
     char path[PATH_MAX], temporary[PATH_MAX + sizeof PART_SUFFIX];
+    struct layout layout;
     uint64_t rows;
     bool is_wanted;
 };
 
 struct npy_writer {
     size_t longest; // solution
-    struct array_rows rows;
+    const struct description *description;
     struct array_file files[ARRAYS];
+    uint64_t boards, iterations; // so far
     locale_t utf8;
+};
+
+/** The rows of some answers, with offsets and sources that count from the first of them. */
+struct part {
+    struct array_rows rows;
+    struct bytes converted[ARRAYS]; // of those arrays whose rows differ in NumPy
 };
 
 static void write_header(const struct npy_writer *writer, enum array array)
@@ -35,8 +43,8 @@ static void write_header(const struct npy_writer *writer, enum array array)
         [ELEMENT_UINT8] = 'u', [ELEMENT_STATUS] = 'u',  [ELEMENT_INT16] = 'i',
         [ELEMENT_INT64] = 'i', [ELEMENT_FLOAT32] = 'f', [ELEMENT_FLOAT64] = 'f',
         [ELEMENT_TEXT] = 'U'};
-    const struct layout *layout = &writer->rows.arrays[array].layout;
     const struct array_file *file = &writer->files[array];
+    const struct layout *layout = &file->layout;
     char text[HEADER_TEXT_BYTES], columns[24] = "";
     if (layout->is_matrix)
         snprintf(columns, sizeof columns, " %zu",
@@ -66,13 +74,16 @@ static bool open_file(struct npy_writer *writer, const char *folder, enum array 
     if (!npy_array_path(folder, array, file->path, error))
         return false;
     snprintf(file->temporary, sizeof file->temporary, "%s" PART_SUFFIX, file->path);
-    file->is_wanted = writer->rows.arrays[array].layout.path &&
-                      (!only_iterations || strstr(name, "iterations/") == name);
+    file->layout = layout_of(array, writer->description);
+    file->is_wanted =
+        file->layout.path && (!only_iterations || strstr(name, "iterations/") == name);
     if (!file->is_wanted)
         return true;
     if (!(file->out = fopen(file->temporary, "we")))
         return error_errno(error, "cannot write %s", file->path);
     write_header(writer, array);
+    if (array == ARRAY_ITERATION_OFFSETS)
+        file->rows = fwrite(&(int64_t){0}, sizeof(int64_t), 1, file->out);
     return true;
 }
 
@@ -85,7 +96,7 @@ struct npy_writer *npy_writer_create(const char *folder, const struct descriptio
         return NULL;
     }
     writer->longest = longest;
-    rows_init(&writer->rows, description);
+    writer->description = description;
     writer->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     bool opened = writer->utf8 || error_errno(error, "cannot convert ids for NumPy");
     for (enum array array = 0; opened && array < ARRAYS; array++)
@@ -96,52 +107,111 @@ struct npy_writer *npy_writer_create(const char *folder, const struct descriptio
     return NULL;
 }
 
-static void write_text(const struct npy_writer *writer, const char *text, size_t size, FILE *out)
+static bool open_part(void *context, void *memory, const struct stored *run, struct error *error)
 {
-    wchar_t characters[MAX_ID_BYTES] = {0};
-    locale_t usual = uselocale(writer->utf8);
-    mbsnrtowcs(characters, &text, size, MAX_ID_BYTES, &(mbstate_t){0});
-    uselocale(usual);
-    fwrite(characters, CHARACTER_BYTES, size, out);
-}
-
-static void write_row(const struct npy_writer *writer, enum array array, uint8_t *row)
-{
-    const struct pending_rows *pending = &writer->rows.arrays[array];
-    FILE *out = writer->files[array].out;
-    size_t size = array == ARRAY_MOVES ? writer->longest : pending->row_size;
-    if (pending->layout.element == ELEMENT_TEXT) {
-        write_text(writer, (char *)row, size, out);
-        return;
-    }
-    fwrite_unlocked(row, 1, size < pending->row_size ? size : pending->row_size, out);
-    for (size_t column = pending->row_size; column < size; column++)
-        fputc_unlocked(NO_MOVE, out);
-}
-
-static bool flush_rows(struct npy_writer *writer, struct error *error)
-{
-    for (enum array array = 0; array < ARRAYS; array++) {
-        struct pending_rows *pending = &writer->rows.arrays[array];
-        struct array_file *file = &writer->files[array];
-        if (pending->bytes.failed)
-            return error_no_memory(error);
-        for (size_t at = 0; file->out && at < pending->bytes.size;
-             at += pending->row_size, file->rows++)
-            write_row(writer, array, pending->bytes.data + at);
-        pending->bytes.size = 0;
-        if (file->out && ferror(file->out))
-            return error_errno(error, "cannot write %s", file->path);
-    }
+    const struct npy_writer *writer = context;
+    struct part *part = memory;
+    (void)run, (void)error;
+    rows_init(&part->rows, writer->description);
+    part->rows.arrays[ARRAY_ITERATION_OFFSETS].bytes.size = 0; // the file has the first already
     return true;
 }
 
-bool npy_writer_add(struct npy_writer *writer, const struct answer *answer, struct error *error)
+static void free_part(void *memory)
 {
-    if (answer->moves.size > writer->longest)
+    struct part *part = memory;
+    rows_free(&part->rows);
+    for (enum array array = 0; array < ARRAYS; array++)
+        bytes_free(&part->converted[array]);
+}
+
+static void convert_texts(const struct npy_writer *writer, struct part *part, enum array array)
+{
+    struct pending_rows *pending = &part->rows.arrays[array];
+    size_t width = pending->row_size;
+    for (size_t at = 0; at < pending->bytes.size; at += width) {
+        const char *text = (const char *)pending->bytes.data + at;
+        wchar_t *characters = bytes_extend(&part->converted[array], width * CHARACTER_BYTES);
+        if (!characters)
+            break;
+        wmemset(characters, 0, width);
+        locale_t usual = uselocale(writer->utf8);
+        mbsnrtowcs(characters, &text, width, width, &(mbstate_t){0});
+        uselocale(usual);
+    }
+    pending->bytes.size = 0;
+}
+
+static void convert_moves(const struct npy_writer *writer, struct part *part)
+{
+    struct pending_rows *pending = &part->rows.arrays[ARRAY_MOVES];
+    size_t width = writer->longest, kept = width < pending->row_size ? width : pending->row_size;
+    uint8_t *row = pending->bytes.size ? bytes_extend(&part->converted[ARRAY_MOVES], width) : NULL;
+    if (row) {
+        memcpy(row, pending->bytes.data, kept);
+        memset(row + kept, NO_MOVE, width - kept);
+    }
+    pending->bytes.size = 0;
+}
+
+static bool add_answer(void *context, void *memory, const struct answer *answer,
+                       struct error *error)
+{
+    const struct npy_writer *writer = context;
+    struct part *part = memory;
+    if (writer->files[ARRAY_MOVES].layout.path && answer->moves.size > writer->longest)
         return error_fail(error, "the run went on while it was being exported; try again");
-    rows_add_answer(&writer->rows, answer);
-    return writer->rows.boards % FLUSH_EVERY || flush_rows(writer, error);
+    rows_add_answer(&part->rows, answer);
+    convert_texts(writer, part, ARRAY_ID);
+    convert_moves(writer, part);
+    return true;
+}
+
+static void add_to_each(struct bytes *numbers, uint64_t amount)
+{
+    for (size_t at = 0; at < numbers->size / sizeof(uint64_t); at++)
+        ((uint64_t *)(void *)numbers->data)[at] += amount;
+}
+
+static bool write_array(struct npy_writer *writer, struct part *part, enum array array,
+                        struct error *error)
+{
+    struct array_file *file = &writer->files[array];
+    struct pending_rows *pending = &part->rows.arrays[array];
+    bool is_text = file->layout.element == ELEMENT_TEXT;
+    struct bytes *rows =
+        is_text || array == ARRAY_MOVES ? &part->converted[array] : &pending->bytes;
+    if (rows->failed || pending->bytes.failed)
+        return error_no_memory(error);
+    size_t size = rows->size;
+    rows->size = 0;
+    if (!file->out)
+        return true;
+    file->rows += array == ARRAY_MOVES ? part->rows.boards
+                                       : size / pending->row_size / (is_text ? CHARACTER_BYTES : 1);
+    return size == 0 || fwrite(rows->data, size, 1, file->out) == 1 ||
+           error_errno(error, "cannot write %s", file->path);
+}
+
+static bool write_part(void *context, void *memory, struct error *error)
+{
+    struct npy_writer *writer = context;
+    struct part *part = memory;
+    add_to_each(&part->rows.arrays[ARRAY_ITERATION_OFFSETS].bytes, writer->iterations);
+    add_to_each(&part->rows.arrays[ARRAY_PATH_SOURCE].bytes, writer->boards);
+    for (enum array array = 0; array < ARRAYS; array++)
+        if (!write_array(writer, part, array, error))
+            return false;
+    writer->boards += part->rows.boards;
+    writer->iterations += part->rows.iterations;
+    part->rows.boards = part->rows.iterations = 0;
+    return true;
+}
+
+struct visitor npy_writer_visitor(struct npy_writer *writer)
+{
+    return (struct visitor){writer,     sizeof(struct part), open_part,
+                            add_answer, write_part,          free_part};
 }
 
 static bool complete_file(struct npy_writer *writer, enum array array, struct error *error)
@@ -158,8 +228,12 @@ static bool complete_file(struct npy_writer *writer, enum array array, struct er
 bool npy_writer_finish(struct npy_writer *writer, const struct history *history,
                        struct error *error)
 {
-    rows_add_run(&writer->rows, history);
-    bool done = flush_rows(writer, error);
+    struct part part = {0};
+    open_part(writer, &part, NULL, error);
+    rows_add_run(&part.rows, history);
+    convert_texts(writer, &part, ARRAY_QUOTA_METHOD);
+    bool done = write_part(writer, &part, error);
+    free_part(&part);
     for (enum array array = 0; done && array < ARRAYS; array++)
         done = complete_file(writer, array, error);
     for (struct array_file *file = writer->files; done && file < writer->files + ARRAYS; file++)
@@ -181,6 +255,5 @@ void npy_writer_discard(struct npy_writer *writer)
     }
     if (writer->utf8)
         freelocale(writer->utf8);
-    rows_free(&writer->rows);
     free(writer);
 }

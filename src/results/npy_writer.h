@@ -2,8 +2,7 @@
 #pragma once
 
 #include "results/layout.h"
-#include "solver/answer.h"
-#include "store/history.h"
+#include "results/stored_scan.h"
 
 #include <limits.h>
 
@@ -17,7 +16,8 @@ bool npy_array_path(const char *folder, enum array array, char path[PATH_MAX], s
 struct npy_writer *npy_writer_create(const char *folder, const struct description *description,
                                      size_t longest, bool only_iterations, struct error *error);
 
-bool npy_writer_add(struct npy_writer *writer, const struct answer *answer, struct error *error);
+/** Adds the answers of a scan. */
+struct visitor npy_writer_visitor(struct npy_writer *writer);
 
 /** Completes the files, and puts them in the place of all arrays that the folder had. Even a kill
  *  leaves no old array beside a new one. Frees the writer either way. */

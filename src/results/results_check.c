@@ -73,11 +73,11 @@ static bool check_rows(struct array_reader *reader, struct error *error)
     return true;
 }
 
-bool results_check_contents(const struct results_file *file, const struct history *history,
-                            const atomic_bool *stop, struct error *error)
+static bool check_arrays(const struct results_file *file, enum array first, enum array end,
+                         const atomic_bool *stop, struct error *error)
 {
-    bool sound = results_file_check_metadata(file, history, error);
-    for (enum array array = 0; sound && array < ARRAYS; array++) {
+    bool sound = true;
+    for (enum array array = first; sound && array < end; array++) {
         struct array_reader reader;
         array_reader_init(&reader, file, array);
         for (; sound && reader.next < reader.stored->rows;
@@ -86,4 +86,18 @@ bool results_check_contents(const struct results_file *file, const struct histor
         array_reader_free(&reader);
     }
     return sound;
+}
+
+bool results_check_run(const struct results_file *file, const struct history *history,
+                       struct error *error)
+{
+    return results_file_check_metadata(file, history, error) &&
+           check_arrays(file, ARRAY_RANK_ATTEMPT, ARRAYS, NULL, error);
+}
+
+bool results_check_contents(const struct results_file *file, const struct history *history,
+                            const atomic_bool *stop, struct error *error)
+{
+    return results_check_run(file, history, error) &&
+           check_arrays(file, 0, ARRAY_RANK_ATTEMPT, stop, error);
 }

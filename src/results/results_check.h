@@ -12,6 +12,11 @@
 bool results_check_index(const struct results_file *file, const atomic_bool *stop,
                          struct error *error);
 
-/** Every chunk's checksum, without inflating it, and the attributes. `history` has its ranks. */
+/** The metadata, and the arrays that describe the run: all but the boards. `history` has its ranks.
+ */
+bool results_check_run(const struct results_file *file, const struct history *history,
+                       struct error *error);
+
+/** That, and the checksum of every chunk, without inflating it. */
 bool results_check_contents(const struct results_file *file, const struct history *history,
                             const atomic_bool *stop, struct error *error);

@@ -24,18 +24,26 @@ static bool is_harder(struct effort effort, int64_t lower_bound, const struct ha
                                                        : lower_bound > other->lower_bound;
 }
 
-static void rank_board(struct statistics *statistics, const struct answer *answer,
-                       struct effort effort)
+/** Makes room for a board among the hardest. NULL if it is not one of them. */
+static struct hard_board *place_among_hardest(struct statistics *statistics, struct effort effort,
+                                              int64_t lower_bound)
 {
     int place = statistics->hard_count;
-    for (; place > 0 && is_harder(effort, answer->lower_bound, &statistics->hardest[place - 1]);
-         place--)
+    for (; place > 0 && is_harder(effort, lower_bound, &statistics->hardest[place - 1]); place--)
         if (place < HARDEST_BOARDS)
             statistics->hardest[place] = statistics->hardest[place - 1];
     if (place == HARDEST_BOARDS)
-        return;
+        return NULL;
     statistics->hard_count += statistics->hard_count < HARDEST_BOARDS;
-    struct hard_board *board = &statistics->hardest[place];
+    return &statistics->hardest[place];
+}
+
+static void rank_board(struct statistics *statistics, const struct answer *answer,
+                       struct effort effort)
+{
+    struct hard_board *board = place_among_hardest(statistics, effort, answer->lower_bound);
+    if (!board)
+        return;
     *board = (struct hard_board){
         "",    answer->status, (int64_t)answer->moves.size, answer->lower_bound, answer->estimate,
         effort};
@@ -55,4 +63,35 @@ void statistics_add(struct statistics *statistics, const struct answer *answer)
     add_iterations(statistics, answer);
     if (answer->status != ANSWER_UNSOLVABLE)
         rank_board(statistics, answer, effort);
+}
+
+static void merge_iterations(struct iteration_sums *sums, const struct iteration_sums *later)
+{
+    sums->count += later->count;
+    sums->bound += later->bound;
+    effort_add(&sums->effort, later->effort);
+    sums->generated_after += later->generated_after;
+    sums->generated_before += later->generated_before;
+    sums->steps += later->steps;
+    sums->pairs += later->pairs;
+}
+
+void statistics_merge(struct statistics *statistics, const struct statistics *later)
+{
+    statistics->boards += later->boards;
+    for (int status = 0; status < ANSWER_STATUSES; status++)
+        statistics->by_status[status] += later->by_status[status];
+    for (int length = 0; length <= MAX_SOLUTION_LENGTH; length++)
+        statistics->by_length[length] += later->by_length[length];
+    statistics->costs += later->costs;
+    effort_add(&statistics->effort, later->effort);
+    for (int at = 0; at < ITERATION_ROWS; at++)
+        merge_iterations(&statistics->iterations[at], &later->iterations[at]);
+    for (const struct hard_board *board = later->hardest;
+         board < later->hardest + later->hard_count; board++) {
+        struct hard_board *place =
+            place_among_hardest(statistics, board->effort, board->lower_bound);
+        if (place)
+            *place = *board;
+    }
 }

@@ -33,3 +33,5 @@ struct statistics {
 };
 
 void statistics_add(struct statistics *statistics, const struct answer *answer);
+/** Adds those of later answers. */
+void statistics_merge(struct statistics *statistics, const struct statistics *later);

@@ -40,8 +40,8 @@ void stored_set_close(struct stored_set *set)
     history_free(&set->history);
 }
 
-bool stored_set_visit(struct stored_set *set, const struct console *console, answer_taker *take,
-                      void *context, struct error *error)
+bool stored_set_visit(struct stored_set *set, const struct console *console,
+                      const struct visitor *visitor, struct error *error)
 {
     struct stored *run = &set->current;
     for (int file = 0; file < set->request->file_count; file++) {
@@ -51,15 +51,9 @@ bool stored_set_visit(struct stored_set *set, const struct console *console, ans
                 return false;
         }
         uint64_t count = 0;
-        for (; stored_next(run, error); count++) {
-            if (console && atomic_load(console->stop))
-                return error_stopped(error);
-            if (!take(context, &run->answer, error))
-                return false;
-        }
-        if (error->fault)
+        if (!stored_scan(run, visitor, set->request->threads, console->stop, &count, error))
             return false;
-        if (console && run->journal)
+        if (!run->results)
             console_notice(console,
                            "%s is unfinished: its journal has %" PRIu64 " of %" PRIu64 " boards",
                            run->path, count, run->description.board_count);

@@ -3,7 +3,7 @@
 
 #include "request/console.h"
 #include "request/request.h"
-#include "results/stored.h"
+#include "results/stored_scan.h"
 
 struct stored_set {
     const struct request *request;
@@ -17,9 +17,7 @@ struct stored_set {
 bool stored_set_open(struct stored_set *set, const struct request *request, struct error *error);
 void stored_set_close(struct stored_set *set);
 
-typedef bool answer_taker(void *context, const struct answer *answer, struct error *error);
-
-/** Goes through all answers, once. `console`, which may be NULL, is told of unfinished runs, and
- *  can stop it. */
-bool stored_set_visit(struct stored_set *set, const struct console *console, answer_taker *take,
-                      void *context, struct error *error);
+/** Goes through all answers, once, on the request's threads. `console` is told of unfinished runs,
+ *  and can stop it. */
+bool stored_set_visit(struct stored_set *set, const struct console *console,
+                      const struct visitor *visitor, struct error *error);

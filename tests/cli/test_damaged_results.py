@@ -171,3 +171,31 @@ def test_a_flipped_bit_changes_nothing_or_is_refused(tilestar, tmp_path, release
             (tmp_path / name).unlink()
     print(f"{refused} of {len(flips)} flipped bits were refused")
     assert refused > len(flips) / 2
+
+
+@pytest.mark.parametrize("name, fault", [("split", "its split"), *(
+    (f"path/{name}", "its rows of /path") for name in "boards length cost move source split".split())])
+def test_verify_works_out_splits_and_paths_again(tilestar, tmp_path, name, fault):
+    tilestar(*GENERATE, "--count", 50, "--tile-costs", "inverse", "-o", "out.h5")
+    assert ": sound;" in tilestar("verify", "out.h5").out
+    with h5py.File(tmp_path / "out.h5", "r+") as opened:
+        row = 20 if name == "split" else int(opened["length"][:20].sum()) + 1
+        opened[name][row] = opened[name][row] == 0
+    result = tilestar("verify", "out.h5", status=1)
+    assert f"board 21: {fault}" in result.err and ": wrong;" in result.out
+
+
+def test_verify_finds_path_rows_that_belong_to_no_board(tilestar, file):
+    with h5py.File(file, "r+") as opened:
+        for array in opened["path"].values():
+            array.resize(len(array) + 1, axis=0)
+        opened["path/source"][-1] = 9000
+    assert "board 9000: its rows of /path" in tilestar("verify", file, status=1).err
+
+
+def test_verify_replays_the_path_of_a_file_without_moves(tilestar, tmp_path):
+    tilestar(*GENERATE, "--count", 40000, "--omit", "moves", "-o", "out.h5")
+    assert "40000 solutions replayed, 0 faults" in tilestar("verify", "out.h5", "--threads", 3).out
+    with h5py.File(tmp_path / "out.h5", "r+") as opened:
+        opened["path/move"][0] ^= 1
+    assert "board 1: its moves are illegal" in tilestar("verify", "out.h5", status=1).err
