@@ -2,6 +2,9 @@
  *
  * The library keeps no global state, prints nothing and never exits. One thread at a time may use
  * a handle, unless its declaration says otherwise. Later releases only add names and enum values.
+ *
+ * A NULL pointer is refused, unless a declaration gives it a meaning: a call that can fail does so,
+ * one that reads a value gives the value for "none", and any other does nothing.
  */
 #ifndef TILESTAR_COMMON_H
 #define TILESTAR_COMMON_H

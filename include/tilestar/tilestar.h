@@ -3,7 +3,9 @@
  *     options -> tables (shared by all threads) -> solver (one for each calling thread) -> answers
  *
  * A board is a byte for each cell, row by row, with 0 for the blank. A move is where the blank
- * goes: 0 up, 1 left, 2 right, 3 down. */
+ * goes: 0 up, 1 left, 2 right, 3 down.
+ *
+ * A forked child may use its parent's handles, except a solver that was solving during the fork. */
 #ifndef TILESTAR_TILESTAR_H
 #define TILESTAR_TILESTAR_H
 

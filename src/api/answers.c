@@ -11,7 +11,12 @@ _Static_assert((int)TILESTAR_SOLVED == ANSWER_SOLVED &&
 
 static const struct answer *answer_at(const tilestar_solver *solver, size_t board)
 {
-    return board < solver->count ? &solver->answers[board] : &NO_ANSWER;
+    return solver && board < solver->count ? &solver->answers[board] : &NO_ANSWER;
+}
+
+static double user_cost(const tilestar_solver *solver, int64_t cost)
+{
+    return solver ? puzzle_user_cost(&solver->config.puzzle, cost) : NAN;
 }
 
 tilestar_status tilestar_answer_status(const tilestar_solver *solver, size_t board)
@@ -32,12 +37,12 @@ const uint8_t *tilestar_answer_moves(const tilestar_solver *solver, size_t board
 
 double tilestar_answer_cost(const tilestar_solver *solver, size_t board)
 {
-    return puzzle_user_cost(&solver->config.puzzle, answer_at(solver, board)->cost);
+    return user_cost(solver, answer_at(solver, board)->cost);
 }
 
 double tilestar_answer_lower_bound(const tilestar_solver *solver, size_t board)
 {
-    return puzzle_user_cost(&solver->config.puzzle, answer_at(solver, board)->lower_bound);
+    return user_cost(solver, answer_at(solver, board)->lower_bound);
 }
 
 unsigned tilestar_answer_first_moves(const tilestar_solver *solver, size_t board)
@@ -54,7 +59,7 @@ double tilestar_answer_measure(const tilestar_solver *solver, size_t board, size
                                tilestar_measure measure)
 {
     const struct answer *answer = answer_at(solver, board);
-    if (iteration >= answer_iteration_count(answer))
+    if (!solver || iteration >= answer_iteration_count(answer))
         return NAN;
     return iteration_measure(&answer_iterations(answer)[iteration], measure,
                              solver->config.puzzle.cost_scale);
@@ -62,7 +67,7 @@ double tilestar_answer_measure(const tilestar_solver *solver, size_t board, size
 
 void tilestar_answers_copy(const tilestar_solver *solver, int16_t *lengths, uint8_t *first_moves)
 {
-    for (size_t board = 0; board < solver->count; board++) {
+    for (size_t board = 0; solver && board < solver->count; board++) {
         if (lengths)
             lengths[board] = (int16_t)tilestar_answer_length(solver, board);
         if (first_moves)

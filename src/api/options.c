@@ -27,17 +27,20 @@ void tilestar_options_destroy(tilestar_options *options)
 
 const char *tilestar_options_message(const tilestar_options *options)
 {
-    return options->error.message;
+    return options ? options->error.message : "the options are NULL";
 }
 
 static tilestar_result refuse(tilestar_options *options, const char *message)
 {
-    error_set(&options->error, FAULT_REFUSED, "%s", message);
+    if (options)
+        error_set(&options->error, FAULT_REFUSED, "%s", message);
     return TILESTAR_REFUSED;
 }
 
 tilestar_result tilestar_options_set_goal(tilestar_options *options, const uint8_t *goal)
 {
+    if (!options || !goal)
+        return refuse(options, "the goal is NULL");
     struct puzzle *puzzle = &options->method.puzzle;
     struct board board = {{0}};
     memcpy(board.tiles, goal, (size_t)shape_cells(puzzle->shape));
@@ -50,6 +53,8 @@ tilestar_result tilestar_options_set_goal(tilestar_options *options, const uint8
 tilestar_result tilestar_options_set_tile_costs(tilestar_options *options, const int64_t *costs,
                                                 int64_t scale)
 {
+    if (!options || !costs)
+        return refuse(options, "the costs are NULL");
     struct puzzle *puzzle = &options->method.puzzle;
     int64_t divisor = scale;
     for (int tile = 1; tile < shape_cells(puzzle->shape); tile++) {
@@ -65,17 +70,19 @@ tilestar_result tilestar_options_set_tile_costs(tilestar_options *options, const
 
 void tilestar_options_set_memory(tilestar_options *options, uint64_t bytes)
 {
-    options->method.memory = bytes;
+    if (options)
+        options->method.memory = bytes;
 }
 
 void tilestar_options_set_search_memory(tilestar_options *options, uint64_t bytes)
 {
-    options->method.search_memory = bytes;
+    if (options)
+        options->method.search_memory = bytes;
 }
 
 tilestar_result tilestar_options_set_folder(tilestar_options *options, const char *folder)
 {
-    if (folder && !*folder)
+    if (!options || (folder && !*folder))
         return refuse(options, "the name of the table folder is empty");
     char *copy = folder ? strdup(folder) : NULL;
     if (folder && !copy) {
@@ -97,6 +104,8 @@ static int place_of(const char *value, const char *const *names, int count)
 tilestar_result tilestar_options_choose(tilestar_options *options, const char *name,
                                         const char *value)
 {
+    if (!options || !name || !value)
+        return refuse(options, "the name or the value is NULL");
     int algorithm = place_of(value, algorithm_names, ALGORITHMS);
     int heuristic = place_of(value, heuristic_names, HEURISTICS);
     int kernel = place_of(value, kernel_names, KERNEL_CHOICES);
@@ -116,6 +125,8 @@ void tilestar_options_set_progress(tilestar_options *options,
                                                    double share_done),
                                    void *context)
 {
+    if (!options)
+        return;
     options->progress = progress;
     options->context = context;
 }

@@ -9,7 +9,7 @@
 
 tilestar_solver *tilestar_solver_create(const tilestar_tables *tables, int threads)
 {
-    tilestar_solver *solver = is_thread_count(threads) ? calloc(1, sizeof *solver) : NULL;
+    tilestar_solver *solver = tables && is_thread_count(threads) ? calloc(1, sizeof *solver) : NULL;
     if (!solver)
         return NULL;
     solver->config = (struct search_config){tables->puzzle, tables->engine->rule, INFINITY};
@@ -42,22 +42,25 @@ void tilestar_solver_destroy(tilestar_solver *solver)
 
 const char *tilestar_solver_message(const tilestar_solver *solver)
 {
-    return solver->error.message;
+    return solver ? solver->error.message : "the solver is NULL";
 }
 
 void tilestar_solver_set_first_moves(tilestar_solver *solver, int wanted)
 {
-    solver->wants_first_moves = wanted;
+    if (solver)
+        solver->wants_first_moves = wanted;
 }
 
 void tilestar_solver_set_board_seconds(tilestar_solver *solver, double seconds)
 {
-    solver->config.board_time = seconds > 0 ? seconds : 0;
+    if (solver)
+        solver->config.board_time = seconds > 0 ? seconds : 0;
 }
 
 void tilestar_cancel(tilestar_solver *solver)
 {
-    atomic_store(&solver->stop, true);
+    if (solver)
+        atomic_store(&solver->stop, true);
 }
 
 static struct board board_at(const tilestar_solver *solver, size_t place)
@@ -112,6 +115,8 @@ static bool drop_checkpoint(void *context, uint64_t number, struct cursor search
 
 static bool solve_all(tilestar_solver *solver, size_t count, struct error *error)
 {
+    if (count && !solver->boards)
+        return error_refuse(error, "the boards are NULL");
     for (size_t place = 0; place < count; place++) {
         struct board board = board_at(solver, place);
         if (!board_is_valid(solver->config.puzzle.shape, &board))
@@ -128,6 +133,8 @@ static bool solve_all(tilestar_solver *solver, size_t count, struct error *error
 
 tilestar_result tilestar_solve(tilestar_solver *solver, const uint8_t *boards, size_t count)
 {
+    if (!solver)
+        return TILESTAR_REFUSED;
     forget_answers(solver);
     solver->boards = boards;
     solver->error = (struct error){0};

@@ -6,17 +6,17 @@
 
 #include <stdlib.h>
 
-struct onlooker {
+struct progress_relay {
     const tilestar_options *options;
     atomic_bool stop;
 };
 
 static void pass_progress(void *context, const char *task, double share_done)
 {
-    struct onlooker *onlooker = context;
-    const tilestar_options *options = onlooker->options;
+    struct progress_relay *relay = context;
+    const tilestar_options *options = relay->options;
     if (options->progress && !options->progress(options->context, task, share_done))
-        atomic_store(&onlooker->stop, true);
+        atomic_store(&relay->stop, true);
 }
 
 static bool open_engine(tilestar_tables *tables, const tilestar_options *options, int threads,
@@ -26,9 +26,9 @@ static bool open_engine(tilestar_tables *tables, const tilestar_options *options
         return error_refuse(error, "threads run from 0 to %d", TILESTAR_MAX_THREADS);
     if (!method_check(&options->method, error))
         return false;
-    struct onlooker onlooker = {.options = options};
-    struct table_store store = {options->folder, threads_granted(threads), .stop = &onlooker.stop,
-                                .progress = pass_progress, .context = &onlooker};
+    struct progress_relay relay = {.options = options};
+    struct table_store store = {options->folder, threads_granted(threads), .stop = &relay.stop,
+                                .progress = pass_progress, .context = &relay};
     tables->puzzle = options->method.puzzle;
     tables->engine = engine_open(&options->method, options->kernel, &store, error);
     return tables->engine;
@@ -37,7 +37,15 @@ static bool open_engine(tilestar_tables *tables, const tilestar_options *options
 tilestar_result tilestar_tables_open(tilestar_options *options, int threads,
                                      tilestar_tables **tables)
 {
+    if (tables)
+        *tables = NULL;
+    if (!options)
+        return TILESTAR_REFUSED;
     struct error *error = &options->error;
+    if (!tables) {
+        error_set(error, FAULT_REFUSED, "the place for the tables is NULL");
+        return TILESTAR_REFUSED;
+    }
     *tables = malloc(sizeof **tables);
     if (*tables ? open_engine(*tables, options, threads, error) : error_no_memory(error))
         return TILESTAR_OK;

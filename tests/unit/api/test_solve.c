@@ -190,6 +190,55 @@ static void a_build_can_be_cancelled(void **state)
     tilestar_options_destroy(options);
 }
 
+static void null_arguments_are_refused(void **state)
+{
+    tilestar_options *options = tilestar_options_create(4, 4);
+    assert_int_equal(tilestar_options_set_goal(options, NULL), TILESTAR_REFUSED);
+    assert_non_null(strstr(tilestar_options_message(options), "NULL"));
+    assert_int_equal(tilestar_options_set_tile_costs(options, NULL, 1), TILESTAR_REFUSED);
+    assert_int_equal(tilestar_options_choose(options, NULL, "auto"), TILESTAR_REFUSED);
+    assert_int_equal(tilestar_options_choose(options, "kernel", NULL), TILESTAR_REFUSED);
+    assert_int_equal(tilestar_tables_open(options, 1, NULL), TILESTAR_REFUSED);
+    tilestar_options_destroy(options);
+
+    tilestar_tables *tables = open_tables(*state, "manhattan");
+    tilestar_solver *solver = tilestar_solver_create(tables, 1);
+    assert_int_equal(tilestar_solve(solver, NULL, 1), TILESTAR_REFUSED);
+    assert_int_equal(tilestar_solve(solver, NULL, 0), TILESTAR_OK);
+    tilestar_solver_destroy(solver);
+    tilestar_tables_close(tables);
+}
+
+// As after a constructor whose failure went unchecked.
+static void null_handles_are_refused(void **state)
+{
+    tilestar_options_set_memory(NULL, 1);
+    tilestar_options_set_search_memory(NULL, 1);
+    tilestar_options_set_progress(NULL, NULL, NULL);
+    assert_int_equal(tilestar_options_set_goal(NULL, split_board), TILESTAR_REFUSED);
+    assert_int_equal(tilestar_options_set_tile_costs(NULL, (int64_t[CELLS]){0}, 1),
+                     TILESTAR_REFUSED);
+    assert_int_equal(tilestar_options_set_folder(NULL, *state), TILESTAR_REFUSED);
+    assert_int_equal(tilestar_options_choose(NULL, "kernel", "auto"), TILESTAR_REFUSED);
+    assert_non_null(strstr(tilestar_options_message(NULL), "NULL"));
+    tilestar_tables *tables = *state;
+    assert_int_equal(tilestar_tables_open(NULL, 1, &tables), TILESTAR_REFUSED);
+    assert_null(tables);
+    assert_null(tilestar_solver_create(NULL, 1));
+
+    tilestar_solver_set_first_moves(NULL, 1);
+    tilestar_solver_set_board_seconds(NULL, 1);
+    tilestar_cancel(NULL);
+    tilestar_answers_copy(NULL, NULL, NULL);
+    assert_int_equal(tilestar_solve(NULL, split_board, 1), TILESTAR_REFUSED);
+    assert_non_null(strstr(tilestar_solver_message(NULL), "NULL"));
+    assert_int_equal(tilestar_answer_status(NULL, 0), TILESTAR_UNANSWERED);
+    assert_int_equal(tilestar_answer_length(NULL, 0), -1);
+    assert_true(isnan(tilestar_answer_cost(NULL, 0)) &&
+                isnan(tilestar_answer_lower_bound(NULL, 0)));
+    assert_true(isnan(tilestar_answer_measure(NULL, 0, 0, TILESTAR_BOUND)));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +247,8 @@ int main(void)
         cmocka_unit_test(a_solver_goes_on_after_a_failure),
         cmocka_unit_test(a_solver_works_inside_its_callers_parallel_region),
         cmocka_unit_test(goals_and_costs_are_heeded_and_bad_arguments_refused),
+        cmocka_unit_test(null_arguments_are_refused),
+        cmocka_unit_test(null_handles_are_refused),
         cmocka_unit_test(a_build_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, make_scratch_folder, remove_scratch_folder);
