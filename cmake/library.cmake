@@ -1,9 +1,9 @@
 # libtilestar, shared and static. Both export only the tilestar_ names of include/tilestar/.
 set(core_objects $<TARGET_OBJECTS:tilestar_objects> ${kernel_objects})
-set(core_libraries OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB m)
+set(core_libraries Threads::Threads ZLIB::ZLIB m)
 
 add_library(tilestar_shared SHARED ${core_objects})
-target_link_libraries(tilestar_shared PRIVATE ${core_libraries})
+target_link_libraries(tilestar_shared PRIVATE OpenMP::OpenMP_C ${core_libraries})
 # Hidden visibility is not enough: clang exports the locks of OpenMP's reductions.
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
 target_link_options(tilestar_shared PRIVATE LINKER:--version-script=${exports})
@@ -17,7 +17,8 @@ add_custom_command(OUTPUT tilestar_whole.o
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=tilestar_* tilestar_whole.o
   DEPENDS tilestar_core ${core_objects} COMMAND_EXPAND_LISTS VERBATIM)
 add_library(tilestar_static STATIC ${PROJECT_BINARY_DIR}/tilestar_whole.o)
-target_link_libraries(tilestar_static INTERFACE ${core_libraries})
+# Once installed, tilestar-config.cmake adds OpenMP, for the language of the user's project.
+target_link_libraries(tilestar_static INTERFACE $<BUILD_INTERFACE:OpenMP::OpenMP_C> ${core_libraries})
 set_target_properties(tilestar_static PROPERTIES EXPORT_NAME static LINKER_LANGUAGE C)
 
 foreach(library tilestar_shared tilestar_static)

@@ -1,10 +1,13 @@
 """What is installed, and the examples, which use only that."""
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
 import tarfile
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -53,19 +56,42 @@ def test_numpy_batches_are_labelled_through_ctypes(prefix):
     assert list(map(float, means)) == pytest.approx([52.6] * 3, abs=2)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("target, components", [("tilestar", ""), ("static", "COMPONENTS static")])
-def test_another_cmake_project_links_the_library(prefix, tmp_path, target, components):
-    shutil.copy(EXAMPLES / "solve_boards.c", tmp_path)
-    (tmp_path / "CMakeLists.txt").write_text(
-        "cmake_minimum_required(VERSION 3.16)\nproject(user C)\n"
+def configure_user_project(prefix, folder, language, components, target="tilestar"):
+    source = {"C": "user.c", "CXX": "user.cpp"}[language]
+    shutil.copy(EXAMPLES / "solve_boards.c", folder / source)
+    (folder / "CMakeLists.txt").write_text(
+        f"cmake_minimum_required(VERSION 3.16)\nproject(user {language})\n"
         f"find_package(tilestar 1 REQUIRED {components})\n"
-        f"add_executable(user solve_boards.c)\ntarget_link_libraries(user tilestar::{target})\n")
+        f"add_executable(user {source})\ntarget_link_libraries(user tilestar::{target})\n")
     compiler = re.search(r"CMAKE_C_COMPILER:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text())[1]
-    run("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}",
-        CC=compiler)
+    run("cmake", "-S", folder, "-B", folder / "build", f"-DCMAKE_PREFIX_PATH={prefix}",
+        CC=compiler, CXX="clang++" if "clang" in compiler else "g++")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language, components, target", [
+    ("C", "OPTIONAL_COMPONENTS nonsense", "tilestar"),
+    ("C", "COMPONENTS static", "static"),
+    ("CXX", "COMPONENTS static", "static"),
+])
+def test_another_cmake_project_links_the_library(prefix, tmp_path, language, components, target):
+    configure_user_project(prefix, tmp_path, language, components, target)
     run("cmake", "--build", tmp_path / "build")
     check_solved_boards(run(tmp_path / "build" / "user"))
+
+
+def test_cmake_refuses_an_unknown_component(prefix, tmp_path):
+    with pytest.raises(AssertionError, match="There is no component nonsense"):
+        configure_user_project(prefix, tmp_path, "C", "COMPONENTS nonsense")
+
+
+def test_the_spack_recipe_takes_its_build_system_from_where_spack_1_has_it(monkeypatch):
+    directives = SimpleNamespace(depends_on=Mock(), variant=Mock(), version=Mock())
+    monkeypatch.setitem(sys.modules, "spack.package", directives)
+    monkeypatch.setitem(sys.modules, "spack_repo.builtin.build_systems.cmake",
+                        SimpleNamespace(CMakePackage=object))
+    runpy.run_path(str(ROOT / "cmake/packaging/spack/package.py"))
+    directives.version.assert_called_once_with(run(PROGRAM, "--version").split()[1])
 
 
 @pytest.mark.slow

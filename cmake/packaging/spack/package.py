@@ -3,7 +3,8 @@
 Copy it to packages/tilestar/ of a Spack repository, then run `spack dev-build tilestar@1.0.0` in
 the unpacked source.
 """
-from spack.package import CMakePackage, depends_on, variant, version
+from spack.package import depends_on, variant, version
+from spack_repo.builtin.build_systems.cmake import CMakePackage
 
 
 class Tilestar(CMakePackage):
