@@ -8,4 +8,4 @@
 #SBATCH --cpus-per-task=4
 #SBATCH --mem=8G
 #SBATCH --time=0:20:00
-exec "${TILESTAR:-tilestar}" tables build --threads "$SLURM_CPUS_PER_TASK" "$@"
+exec "${TILESTAR:-tilestar}" tables build --alone --threads "$SLURM_CPUS_PER_TASK" "$@"

@@ -26,7 +26,7 @@ struct command {
     const char *summary, *details;
     struct example examples[MOST_EXAMPLES]; // unused ones are NULL
     bool heeds_stop;                        // if not, signals end it as they end any program
-    bool is_parallel; // if not, of the ranks that a launcher starts only the first works
+    bool is_parallel;                       // if not, only the first of a launcher's tasks works
     command_work *run;
 };
 

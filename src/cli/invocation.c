@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "cli/options.h"
 #include "cli/usage.h"
 
@@ -63,6 +64,17 @@ static bool refuse_unknown(const char *word, enum command_id command, struct err
     return error_refuse(error, "unknown option '%s'", word);
 }
 
+static void add_to_work_hash(struct request *request, const char *word)
+{
+    request->work_hash = hash_bytes(request->work_hash, word, strlen(word) + 1);
+}
+
+static void add_file(struct invocation *invocation, char *path)
+{
+    invocation->files[invocation->request.file_count++] = path;
+    add_to_work_hash(&invocation->request, path);
+}
+
 static bool read_option(const struct option_row *row, const char *text,
                         struct invocation *invocation, uint64_t *given, struct error *error)
 {
@@ -77,6 +89,10 @@ static bool read_option(const struct option_row *row, const char *text,
     if (text && strncmp(text, "--", 2) == 0)
         return error_refuse(error, "--%s needs a value before %s", row->name, text);
 
+    if (!row->per_rank) {
+        add_to_work_hash(&invocation->request, row->name);
+        add_to_work_hash(&invocation->request, text ? text : "");
+    }
     struct error takes;
     return row->read(row, text, &invocation->request, &takes) ||
            error_refuse(error, "--%s takes %s, not '%s'", row->name, takes.message, text);
@@ -90,18 +106,19 @@ static bool read_words(int argc, char *argv[], struct invocation *invocation, st
     describe_syntax(&syntax);
     uint64_t given = 0;
     bool good = true;
+    add_to_work_hash(request, argv[0]);
     optind = 0; // starts getopt_long afresh
     for (int word = 1, code;
          (code = getopt_long(argc, argv, syntax.letters, syntax.names, NULL)) != -1;
          word = optind) {
         if (code == HELP || code == VERSION) {
-            invocation->wish = code == HELP ? WISH_HELP : WISH_VERSION;
+            invocation->action = code == HELP ? ACTION_HELP : ACTION_VERSION;
             return true;
         }
         if (code == OPERAND)
-            invocation->files[request->file_count++] = optarg;
-        else if (!good)
-            continue; // the first fault is the one to report, unless --help follows
+            add_file(invocation, optarg);
+        else if (!good) // the first fault is the one to report; only --help and --alone still count
+            request->alone |= strcmp(argv[word], "--alone") == 0;
         else if (code == UNKNOWN)
             good = refuse_unknown(argv[word], invocation->command, error);
         else if (code == NO_VALUE)
@@ -110,7 +127,7 @@ static bool read_words(int argc, char *argv[], struct invocation *invocation, st
             good = read_option(row_of(code), optarg, invocation, &given, error);
     }
     while (optind < argc) // after "--"
-        invocation->files[request->file_count++] = argv[optind++];
+        add_file(invocation, argv[optind++]);
     return good && usage_settle(invocation->command, request, error);
 }
 
@@ -155,11 +172,11 @@ bool invocation_read(int argc, char *argv[], struct invocation *invocation, stru
     if (argc < 2)
         return error_refuse(error, "a command is needed, such as solve or generate");
     if (is_one_of(argv[1], "version", VERSION)) {
-        invocation->wish = WISH_VERSION;
+        invocation->action = ACTION_VERSION;
         return true;
     }
     if (is_one_of(argv[1], "help", HELP)) {
-        invocation->wish = WISH_HELP;
+        invocation->action = ACTION_HELP;
         return argc == 2 || find_command(argv[2], &invocation->command, error);
     }
     if (!find_command(argv[1], &invocation->command, error))

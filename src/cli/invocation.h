@@ -3,10 +3,10 @@
 
 #include "cli/commands.h"
 
-enum wish { WISH_RUN, WISH_HELP, WISH_VERSION };
+enum action { ACTION_RUN, ACTION_HELP, ACTION_VERSION };
 
 struct invocation {
-    enum wish wish;
+    enum action action;
     enum command_id command; // COMMANDS if none is named
     struct request request;  // borrows from `argv` and from the two below
     char **files;

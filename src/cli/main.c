@@ -8,6 +8,7 @@
 #include "cli/invocation.h"
 #include "cli/screen.h"
 #include "cli/signals.h"
+#include "job/join.h"
 #include "mpi/launcher.h"
 
 static const int exit_statuses[] = {[FAULT_NONE] = EXIT_SUCCESS,
@@ -15,7 +16,7 @@ static const int exit_statuses[] = {[FAULT_NONE] = EXIT_SUCCESS,
                                     [FAULT_REFUSED] = 2,
                                     [FAULT_STOPPED] = EX_TEMPFAIL};
 
-// A launcher ends all ranks once one has failed, so the silent ones give the other time to speak.
+// A launcher ends all ranks once one has failed, so the others give rank 0 time to print why.
 static const double SILENT_RANK_SECONDS = 1;
 
 /** Keeps a results file from getting the number of a closed stream, and with it our messages. */
@@ -28,13 +29,16 @@ static void fill_closed_streams(void)
     close(spare);
 }
 
+// A script may call the program in some of its tasks only, and MPI would wait for all of them.
+static bool can_compare_tasks(bool is_parallel)
+{
+    return launcher_may_have_others() && launcher_offers_mpi() &&
+           (is_parallel || launcher_runs_program_itself());
+}
+
 static void explain_usage(const struct invocation *invocation, const struct console *console,
                           const struct error *error)
 {
-    if (launcher_rank() != 0) {
-        clock_sleep(SILENT_RANK_SECONDS);
-        return;
-    }
     console_notice(console, "%s", error->message);
     if (invocation->command == COMMANDS)
         fputs("Try 'tilestar --help'.\n", stderr);
@@ -42,20 +46,56 @@ static void explain_usage(const struct invocation *invocation, const struct cons
         fprintf(stderr, "Try 'tilestar %s --help'.\n", commands[invocation->command].name);
 }
 
+// Ranks with a valid command are waiting in MPI for this one, and must learn that it differs.
+static void refuse_usage(const struct invocation *invocation, const struct console *console,
+                         const struct error *error)
+{
+    if (launcher_rank() == 0)
+        explain_usage(invocation, console, error);
+    struct request invalid = {.command_line = invocation->request.command_line};
+    bool is_parallel = invocation->command != COMMANDS && commands[invocation->command].is_parallel;
+    bool is_same =
+        can_compare_tasks(is_parallel) && join_to_compare(&invalid, console, &(struct error){0});
+    if (launcher_rank() == 0)
+        return;
+    clock_sleep(SILENT_RANK_SECONDS);
+    if (!is_same)
+        explain_usage(invocation, console, error);
+}
+
+/** Of a launcher's tasks, the first does the work. The others may leave it at that only if they
+ *  have the same command. */
+static bool run_once(command_work *run, const struct invocation *invocation,
+                     const struct console *console, struct error *error)
+{
+    if (can_compare_tasks(false)) {
+        if (!join_to_compare(&invocation->request, console, error))
+            return false;
+    } else if (launcher_rank() != 0) {
+        return error_refuse(error,
+                            "this is task %d, and %s runs only in task 0; start one task, or pass "
+                            "--alone to make each a job of its own",
+                            launcher_rank(), commands[invocation->command].name);
+    }
+    return launcher_rank() != 0 || run(&invocation->request, console, error);
+}
+
 static bool carry_out(const struct invocation *invocation, const struct console *console,
                       struct error *error)
 {
-    if (invocation->wish == WISH_RUN) {
+    if (invocation->action == ACTION_RUN && invocation->request.dry_run)
+        return run_dry(&invocation->request, console, error);
+    if (invocation->action == ACTION_RUN) {
         const struct command *command = &commands[invocation->command];
         if (command->heeds_stop)
             signals_catch_stops();
         signals_stop_after(invocation->request.time);
-        return (!command->is_parallel && launcher_rank() != 0) ||
-               command->run(&invocation->request, console, error);
+        return command->is_parallel ? command->run(&invocation->request, console, error)
+                                    : run_once(command->run, invocation, console, error);
     }
     if (launcher_rank() != 0)
         return true;
-    if (invocation->wish == WISH_HELP)
+    if (invocation->action == ACTION_HELP)
         help_print(console->out, invocation->command);
     else
         fputs("tilestar " TILESTAR_VERSION "\n", console->out);
@@ -73,6 +113,8 @@ int main(int argc, char *argv[])
     struct error error = {FAULT_FAILED, ""}, unwritten;
 
     bool understood = invocation_read(argc, argv, &invocation, &error);
+    if (invocation.request.alone)
+        launcher_ignore();
     if (understood && carry_out(&invocation, &console, &error))
         error = (struct error){FAULT_NONE, ""};
     // Lost results outweigh any outcome but a failure that names its own cause.
@@ -80,7 +122,7 @@ int main(int argc, char *argv[])
         error = unwritten;
 
     if (!understood)
-        explain_usage(&invocation, &console, &error);
+        refuse_usage(&invocation, &console, &error);
     else if (error.message[0])
         console_notice(&console, "%s", error.message);
     invocation_free(&invocation);

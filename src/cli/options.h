@@ -25,8 +25,9 @@ struct option_row {
     const char *const *words; // the values that it takes, or the usual ones
     int word_count;
 
-    char letter; // of the short form, if any
-    bool once;   // a second value is refused, where otherwise the last one counts
+    char letter;   // of the short form, if any
+    bool per_rank; // the ranks of a job may have different values
+    bool once;     // a second value is refused, where otherwise the last one counts
 };
 
 enum { MOST_OPTIONS = 64 };

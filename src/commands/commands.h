@@ -11,5 +11,8 @@ typedef bool command_work(const struct request *request, const struct console *c
  *  empty message, as the console has had it. */
 command_work run_solve, run_generate, run_verify, run_tables;
 
+/** Stands in for solve and generate under --dry-run. */
+command_work run_dry;
+
 /** For one process. */
 command_work run_report, run_export, run_merge;

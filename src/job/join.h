@@ -9,3 +9,8 @@
  *  All ranks get the same outcome. Call `ranks_end` after it, even if it fails. */
 bool join_ranks(struct ranks *ranks, const struct request *request, const struct console *console,
                 struct error *error);
+
+/** The same check for a command that needs no job. It ends MPI again, and fails with an empty
+ *  message: the console has had it. */
+bool join_to_compare(const struct request *request, const struct console *console,
+                     struct error *error);

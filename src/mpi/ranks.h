@@ -2,7 +2,7 @@
 // A failure of MPI itself ends the whole job.
 #pragma once
 
-#include "base/error.h"
+#include "request/console.h"
 
 #include <stddef.h>
 
@@ -13,8 +13,12 @@ struct ranks {
     bool may_use_threads;
 };
 
-/** Every process calls this once. Call `ranks_end` after it, even if it fails. */
-bool ranks_start(struct ranks *ranks, struct error *error);
+/** The seconds after which a silent rank counts as lost: TILESTAR_PATIENCE. */
+double ranks_patience(void);
+
+/** Every process calls this once. Call `ranks_end` after it, even if it fails. Ends the process if
+ *  the others do not call it within that patience. */
+bool ranks_start(struct ranks *ranks, const struct console *console, struct error *error);
 void ranks_end(const struct ranks *ranks);
 
 // Every rank must make the same calls of these, in the same order.

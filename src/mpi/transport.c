@@ -10,7 +10,6 @@
 
 enum tag { TAG_MESSAGE, TAG_HEARTBEAT, TAG_SHUTDOWN };
 
-#define USUAL_PATIENCE_SECONDS 600.0
 #define HEARTBEATS_PER_PATIENCE 8
 #define SHUTDOWN_POLL_SECONDS 100e-6
 
@@ -162,13 +161,6 @@ static bool receive_message(void *context, int *rank, struct bytes *message)
     return receive_from(context, MPI_ANY_SOURCE, rank, message);
 }
 
-static double patience(void)
-{
-    const char *text = getenv("TILESTAR_PATIENCE");
-    double seconds = text ? strtod(text, NULL) : 0;
-    return seconds > 0 ? seconds : USUAL_PATIENCE_SECONDS;
-}
-
 bool transport_open(struct transport *transport, const struct ranks *ranks,
                     struct abort_notice abort_notice)
 {
@@ -182,8 +174,9 @@ bool transport_open(struct transport *transport, const struct ranks *ranks,
         free(missed_heartbeats);
         return false;
     }
-    *channel = (struct channel){ranks->rank, ranks->count, abort_notice, .patience = patience(),
-                                .missed_heartbeats = missed_heartbeats};
+    *channel =
+        (struct channel){ranks->rank, ranks->count, abort_notice, .patience = ranks_patience(),
+                         .missed_heartbeats = missed_heartbeats};
     channel->next_heartbeat = clock_seconds() + channel->patience / HEARTBEATS_PER_PATIENCE;
     *transport = (struct transport){ranks->rank,     ranks->count, send_message,
                                     receive_message, is_sending,   channel};

@@ -35,7 +35,7 @@ struct request {
     int threads;
     enum kernel_choice kernel;
     double time, board_time; // seconds; INFINITY if not given
-    bool force, copy_tables, alone;
+    bool force, copy_tables, alone, dry_run;
 
     enum export_format format;
     bool iterations, resolve;

@@ -1,10 +1,10 @@
-"""The scripts that install packages and check the rooms."""
+"""The scripts that install packages, check the rooms and submit arrays."""
 import shutil
 import subprocess
 
 import pytest
 
-from program import ROOT
+from program import PROGRAM, ROOT
 
 # Stand-ins for the system's commands. Only `present` is installed.
 DPKG_QUERY = 'case $3 in present) printf "installed ";; purged) printf "not-installed ";; esac'
@@ -77,3 +77,25 @@ def test_the_room_check_finds_what_is_out_of_place(tmp_path, room, code, fault):
                             capture_output=True)
     assert result.returncode == bool(fault), result.stdout + result.stderr
     assert (fault or "") in result.stdout
+
+
+@pytest.mark.parametrize("words, cause", [
+    ("4 out.h5 generate --count 9", None),
+    ("4 out.h5 solve boards.txt --goal spiral --tile-costs 1,2,3", None),
+    ("4 out.h5 generate --cuont 9", "--cuont"),
+    ("4 out.h5 generate --count 9 --tile-costs hevy", "hevy"),
+    ("4 out.h5 solve boards.txt --goal sprial", "sprial"),
+    ("4 out.h5 solve baords.txt", "baords.txt"),
+    ("4 out.csv solve boards.txt", "out.csv"),
+    ("4 out.h5 report boards.txt", "report does not take"),
+    ("0 out.h5 solve boards.txt", "--shard"),
+])
+def test_submit_array_submits_only_a_valid_command(tilestar, tmp_path, words, cause):
+    (tmp_path / "sbatch").write_text('#!/bin/sh\necho "$*" >> submitted; echo 7\n')
+    (tmp_path / "sbatch").chmod(0o755)
+    tilestar.write_boards([(1, 2, 0, 3)])
+    env = {**tilestar.environment(), "TILESTAR": PROGRAM, "PATH": f"{tmp_path}:/usr/bin:/bin"}
+    result = subprocess.run([ROOT / "jobs" / "submit-array", *words.split()], cwd=tmp_path, env=env,
+                            text=True, capture_output=True)
+    assert result.returncode == (2 if cause else 0) and (cause or "") in result.stderr
+    assert (tmp_path / "submitted").exists() == (not cause) and not list(tmp_path.glob("out*"))

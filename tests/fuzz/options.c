@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct board goal;
     struct method method;
     // @FILE would open a file of the fuzzer's choosing.
-    if (invocation_read(count, words, &invocation, &error) && invocation.wish == WISH_RUN &&
+    if (invocation_read(count, words, &invocation, &error) && invocation.action == ACTION_RUN &&
         goal_without_boards(request, &shape, &goal, &error) &&
         !(request->tile_costs && *request->tile_costs == '@') &&
         describe_method(request, shape, &goal, &method, &error) &&
