@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Draws what `tilestar report` prints, from finished results files."""
 import argparse
-from typing import Any
+from typing import Any, Iterator
 
 import h5py
 import numpy
@@ -11,45 +11,94 @@ from matplotlib.ticker import MaxNLocator
 STATUSES = ["solved", "bounded", "unsolvable", "limit"]
 MOST_ITERATIONS = 24
 HARDEST = 5
+LONGEST_SOLUTION = 2**15 - 1
+BLOCK_ROWS = 1 << 16
+
+
+def read(array: h5py.Dataset, first: int, end: int) -> numpy.ndarray:
+    """Those rows. HDF5 reads a missing chunk as zeros, unless it is asked for the chunk itself."""
+    if array.chunks:
+        for row in range(first - first % array.chunks[0], end, array.chunks[0]):
+            try:
+                array.id.read_direct_chunk((row, ))
+            except (OSError, RuntimeError):
+                raise OSError(f"{array.file.filename} is damaged: {array.name} lacks a chunk")
+    return numpy.asarray(array[first:end])
+
+
+def blocks(first: int, end: int) -> Iterator[tuple[int, int]]:
+    return ((start, min(start + BLOCK_ROWS, end)) for start in range(first, end, BLOCK_ROWS))
+
+
+def count_values(files: list[h5py.File], name: str, size: int) -> numpy.ndarray:
+    """How often each value from 0 up to `size` occurs."""
+    counts = numpy.zeros(size, numpy.int64)
+    for file in files:
+        for block in blocks(0, len(file[name])):
+            values = read(file[name], *block)
+            counts += numpy.bincount(values[values >= 0], minlength=size)[:size]
+    return counts
 
 
 def gather(files: list[h5py.File], name: str) -> numpy.ndarray:
-    return numpy.concatenate([file[name][()] for file in files])
+    return numpy.concatenate([read(file[name], 0, len(file[name])) for file in files])
 
 
-def draw_lengths(axes: Any, lengths: numpy.ndarray) -> None:
-    lengths = lengths[lengths >= 0]
-    axes.bar(*numpy.unique(lengths, return_counts=True))
+class Iterations:
+    """Sums over the iterations of any number of boards, in fixed memory."""
+
+    def __init__(self) -> None:
+        # By number, of the complete ones alone: one that met the goal or a limit was cut short.
+        self.counts = numpy.zeros(MOST_ITERATIONS)
+        self.generated = numpy.zeros(MOST_ITERATIONS)
+        self.after = self.before = 0.0  # their nodes, and those of the iterations before them
+        self.hardest: list[tuple[float, str]] = []  # nodes and name, the hardest last
+
+    def add_boards(self, file: h5py.File, first: int, end: int) -> None:
+        offsets = read(file["iterations/offsets"], first, end + 1)
+        nodes, previous = numpy.zeros(end - first), 0
+        for block in blocks(offsets[0], offsets[-1]):
+            generated = read(file["iterations/generated"], *block).astype(float)
+            complete = read(file["iterations/complete"], *block) == 1
+            rows = numpy.arange(*block)
+            boards = numpy.searchsorted(offsets, rows, side="right") - 1
+            numbers = numpy.minimum(rows - offsets[boards], MOST_ITERATIONS - 1)
+            nodes += numpy.bincount(boards, generated, len(nodes))
+            self.counts += numpy.bincount(numbers, complete, MOST_ITERATIONS)
+            self.generated += numpy.bincount(numbers, generated * complete, MOST_ITERATIONS)
+            later = complete & (numbers > 0)
+            self.after += generated[later].sum()
+            self.before += numpy.insert(generated[:-1], 0, previous)[later].sum()
+            previous = generated[-1]
+        ids = read(file["id"], first, end) if "id" in file else None
+        for at in numpy.argsort(nodes)[-HARDEST:]:
+            number = file.attrs["first_board"] + first + at + 1
+            name = ids[at].decode()[:20] if ids is not None and ids[at] else str(number)
+            self.hardest.append((nodes[at], "".join(filter(str.isprintable, name))))
+        self.hardest = sorted(self.hardest)[-HARDEST:]
+
+
+def draw_lengths(axes: Any, by_length: numpy.ndarray) -> None:
+    lengths = numpy.flatnonzero(by_length)
+    counts = by_length[lengths]
+    axes.bar(lengths, counts)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set(title=f"Lengths (mean {lengths.mean():.2f})" if len(lengths) else "No solutions",
-             xlabel="moves", ylabel="boards")
+    axes.set(title=f"Lengths (mean {numpy.average(lengths, weights=counts):.2f})"
+             if len(lengths) else "No solutions", xlabel="moves", ylabel="boards")
 
 
-def draw_iterations(axes: Any, counts: numpy.ndarray, generated: numpy.ndarray,
-                    complete: numpy.ndarray) -> None:
-    number = numpy.arange(len(generated)) - numpy.repeat(counts.cumsum() - counts, counts)
-    row = numpy.minimum(number, MOST_ITERATIONS - 1)
-    means = numpy.bincount(row, generated) / numpy.bincount(row)
-    axes.semilogy(numpy.arange(len(means)) + 1, numpy.maximum(means, 1), "o-")
-    later = numpy.flatnonzero((number > 0) & (complete == 1))
-    before = generated[later - 1].sum()
-    growth = f" (branching factor {generated[later].sum() / before:.2f})" if before else ""
+def draw_iterations(axes: Any, sums: Iterations) -> None:
+    rows = numpy.flatnonzero(sums.counts)
+    axes.plot(rows + 1, numpy.maximum(sums.generated[rows] / sums.counts[rows], 1), "o-")
+    growth = f" (branching factor {sums.after / sums.before:.2f})" if sums.before else ""
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set(title="Iterations" + growth, xlabel="iteration", ylabel="mean nodes generated")
+    axes.set(title="Complete iterations" + growth, xlabel="iteration",
+             ylabel="mean nodes generated", yscale="log" if len(rows) else "linear")
 
 
-def draw_hardest(axes: Any, files: list[h5py.File], counts: numpy.ndarray,
-                 generated: numpy.ndarray) -> None:
-    nodes = numpy.bincount(numpy.repeat(numpy.arange(len(counts)), counts), generated, len(counts))
-    numbers = numpy.concatenate(
-        [file.attrs["first_board"] + 1 + numpy.arange(len(file["length"])) for file in files])
-    ids = gather(files, "id") if all("id" in file for file in files) else None
-    hardest = numpy.argsort(nodes)[-HARDEST:]
-    names = [ids[at].decode()[:20] if ids is not None and ids[at] else str(numbers[at])
-             for at in hardest]
-    axes.barh(range(len(hardest)), nodes[hardest])
-    axes.set_yticks(range(len(hardest)), ["".join(filter(str.isprintable, name)) for name in names],
-                    parse_math=False)
+def draw_hardest(axes: Any, hardest: list[tuple[float, str]]) -> None:
+    axes.barh(range(len(hardest)), [nodes for nodes, _ in hardest])
+    axes.set_yticks(range(len(hardest)), [name for _, name in hardest], parse_math=False)
     axes.set(title="Hardest boards", xlabel="nodes generated", ylabel="id")
 
 
@@ -66,16 +115,18 @@ def draw_balance(axes: Any, busy: numpy.ndarray, idle: numpy.ndarray) -> None:
 def draw(files: list[h5py.File]) -> Figure:
     figure = Figure(figsize=(11, 7), layout="constrained")
     (lengths, iterations), (hardest, balance) = figure.subplots(2, 2)
-    by_status = numpy.bincount(gather(files, "status"), minlength=len(STATUSES))
+    by_status = count_values(files, "status", len(STATUSES))
     figure.suptitle(f"{files[0].attrs['rows']}x{files[0].attrs['columns']}: " + ", ".join(
         f"{count:,} {name}" for name, count in zip(STATUSES, by_status) if count))
-    draw_lengths(lengths, gather(files, "length"))
+    draw_lengths(lengths, count_values(files, "length", LONGEST_SOLUTION + 1))
     draw_balance(balance, gather(files, "ranks/busy_seconds"), gather(files, "ranks/idle_seconds"))
     if all("iterations" in file for file in files):
-        counts = numpy.concatenate([numpy.diff(file["iterations/offsets"]) for file in files])
-        generated = gather(files, "iterations/generated")
-        draw_iterations(iterations, counts, generated, gather(files, "iterations/complete"))
-        draw_hardest(hardest, files, counts, generated)
+        sums = Iterations()
+        for file in files:
+            for block in blocks(0, len(file["length"])):
+                sums.add_boards(file, *block)
+        draw_iterations(iterations, sums)
+        draw_hardest(hardest, sums.hardest)
     else:
         iterations.remove()
         hardest.remove()
