@@ -1,5 +1,6 @@
 #include "commands/commands.h"
 
+#include "base/drafts.h"
 #include "job/target.h"
 #include "puzzle/split.h"
 #include "results/answer_table.h"
@@ -113,17 +114,18 @@ static bool export_to_file(const struct request *request, const struct console *
 {
     if (file_size(request->output) && !request->force)
         return refuse_existing(request->output, error);
-    char *temporary = path_with_suffix(request->output, PART_SUFFIX, error);
-    if (!temporary)
+    char temporary[PATH_MAX];
+    if (!draft_name(request->output, temporary, error))
         return false;
-    FILE *out = fopen(temporary, "we");
+    drafts_remove(request->output, "");
+    FILE *out = fopen(temporary, "wxe");
     bool written = out ? export_table(request, console, out, error)
                        : error_errno(error, "cannot write %s", temporary);
     if (out && fclose(out) != 0 && written)
         written = error_errno(error, "cannot write %s", request->output);
-    written = written && publish_file(temporary, request->output, error);
+    written = written && draft_is_kept(temporary, request->output, error) &&
+              publish_file(temporary, request->output, error);
     unlink(temporary);
-    free(temporary);
     return written;
 }
 

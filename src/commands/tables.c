@@ -1,5 +1,6 @@
 #include "commands/commands.h"
 
+#include "base/drafts.h"
 #include "base/files.h"
 #include "input/goal_choice.h"
 #include "job/describe.h"
@@ -75,7 +76,7 @@ static bool remove_table(struct cache *cache, const char *name, const char *path
 static int is_of_a_table(const struct dirent *entry)
 {
     const char *suffix = strstr(entry->d_name, TABLE_SUFFIX);
-    return suffix && (!suffix[strlen(TABLE_SUFFIX)] || strstr(suffix, TABLE_PART_INFIX));
+    return suffix && (!suffix[strlen(TABLE_SUFFIX)] || strstr(suffix, DRAFT_INFIX));
 }
 
 static bool act_on(struct cache *cache, table_action *act, const char *name, bool must_exist,

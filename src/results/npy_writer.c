@@ -1,5 +1,6 @@
 #include "results/npy_writer.h"
 
+#include "base/drafts.h"
 #include "base/files.h"
 #include "results/array_rows.h"
 
@@ -17,7 +18,7 @@ enum { HEADER_TEXT_BYTES = 118 };
 
 struct array_file {
     FILE *out; // NULL if the array is not written
-    char path[PATH_MAX], temporary[PATH_MAX + sizeof PART_SUFFIX];
+    char path[PATH_MAX], temporary[PATH_MAX];
     struct layout layout;
     uint64_t rows;
     bool is_wanted;
@@ -71,15 +72,15 @@ static bool open_file(struct npy_writer *writer, const char *folder, enum array 
 {
     const char *name = array_path(array);
     struct array_file *file = &writer->files[array];
-    if (!npy_array_path(folder, array, file->path, error))
+    if (!npy_array_path(folder, array, file->path, error) ||
+        !draft_name(file->path, file->temporary, error))
         return false;
-    snprintf(file->temporary, sizeof file->temporary, "%s" PART_SUFFIX, file->path);
     file->layout = layout_of(array, writer->description);
     file->is_wanted =
         file->layout.path && (!only_iterations || strstr(name, "iterations/") == name);
     if (!file->is_wanted)
         return true;
-    if (!(file->out = fopen(file->temporary, "we")))
+    if (!(file->out = fopen(file->temporary, "wxe")))
         return error_errno(error, "cannot write %s", file->path);
     write_header(writer, array);
     if (array == ARRAY_ITERATION_OFFSETS)
@@ -101,6 +102,9 @@ struct npy_writer *npy_writer_create(const char *folder, const struct descriptio
     bool opened = writer->utf8 || error_errno(error, "cannot convert ids for NumPy");
     for (enum array array = 0; opened && array < ARRAYS; array++)
         opened = open_file(writer, folder, array, only_iterations, error);
+    // Only now, so that of two exports that no lock keeps apart, one at most can finish.
+    for (struct array_file *file = writer->files; opened && file < writer->files + ARRAYS; file++)
+        drafts_remove(file->path, file->temporary);
     if (opened)
         return writer;
     npy_writer_discard(writer);
@@ -221,8 +225,9 @@ static bool complete_file(struct npy_writer *writer, enum array array, struct er
         return true;
     bool written = fseek(file->out, 0, SEEK_SET) == 0;
     write_header(writer, array);
-    return (written && fflush(file->out) == 0 && fsync(fileno(file->out)) == 0) ||
-           error_errno(error, "cannot write %s", file->path);
+    return ((written && fflush(file->out) == 0 && fsync(fileno(file->out)) == 0) ||
+            error_errno(error, "cannot write %s", file->path)) &&
+           draft_is_kept(file->temporary, file->path, error);
 }
 
 bool npy_writer_finish(struct npy_writer *writer, const struct history *history,
@@ -249,9 +254,10 @@ void npy_writer_discard(struct npy_writer *writer)
     if (!writer)
         return;
     for (struct array_file *file = writer->files; file < writer->files + ARRAYS; file++) {
-        if (file->out)
-            fclose(file->out);
-        unlink(file->temporary); // also one that a killed export left
+        if (!file->out)
+            continue;
+        fclose(file->out);
+        unlink(file->temporary);
     }
     if (writer->utf8)
         freelocale(writer->utf8);

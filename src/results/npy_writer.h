@@ -11,7 +11,7 @@ struct npy_writer;
 /** The file in `folder` that would hold the array. Refuses a name that is too long. */
 bool npy_array_path(const char *folder, enum array array, char path[PATH_MAX], struct error *error);
 
-/** Begins each file under its name + PART_SUFFIX. The caller holds the folder's lock and keeps
+/** Begins each file as a draft. The caller holds the folder's lock and keeps
  *  `description` until the end. `longest` is the most moves that any answer will have. */
 struct npy_writer *npy_writer_create(const char *folder, const struct description *description,
                                      size_t longest, bool only_iterations, struct error *error);

@@ -1,29 +1,32 @@
 #include "tables/cache.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/drafts.h"
 #include "base/file_lock.h"
 #include "base/files.h"
 #include "tables/memory_limit.h"
 
 #define WAIT_SECONDS 0.05
 
-enum { LONGEST_FOLDER = PATH_MAX - 2 * TABLE_NAME_SIZE, ANNOUNCED_BYTES = 16 << 20 };
+enum {
+    LONGEST_FOLDER = PATH_MAX - 2 * TABLE_NAME_SIZE,
+    ANNOUNCED_BYTES = 16 << 20,
+    MOST_WRITES = 100
+};
 
 struct wanted {
     const struct table_identity *identity;
     const struct table_store *store;
     char folder[PATH_MAX], name[TABLE_NAME_SIZE], path[PATH_MAX];
+    struct stat before; // of the damaged file that is there, or all zeros
 };
 
 static const char *setting(const char *variable)
@@ -44,20 +47,6 @@ bool table_folder(const struct table_store *store, char folder[PATH_MAX], struct
                        LONGEST_FOLDER ||
                    error_refuse(error, "the name of the table folder is too long");
     return error_refuse(error, "HOME is not set, so name a folder for tables with --tables");
-}
-
-// Only with the table's lock held: then no build is writing them.
-static void remove_leftovers(const char *path)
-{
-    char folder[PATH_MAX], stem[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s", path);
-    int length = snprintf(stem, sizeof stem, "%s" TABLE_PART_INFIX, strrchr(path, '/') + 1);
-    DIR *listing = opendir(dirname(folder));
-    for (struct dirent *entry; listing && (entry = readdir(listing));)
-        if (strncmp(entry->d_name, stem, (size_t)length) == 0)
-            unlinkat(dirfd(listing), entry->d_name, 0);
-    if (listing)
-        closedir(listing);
 }
 
 static double gigabytes(uint64_t bytes)
@@ -89,6 +78,33 @@ static bool check_room(const struct wanted *wanted, const struct table_form *for
                         memory_limit_now(""), error);
 }
 
+static bool another_job_has_published(const struct wanted *wanted)
+{
+    struct stat now;
+    return stat(wanted->path, &now) == 0 &&
+           (now.st_ino != wanted->before.st_ino || now.st_mtime != wanted->before.st_mtime);
+}
+
+// Where locks bind only one node, or none, two jobs can build at once. The first table to be
+// published stays, since on a network file system, replacing it would fault those who have mapped
+// it. A temporary file that the other job has taken for a leftover is written again.
+static bool publish(const struct wanted *wanted, const struct pages *table,
+                    struct build_progress *progress, struct error *error)
+{
+    for (int writes = 1; !another_job_has_published(wanted); writes++) {
+        char temporary[PATH_MAX];
+        if (!draft_name(wanted->path, temporary, error))
+            return false;
+        bool is_published =
+            table_file_write(temporary, wanted->identity, table, progress, error) &&
+            (another_job_has_published(wanted) || publish_file(temporary, wanted->path, error));
+        bool is_gone = unlink(temporary) != 0;
+        if (is_published || !is_gone || error->fault == FAULT_STOPPED || writes == MOST_WRITES)
+            return is_published;
+    }
+    return true;
+}
+
 static bool build(const struct wanted *wanted, struct error *error)
 {
     const struct table_form *form = table_form_of(wanted->identity);
@@ -101,19 +117,11 @@ static bool build(const struct wanted *wanted, struct error *error)
                      "%.2f GB of memory to build",
                      wanted->name, wanted->folder, gigabytes(form->bytes(wanted->identity)),
                      gigabytes(form->bytes_to_build(wanted->identity)));
-    // Unique, for file systems without locks, where two builds may run at once.
-    uint64_t tag = 0;
-    char temporary[PATH_MAX + TABLE_NAME_SIZE];
-    if (getrandom(&tag, sizeof tag, 0) < 0)
-        return error_errno(error, "cannot name a temporary file");
-    snprintf(temporary, sizeof temporary, "%s" TABLE_PART_INFIX "%016" PRIx64, wanted->path, tag);
-
     struct build_progress progress;
     struct pages table = {0};
     build_progress_begin(&progress, wanted->store, "building", wanted->name, is_large ? 0 : 1);
-    bool built =
-        form->build(wanted->identity, &table, &progress, error) &&
-        table_file_write(wanted->path, temporary, wanted->identity, &table, &progress, error);
+    bool built = form->build(wanted->identity, &table, &progress, error) &&
+                 publish(wanted, &table, &progress, error);
     pages_free(&table);
     return built;
 }
@@ -152,7 +160,7 @@ static bool await_lock(const struct wanted *wanted, struct file_lock *lock, stru
                                 "--tables",
                                 wanted->name, wanted->folder, strerror(errno));
         if (outcome == LOCK_HELD)
-            remove_leftovers(wanted->path);
+            drafts_remove(wanted->path, "");
         if (outcome != LOCK_BUSY)
             return true;
         clock_sleep(WAIT_SECONDS);
@@ -161,12 +169,15 @@ static bool await_lock(const struct wanted *wanted, struct file_lock *lock, stru
 }
 
 // Whoever held the lock before may have built it meanwhile.
-static bool read_or_build(const struct wanted *wanted, struct table_file *file, struct error *error)
+static bool read_or_build(struct wanted *wanted, struct table_file *file, struct error *error)
 {
+    if (stat(wanted->path, &wanted->before) != 0)
+        wanted->before = (struct stat){0};
     enum table_state state = read_wanted(wanted, file, error);
     if (state == TABLE_SOUND || state == TABLE_UNREADABLE)
         return state == TABLE_SOUND;
-    if (state == TABLE_DAMAGED)
+    // By now the name may be that of another job's sound table, so it goes only to make room.
+    if (state == TABLE_DAMAGED && free_disk_bytes(wanted->folder) < file_size(wanted->path))
         unlink(wanted->path);
     if (!build(wanted, error))
         return false;
@@ -213,7 +224,7 @@ bool table_file_remove(const char *path, struct error *error)
         return error_fail(error, "another job is building %s", path);
     if (outcome == LOCK_IMPOSSIBLE)
         return error_errno(error, "cannot remove %s", path);
-    remove_leftovers(path);
+    drafts_remove(path, "");
     bool removed = remove_file(path, error);
     file_lock_release(&lock);
     return removed;

@@ -5,8 +5,6 @@
 
 #include "tables/file.h"
 
-#define TABLE_PART_INFIX ".part-" // in the name of a file that is being written
-
 /** Where the store keeps its tables. */
 bool table_folder(const struct table_store *store, char folder[PATH_MAX], struct error *error);
 

@@ -164,9 +164,9 @@ static bool write_contents(FILE *out, const struct table_identity *identity,
     return written;
 }
 
-bool table_file_write(const char *path, const char *temporary,
-                      const struct table_identity *identity, const struct pages *table,
-                      struct build_progress *progress, struct error *error)
+bool table_file_write(const char *temporary, const struct table_identity *identity,
+                      const struct pages *table, struct build_progress *progress,
+                      struct error *error)
 {
     FILE *out = fopen(temporary, "wxe");
     if (!out)
@@ -175,8 +175,5 @@ bool table_file_write(const char *path, const char *temporary,
                    error_errno(error, "cannot write %s", temporary);
     if (fclose(out) != 0 && written)
         written = error_errno(error, "cannot write %s", temporary);
-    if (written && build_progress_check(progress, error) && publish_file(temporary, path, error))
-        return true;
-    unlink(temporary);
-    return false;
+    return written && build_progress_check(progress, error);
 }

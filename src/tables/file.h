@@ -28,7 +28,7 @@ enum table_state table_file_read(struct table_file *file, const char *path,
 /** Accepts one that is zeroed, or that failed to open. */
 void table_file_close(struct table_file *file);
 
-/** Writes `temporary`, which it removes if it fails, and renames it to `path`. */
-bool table_file_write(const char *path, const char *temporary,
-                      const struct table_identity *identity, const struct pages *table,
-                      struct build_progress *progress, struct error *error);
+/** Makes a new file, which the caller publishes or removes. */
+bool table_file_write(const char *temporary, const struct table_identity *identity,
+                      const struct pages *table, struct build_progress *progress,
+                      struct error *error);

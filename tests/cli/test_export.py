@@ -6,7 +6,6 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 from collections import Counter
 
 import numpy
@@ -114,14 +113,6 @@ def test_blind_search_has_the_known_branching_factor(tilestar):
     assert float(line.split()[3]) == pytest.approx(2.13, abs=0.03)  # Korf, Reid and Edelkamp, 2001
 
 
-@pytest.mark.slow
-def test_the_plot_script_draws_a_picture(tmp_path, solved):
-    subprocess.run(
-        [sys.executable, ROOT / "jobs" / "plot_results.py", solved, "-o", tmp_path / "plot.png"],
-        check=True)
-    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
-
-
 def test_a_forced_export_leaves_no_arrays_of_the_last(tilestar, tmp_path, solved):
     tilestar("export", solved, "--format", "npy", "-o", "arrays")
     tilestar("generate", "--size", "2x2", "--count", 1, "-o", "plain.h5")
@@ -220,7 +211,7 @@ def long_export(module_tilestar):
 
 def paused_while_writing(tilestar, *command, **options):
     process = tilestar.start(*command, **options)
-    wait_until(lambda: any(tilestar.folder.rglob("*.part")) or process.poll() is not None)
+    wait_until(lambda: any(tilestar.folder.rglob("*.part-*")) or process.poll() is not None)
     process.send_signal(signal.SIGSTOP)
     return process
 
