@@ -4,11 +4,6 @@
 
 DECLARE_STEPPERS(fifteen_bits);
 DECLARE_STEPPERS(fifteen_residuals);
-DECLARE_STEPPERS(fifteen_two_residuals);
-
-// No board needs more than 80 moves with the goal's blank in a corner, and any other goal is within
-// two moves of such a one. The rest is room that the path's last word has anyway.
-enum { LONGEST = 96 };
 
 static bool place_one(const struct fifteen_model *fifteen, const struct board *board,
                       struct node node)
@@ -30,11 +25,9 @@ static bool place_one(const struct fifteen_model *fifteen, const struct board *b
         *node_field(node, FIELD_CELLS) |= pattern ? at->cells << 16 * view : 0;
         *node_field(node, FIELD_DISTANCES) |= (uint32_t)lookups[i].distance << 8 * i;
         const struct pattern_table *table = lookups[i].table;
-        const uint32_t *entry = table->locate(table, at->cells, at->rank, at->blank).word;
-        if (tables->form != FIFTEEN_BITS)
-            *node_field(node, FIELD_ENTRIES + i) = entry[0];
-        if (tables->form == FIFTEEN_TWO_RESIDUALS)
-            *node_field(node, FIELD_SECOND_ENTRIES + i) = entry[1];
+        if (tables->form == FIFTEEN_RESIDUALS)
+            *node_field(node, FIELD_ENTRIES + i) =
+                *table->locate(table, at->cells, at->rank, at->blank).word;
     }
     return true;
 }
@@ -70,8 +63,6 @@ struct model *fifteen_model_open(const struct table_identity *identity,
         [FIFTEEN_BITS] = {.path_field = FIFTEEN_BITS_FIELDS, .steppers = STEPPERS(fifteen_bits)},
         [FIFTEEN_RESIDUALS] = {.path_field = FIFTEEN_RESIDUALS_FIELDS,
                                .steppers = STEPPERS(fifteen_residuals)},
-        [FIFTEEN_TWO_RESIDUALS] = {.path_field = FIFTEEN_TWO_RESIDUALS_FIELDS,
-                                   .steppers = STEPPERS(fifteen_two_residuals)},
     };
     struct fifteen_model *fifteen = calloc(1, sizeof *fifteen);
     if (!fifteen) {
@@ -85,7 +76,7 @@ struct model *fifteen_model_open(const struct table_identity *identity,
     }
     *model = models[fifteen->tables.form];
     model->tables = fifteen->tables.file.name;
-    model->longest = LONGEST;
+    model->longest = FIFTEEN_LONGEST;
     model->place = place;
     model->close = close_model;
     model->entries = fifteen->tables.words;

@@ -11,11 +11,8 @@ enum {
     FIELD_CELLS = FIELD_RANKS + MOST_VIEWS, // a half for each view: those of pattern 1
     FIELD_DISTANCES,                        // a byte for each [view][pattern]
     FIELD_ENTRIES,                          // with residuals, a word for each [view][pattern]
-    FIELD_SECOND_ENTRIES =
-        FIELD_ENTRIES + MOST_VIEWS * FIFTEEN_PATTERNS, // with two, their second words
     FIFTEEN_BITS_FIELDS = FIELD_ENTRIES,
-    FIFTEEN_RESIDUALS_FIELDS = FIELD_SECOND_ENTRIES,
-    FIFTEEN_TWO_RESIDUALS_FIELDS = FIELD_SECOND_ENTRIES + MOST_VIEWS * FIFTEEN_PATTERNS
+    FIFTEEN_RESIDUALS_FIELDS = FIELD_ENTRIES + MOST_VIEWS * FIFTEEN_PATTERNS
 };
 
 struct fifteen_model {

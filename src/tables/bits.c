@@ -177,7 +177,8 @@ static bool audit(const struct table_identity *identity, const void *table,
     bit_tables_attach(&tables, table);
     for (uint32_t i = 0; ok && i < identity->pattern_count; i++) {
         build_progress_stage(progress, 1.0 / identity->pattern_count);
-        ok = audit_distances(&tables.patterns[i], progress, error);
+        struct audited audited = audited_bits(&tables.patterns[i]);
+        ok = audit_distances(&audited, progress, error);
     }
     bit_tables_free(&tables);
     return ok;

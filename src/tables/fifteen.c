@@ -2,44 +2,10 @@
 
 #include "tables/residuals.h"
 
-static const struct shape SHAPE = {4, 4};
-enum { UPPER_ROWS = 0x00FF, LOWER_ROWS = 0xFF00 };
-
-static struct table_identity identity_of(enum fifteen_form form, int blank)
-{
-    struct table_identity identity =
-        table_identity_of(form == FIFTEEN_BITS ? &bits_form : &residuals_form, SHAPE, blank);
-    identity.setting = form == FIFTEEN_TWO_RESIDUALS;
-    identity.pattern_count = FIFTEEN_PATTERNS;
-    identity.homes[0] = UPPER_ROWS & ~cell_bit(blank);
-    identity.homes[1] = LOWER_ROWS;
-    return identity;
-}
-
-// Whoever allows 5G for tables has seldom the 13 GB that building the largest takes.
-static uint64_t cost_of(enum fifteen_form form, const struct table_identity *identity)
-{
-    const struct table_form *kind = table_form_of(identity);
-    return (form == FIFTEEN_TWO_RESIDUALS ? kind->bytes_to_build : kind->bytes)(identity);
-}
-
 bool fifteen_choose(struct shape shape, int blank, uint64_t memory, struct table_identity *identity)
 {
-    if (shape.rows != SHAPE.rows || shape.columns != SHAPE.columns)
-        return false;
-    for (int form = FIFTEEN_TWO_RESIDUALS; form >= FIFTEEN_BITS; form--) {
-        *identity = identity_of(form, blank);
-        if (cost_of(form, identity) <= memory)
-            return true;
-    }
-    return false;
-}
-
-static enum fifteen_form form_of(const struct table_identity *identity)
-{
-    if (table_form_of(identity) == &bits_form)
-        return FIFTEEN_BITS;
-    return residual_entry_words(identity) == 1 ? FIFTEEN_RESIDUALS : FIFTEEN_TWO_RESIDUALS;
+    return fifteen_identity(&residuals_form, shape, blank, memory, identity) ||
+           fifteen_identity(&bits_form, shape, blank, memory, identity);
 }
 
 // As bits_locate, with one read in place of three, which the search keeps in the cache.
@@ -73,7 +39,7 @@ static bool index_bits(struct fifteen_tables *tables, struct error *error)
 static bool index_residuals(struct fifteen_tables *tables, struct error *error)
 {
     if (!pages_allocate(&tables->column_pages, (CELL_SETS + 1) * sizeof *tables->column, error) ||
-        !residuals_number_sets(&tables->file.identity, tables->column_pages.data, error))
+        !residuals_number_sets(tables->column_pages.data, error))
         return false;
     for (int pattern = 0; pattern < FIFTEEN_PATTERNS; pattern++)
         tables->patterns[pattern] = residuals_table(&tables->file.identity, pattern,
@@ -84,9 +50,10 @@ static bool index_residuals(struct fifteen_tables *tables, struct error *error)
 bool fifteen_tables_open(struct fifteen_tables *tables, const struct table_identity *identity,
                          const struct table_store *store, struct error *error)
 {
-    *tables = (struct fifteen_tables){.form = form_of(identity)};
+    bool has_bits = table_form_of(identity) == &bits_form;
+    *tables = (struct fifteen_tables){.form = has_bits ? FIFTEEN_BITS : FIFTEEN_RESIDUALS};
     if (!table_file_open(&tables->file, identity, store, error) ||
-        !(tables->form == FIFTEEN_BITS ? index_bits : index_residuals)(tables, error))
+        !(has_bits ? index_bits : index_residuals)(tables, error))
         return false;
     tables->words = tables->file.data;
     tables->column = tables->column_pages.data;
@@ -94,7 +61,8 @@ bool fifteen_tables_open(struct fifteen_tables *tables, const struct table_ident
         tables->first_word[pattern] = (uint32_t)(tables->patterns[pattern].words - tables->words);
         tables->row_words[pattern] = tables->patterns[pattern].row_words;
     }
-    tables->views = frame_mirror(SHAPE, (int)identity->blank, &tables->mirror) ? MOST_VIEWS : 1;
+    tables->views =
+        frame_mirror(table_shape(identity), (int)identity->blank, &tables->mirror) ? MOST_VIEWS : 1;
     return true;
 }
 

@@ -1,16 +1,12 @@
-// The tables of the wide 4x4 search. Pattern 0 is tiles 1-7 and pattern 1 is tiles 8-15 of the
-// canonical goal, whose homes are the upper and the lower two rows. Tile t is member t of the first
-// or member t - 7 of the second.
+// The 7-8 tables of the wide 4x4 search.
 #pragma once
 
 #include "tables/partition.h"
-
-enum { FIFTEEN_CELLS = 16, FIFTEEN_PATTERNS = 2 };
+#include "tables/seven_eight.h"
 
 enum fifteen_form {
-    FIFTEEN_BITS,          // see bits.h; 196 MB
-    FIFTEEN_RESIDUALS,     // see residuals.h; 2.3 GB
-    FIFTEEN_TWO_RESIDUALS, // 4.6 GB
+    FIFTEEN_BITS,      // see bits.h; 196 MB
+    FIFTEEN_RESIDUALS, // see residuals.h; 2.3 GB
 };
 
 /** The best tables that fit in `memory` bytes. False if none do, or the shape is not 4x4. */

@@ -9,6 +9,7 @@
 #include <zlib.h>
 
 #include "base/files.h"
+#include "tables/checksum.h"
 
 #define MAGIC "tilestar table\n"
 #define BYTE_ORDER_MARK 0x01020304U
@@ -43,7 +44,7 @@ static uint32_t table_checksum(const uint8_t *data, size_t size, struct build_pr
         size_t count = piece_size(size, start);
         if (build_progress_update(progress, 1))
             sum ^=
-                crc32_combine(crc32_z(0, data + start, count), 0, (z_off_t)(size - start - count));
+                crc32_combine(checksum_of(data + start, count), 0, (z_off_t)(size - start - count));
     }
     return (uint32_t)sum;
 }

@@ -3,13 +3,17 @@
 
 #include "tables/automaton.h"
 #include "tables/bits.h"
+#include "tables/flags.h"
 #include "tables/residuals.h"
 
-static const struct table_form *const forms[] = {&automaton_form, &bits_form, &residuals_form,
-                                                 NULL};
+static const struct table_form *const forms[] = {&automaton_form, &bits_form, &flags_form,
+                                                 &residuals_form, NULL};
 
 const struct table_form *table_form_of(const struct table_identity *identity)
 {
+    // The first release's tables with two residuals differ from those with one only in `setting`.
+    if (strncmp(identity->form, residuals_form.name, FORM_NAME_SIZE) == 0 && identity->setting)
+        return NULL;
     for (const struct table_form *const *form = forms; *form; form++)
         if (strncmp(identity->form, (*form)->name, FORM_NAME_SIZE) == 0 &&
             identity->version == (*form)->version)

@@ -3,8 +3,7 @@
 
 #include "tables/slots.h"
 
-bool residuals_number_sets(const struct table_identity *identity, uint16_t column[CELL_SETS],
-                           struct error *error)
+bool residuals_number_sets(uint16_t column[CELL_SETS], struct error *error)
 {
     struct grid grid = grid_of((struct shape){4, 4});
     for (int members = 7; members <= 8; members++) {
@@ -13,7 +12,7 @@ bool residuals_number_sets(const struct table_identity *identity, uint16_t colum
             return false;
         for (uint32_t slot = 0, set = 0; slot < slots->count; slot++)
             if (slot == 0 || slots->list[slot].cells != slots->list[slot - 1].cells)
-                column[slots->list[slot].cells] = set++ * residual_entry_words(identity);
+                column[slots->list[slot].cells] = set++;
         slots_destroy(slots);
     }
     return true;
@@ -30,11 +29,10 @@ static struct bit_address locate(const struct pattern_table *table, uint32_t cel
 struct pattern_table residuals_table(const struct table_identity *identity, int pattern,
                                      const void *data, const uint16_t column[CELL_SETS])
 {
-    uint32_t words = residual_entry_words(identity);
-    size_t first_word = pattern == 0 ? 0 : (size_t)rank_count(7) * RESIDUAL_SETS[0] * words;
+    size_t first_word = pattern == 0 ? 0 : (size_t)rank_count(7) * PATTERN_SETS[0];
     return (struct pattern_table){.pattern = table_pattern(identity, pattern),
                                   .words = (const uint32_t *)data + first_word,
-                                  .row_words = RESIDUAL_SETS[pattern] * words,
+                                  .row_words = PATTERN_SETS[pattern],
                                   .index = column,
                                   .locate = locate};
 }

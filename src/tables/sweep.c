@@ -23,17 +23,17 @@ static int most_passed(const struct pattern *pattern)
     return pattern->grid.shape.columns - 1;
 }
 
-static size_t reranking_count(const struct pattern *pattern)
+size_t reranking_count(const struct pattern *pattern)
 {
     return (size_t)rank_count(pattern->members) * pattern->members * (2 * most_passed(pattern) + 1);
 }
 
-// The new rank, by the old, when the member that is `from`-th in reading order becomes `to`-th.
-static uint32_t *reranking(const struct sweep *sweep, int from, int to)
+const uint32_t *reranking(const struct pattern *pattern, const uint32_t *rerankings, int from,
+                          int to)
 {
-    int reach = most_passed(sweep->pattern);
+    int reach = most_passed(pattern);
     size_t number = from * (2 * reach + 1) + reach + to - from;
-    return sweep->rerankings + number * rank_count(sweep->pattern->members);
+    return rerankings + number * rank_count(pattern->members);
 }
 
 int list_rerankings(int members, int reach, uint32_t rank, uint32_t after[MOST_RERANKINGS])
@@ -48,14 +48,14 @@ int list_rerankings(int members, int reach, uint32_t rank, uint32_t after[MOST_R
     return count;
 }
 
-static void tabulate_rerankings(const struct sweep *sweep)
+void tabulate_rerankings(const struct pattern *pattern, uint32_t *rerankings)
 {
-    int members = sweep->pattern->members;
+    int members = pattern->members;
     for (uint32_t rank = 0; rank < rank_count(members); rank++) {
         uint32_t after[MOST_RERANKINGS];
-        int count = list_rerankings(members, most_passed(sweep->pattern), rank, after);
+        int count = list_rerankings(members, most_passed(pattern), rank, after);
         for (int way = 0; way < count; way++)
-            sweep->rerankings[(size_t)way * rank_count(members) + rank] = after[way];
+            rerankings[(size_t)way * rank_count(members) + rank] = after[way];
     }
 }
 
@@ -73,8 +73,9 @@ static void list_edges(const struct sweep *sweep, struct layer *layer, struct ed
             .slide = *slide,
             .cells = cells,
             .nearer = sweep->active[other] ? sweep->latest + other * sweep->words : NULL,
-            .there = reranking(sweep, before, after),
-            .back = before == after ? NULL : reranking(sweep, after, before),
+            .there = reranking(sweep->pattern, sweep->rerankings, before, after),
+            .back = before == after ? NULL
+                                    : reranking(sweep->pattern, sweep->rerankings, after, before),
         };
     }
 }
@@ -187,7 +188,7 @@ bool sweep_pattern(const struct pattern *pattern, const struct slots *slots, lay
     sweep.latest = sweep.seen + slots->count * sweep.words;
     sweep.rerankings = (uint32_t *)(sweep.latest + slots->count * sweep.words);
     sweep.active = (bool *)(sweep.rerankings + reranking_count(pattern));
-    tabulate_rerankings(&sweep);
+    tabulate_rerankings(pattern, sweep.rerankings);
     sweep_levels(&sweep, progress);
     pages_free(&memory);
     return build_progress_check(progress, error);

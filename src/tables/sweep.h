@@ -20,6 +20,13 @@ enum { MOST_RERANKINGS = MAX_MEMBERS * (2 * MAX_MEMBERS + 1) };
  *  is at most MAX_MEMBERS. Returns how many words that is. */
 int list_rerankings(int members, int reach, uint32_t rank, uint32_t after[MOST_RERANKINGS]);
 
+/** Fills `reranking_count` words with all that a pattern's slides can do to its ranks. */
+void tabulate_rerankings(const struct pattern *pattern, uint32_t *rerankings);
+size_t reranking_count(const struct pattern *pattern);
+/** Of those, the new rank by the old when the `from`-th member in reading order becomes `to`-th. */
+const uint32_t *reranking(const struct pattern *pattern, const uint32_t *rerankings, int from,
+                          int to);
+
 /** A slide to another slot. */
 struct edge {
     struct slide slide;
