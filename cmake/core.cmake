@@ -3,18 +3,19 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
-room_sources(core_sources base deepening puzzle engine tables kernel textbook solver scheduler dataset api)
+room_sources(core_sources base deepening puzzle engine tables kernel kernel/partial textbook solver scheduler dataset api)
 add_library(tilestar_objects OBJECT ${core_sources})
 set_target_properties(tilestar_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(tilestar_objects PUBLIC src include)
 target_compile_definitions(tilestar_objects PUBLIC TILESTAR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tilestar_objects PUBLIC OpenMP::OpenMP_C Threads::Threads ZLIB::ZLIB m)
 
-# Each node model's steps are compiled once for each instruction set. The engine chooses among them
-# at run time, so no other file may use these flags.
+# These sources are compiled once for each instruction set. The engines choose among them at run
+# time, so no other file may use these flags.
 file(GLOB step_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/kernel/steps/*.c)
-function(add_kernel name)
-  add_library(tilestar_${name} OBJECT ${step_sources})
+set(shuffle_source ${PROJECT_SOURCE_DIR}/src/kernel/partial/vectors/kernel.c)
+function(add_kernel name sources)
+  add_library(tilestar_${name} OBJECT ${sources})
   set_target_properties(tilestar_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_include_directories(tilestar_${name} PRIVATE src include)
   target_compile_definitions(tilestar_${name} PRIVATE KERNEL=${name} KERNEL_FOR_${name})
@@ -22,12 +23,16 @@ function(add_kernel name)
   set(kernel_objects ${kernel_objects} $<TARGET_OBJECTS:tilestar_${name}> PARENT_SCOPE)
 endfunction()
 
-add_kernel(portable)
+add_kernel(portable "${step_sources}")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set(avx2_flags -mavx2 -mbmi -mbmi2 -mpopcnt)
-  add_kernel(avx2 ${avx2_flags})
-  add_kernel(avx512 ${avx2_flags} -mavx512f -mavx512bw -mavx512dq)
+  add_kernel(sse41 ${shuffle_source} -msse4.1 -mpopcnt)
+  add_kernel(avx2 "${step_sources};${shuffle_source}" ${avx2_flags})
+  add_kernel(avx512 "${step_sources};${shuffle_source}" ${avx2_flags} -mavx512f -mavx512bw -mavx512dq)
   target_compile_definitions(tilestar_objects PRIVATE TILESTAR_X86_KERNELS)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  add_kernel(neon ${shuffle_source})
+  target_compile_definitions(tilestar_objects PRIVATE TILESTAR_NEON_KERNEL)
 endif()
 
 # With its inner names visible, for the program and the tests.

@@ -20,7 +20,7 @@ struct query {
 enum outcome {
     OUTCOME_SOLVED,
     OUTCOME_ABOVE_CEILING,  // `lower_bound` has passed the query's ceiling
-    OUTCOME_FRONTIER_LIMIT, // the iterations from `next_bound` on are left to `search`
+    OUTCOME_FRONTIER_LIMIT, // `search` does the iterations from `next_bound` on, or their rest
     OUTCOME_STOPPED,        // by the poller
 };
 

@@ -32,7 +32,7 @@ extern const char *const heuristic_names[HEURISTICS];
 extern const char *const kernel_names[KERNEL_CHOICES];
 
 #define DEFAULT_SEARCH_MEMORY ((uint64_t)1 << 30)
-#define DEFAULT_TABLE_MEMORY ((uint64_t)3 << 30)
+#define DEFAULT_TABLE_MEMORY ((uint64_t)5 << 30)
 
 struct method {
     struct puzzle puzzle;

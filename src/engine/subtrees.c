@@ -9,6 +9,14 @@ void subtrees_put(struct bytes *list, struct subtrees subtrees)
     bytes_put_sized(list, subtrees.moves, subtrees.depth);
 }
 
+void subtrees_put_rest(struct bytes *list, struct subtrees current, struct cursor rest)
+{
+    if (current.count > 0)
+        subtrees_put(list, current);
+    if (rest.size > 0)
+        bytes_put(list, rest.data, rest.size);
+}
+
 bool subtrees_next(struct cursor *list, struct subtrees *subtrees)
 {
     if (!cursor_has_more(list))

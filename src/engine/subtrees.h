@@ -12,6 +12,8 @@ struct subtrees {
 };
 
 void subtrees_put(struct bytes *list, struct subtrees subtrees);
+/** Appends what is left of a list: `current`, unless its count is 0, and then `rest`. */
+void subtrees_put_rest(struct bytes *list, struct subtrees current, struct cursor rest);
 /** False at the end of the list. */
 bool subtrees_next(struct cursor *list, struct subtrees *subtrees);
 /** Whether `a` is searched before `b`. They must not overlap. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "kernel/intake.h"
+#include "kernel/interleaver.h"
 #include "kernel/workspace.h"
 
 struct subtree_search {
@@ -31,13 +32,13 @@ static bool expand_again(struct subtree_search *search, const struct board *boar
 {
     struct search_context *context = search->workspace->contexts;
     struct block starts;
-    uint32_t estimates[BLOCK_NODES];
-    if (!search_context_place(context, &board, 1, &starts, estimates, error))
-        return false;
-    search_context_begin(context, node_in_block(starts.words, 0), estimates[0]);
+    uint32_t estimate;
+    if (!search_context_place(context, &board, 1, &starts, &estimate))
+        return fail_without_way_to_goal(context->dfs.model->tables, error);
+    search_context_begin(context, node_in_block(starts.words, 0), estimate);
     while (!search_context_is_at_limit(context)) {
         enum search_context_event event = search_context_advance(context);
-        if (event == CONTEXT_SOLVED || estimates[0] == 0 ||
+        if (event == CONTEXT_SOLVED || estimate == 0 ||
             context->dfs.bound >= context->dfs.model->longest)
             return error_fail(error, "a board was split that does not reach the frontier limit");
         if (event == CONTEXT_EXHAUSTED)
@@ -141,14 +142,6 @@ static void put_solution(struct subtree_search *search, struct task_result *resu
     bytes_put(&result->moves, moves, length);
 }
 
-/** The least length above the bound that parity allows. No solution can lie between the two. */
-static int64_t overflow_of(const struct assignment *assignment, const struct model *model)
-{
-    struct board canonical = frame_board(&model->frame, &assignment->query.board);
-    int apart = shape_distance(model->frame.shape, board_blank(&canonical), model->frame.blank);
-    return assignment->bound + BOUND_STEP - (assignment->bound + apart) % 2;
-}
-
 bool search_subtrees(void *context, const struct assignment *assignment, struct poller *poller,
                      struct task_result *result, struct error *error)
 {
@@ -174,8 +167,8 @@ bool search_subtrees(void *context, const struct assignment *assignment, struct 
     if (search.solved)
         put_solution(&search, result);
     else
-        intake_put_rest(&search.intake, &result->before);
-    result->overflow = overflow_of(assignment, search.dfs->model);
+        subtrees_put_rest(&result->before, search.intake.current, search.intake.list);
+    result->overflow = move_rules_overflow(&search.dfs->model->rules, assignment);
     result->effort =
         (struct effort){search.dfs->expanded, search.dfs->generated, poller_clock(poller) - began};
     return !task_result_failed(result) || error_no_memory(error);

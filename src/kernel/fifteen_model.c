@@ -15,7 +15,7 @@ static bool place_one(const struct fifteen_model *fifteen, const struct board *b
         return false;
     for (int cell = 0; cell < FIFTEEN_CELLS; cell++) {
         int tile = board->tiles[cell];
-        uint32_t home = tile == BLANK ? 0 : tile - (tile <= fifteen->model.frame.blank);
+        uint32_t home = tile == BLANK ? 0 : tile - (tile <= fifteen->model.rules.frame.blank);
         *node_field(node, FIELD_BOARD + cell / 8) |= home << cell % 8 * 4;
     }
     for (int i = 0; i < fifteen->model.views * FIFTEEN_PATTERNS; i++) {

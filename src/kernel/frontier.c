@@ -41,8 +41,7 @@ void frontier_sort(struct frontier *frontier, const uint32_t *deferred, uint32_t
 
 uint64_t frontier_hash(const struct frontier *frontier, const struct model *model)
 {
-    uint64_t hash = hash_bytes(frontier->count, model->tables, strlen(model->tables));
-    hash = hash_bytes(hash, model->automaton.file.name, strlen(model->automaton.file.name));
+    uint64_t hash = move_rules_hash(&model->rules, frontier->count, model->tables);
     for (uint32_t root = 0; root < frontier->count; root++) {
         uint32_t frontier_entry = frontier_root(frontier, root),
                  place = frontier_entry_place(frontier_entry);

@@ -45,7 +45,7 @@ static bool walk_down(const struct intake *intake, const struct dfs *dfs, struct
                 continue;
             if (named[lane].moves[depth] >= MOVE_COUNT)
                 return false;
-            moves[lane] = dfs->model->frame.move[named[lane].moves[depth]];
+            moves[lane] = dfs->model->rules.frame.move[named[lane].moves[depth]];
             if (!(*node_field(walker, FIELD_STATE) >> moves[lane] & 1))
                 return false;
         }
@@ -84,12 +84,4 @@ int intake_admit(struct intake *intake, struct dfs *dfs, struct step *step)
     else
         intake->stepper->admit(dfs, depth > 0 ? arrived.words : block, (unsigned)count);
     return 1 + (int)depth;
-}
-
-void intake_put_rest(const struct intake *intake, struct bytes *list)
-{
-    if (intake->current.count > 0)
-        subtrees_put(list, intake->current);
-    if (intake->list.size > 0)
-        bytes_put(list, intake->list.data, intake->list.size);
 }

@@ -21,6 +21,3 @@ static inline bool intake_has_more(const struct intake *intake)
 /** Admits the next block of subtrees, using a step that is not in flight. Returns how many steps
  * this cost. */
 int intake_admit(struct intake *intake, struct dfs *dfs, struct step *step);
-
-/** Appends the subtrees that were never admitted. */
-void intake_put_rest(const struct intake *intake, struct bytes *list);

@@ -4,9 +4,8 @@
 #pragma once
 
 #include "engine/method.h"
+#include "kernel/move_rules.h"
 #include "kernel/nodes.h"
-#include "puzzle/frame.h"
-#include "tables/automaton.h"
 #include "tables/partition.h"
 
 struct stepper;
@@ -28,10 +27,7 @@ struct model {
     void (*close)(struct model *model);
 
     // wide.c fills in the rest.
-    struct frame frame;  // from the puzzle to the canonical one
-    struct frame mirror; // of the canonical puzzle
-    uint32_t twin_moves; // a bit for each move whose mirror image is an earlier move
-    struct automaton automaton;
+    struct move_rules rules;
     uint32_t blank_step[16];    // what each canonical move adds to the blank's cell
     uint32_t original_move[16]; // of each canonical move
 };

@@ -2,6 +2,7 @@
 // model, and the moves that led to it. The same field of several nodes stands side by side.
 #pragma once
 
+#include "kernel/search_limits.h"
 #include "puzzle/board.h"
 
 enum {
@@ -14,7 +15,7 @@ enum { DEPTH_MASK = 0xFF, LABEL_SHIFT = 8 };
 
 /** The path holds the puzzle's own moves, the first in the top bits of its first word, so that
  *  words compare as move strings do. What follows the last move is undefined. */
-enum { MOVE_BITS = 2, MOVES_PER_WORD = 16, MAX_PATH = 240 };
+enum { MOVE_BITS = 2, MOVES_PER_WORD = 16 };
 
 /** A block is the nodes of one step: field f of lane i is block[f * BLOCK_NODES + i]. */
 enum { BLOCK_NODES = 16, MAX_FIELDS = 48 };

@@ -18,32 +18,22 @@ void search_context_init(struct search_context *context, uint32_t *memory,
         frontier_over(context->next_frontier + frontier_entry_words(limit), model, limit);
 }
 
-// If a board is its own mirror image, the image of a solution is a solution too. So the first of
-// its shortest solutions, which the automaton keeps, cannot begin with the later of two twins.
-static uint32_t start_state(const struct model *model, const struct board *board)
-{
-    uint32_t state = model->automaton.start[board_blank(board)];
-    struct board image = frame_board(&model->mirror, board);
-    return board_equals(&image, board) ? state & ~model->twin_moves : state;
-}
-
 bool search_context_place(const struct search_context *context, const struct board *const *boards,
-                          int count, struct block *starts, uint32_t *estimates, struct error *error)
+                          int count, struct block *starts, uint32_t *estimates)
 {
     const struct model *model = context->dfs.model;
     struct board canonical[BLOCK_NODES];
     memset(starts->words, 0, context->frontier.block_words * sizeof *starts->words);
     for (int lane = 0; lane < count; lane++) {
-        canonical[lane] = frame_board(&model->frame, boards[lane]);
+        canonical[lane] = frame_board(&model->rules.frame, boards[lane]);
         *node_field(node_in_block(starts->words, lane), FIELD_STATE) =
-            start_state(model, &canonical[lane]);
+            move_rules_start(&model->rules, &canonical[lane]);
     }
     if (!model->place(model, canonical, count, starts->words))
-        return error_fail(error,
-                          "the table %s gives no way to the goal; check it with "
-                          "`tilestar tables verify`",
-                          model->tables);
-    context->stepper->estimate(model, starts->words, estimates);
+        return false;
+    uint32_t all[BLOCK_NODES];
+    context->stepper->estimate(model, starts->words, all);
+    memcpy(estimates, all, (size_t)count * sizeof *all);
     return true;
 }
 

@@ -32,8 +32,7 @@ void search_context_init(struct search_context *context, uint32_t *memory,
 /** Sets a start node and its estimate in a lane of the block for each of the puzzle's boards, of
  *  which there are 1 to BLOCK_NODES. False if the tables prove wrong. */
 bool search_context_place(const struct search_context *context, const struct board *const *boards,
-                          int count, struct block *starts, uint32_t *estimates,
-                          struct error *error);
+                          int count, struct block *starts, uint32_t *estimates);
 
 /** Begins the first iteration, from a start that is not the goal. */
 void search_context_begin(struct search_context *context, struct node start, uint32_t estimate);
@@ -46,6 +45,3 @@ static inline bool search_context_is_at_limit(const struct search_context *conte
 {
     return !context->dfs.deferred;
 }
-
-/** Every solution has the parity of the first estimate. */
-enum { BOUND_STEP = 2 };

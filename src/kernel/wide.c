@@ -3,11 +3,10 @@
 #include <stdlib.h>
 
 #include "kernel/fifteen_model.h"
+#include "kernel/partial/engine.h"
 #include "kernel/patterns_model.h"
 #include "kernel/workspace.h"
 #include "tables/residuals.h"
-
-enum { FRONTIER_LIMIT = 1 << 17 };
 
 /** A family of models, such as those of one shape. */
 struct model_maker {
@@ -83,7 +82,7 @@ static void *create_workspace(const struct engine *engine)
 
 static void close_model(struct model *model)
 {
-    automaton_close(&model->automaton);
+    move_rules_close(&model->rules);
     model->close(model);
 }
 
@@ -115,18 +114,13 @@ static struct model *open_model(const struct method *method, struct wide_tuning 
         return NULL;
     if (tuning.one_view)
         model->views = 1;
-    model->frame = frame;
-    frame_mirror(frame.shape, frame.blank, &model->mirror);
     const int steps[MOVE_COUNT] = {-frame.shape.columns, -1, 1, frame.shape.columns};
     for (int move = 0; move < MOVE_COUNT; move++) {
         model->blank_step[move] = (uint32_t)steps[move];
         model->original_move[move] = frame.original[move];
-        if (model->mirror.move[move] < move && !tuning.all_first_moves)
-            model->twin_moves |= 1U << move;
     }
-    int longest = tuning.longest_duplicate ? tuning.longest_duplicate
-                                           : longest_duplicate(&tables, method->memory);
-    if (automaton_open(&model->automaton, frame.shape, longest, store, error))
+    if (move_rules_open(&model->rules, &method->puzzle, longest_duplicate(&tables, method->memory),
+                        tuning, store, error))
         return model;
     close_model(model);
     return NULL;
@@ -148,6 +142,8 @@ struct engine *wide_engine_open(const struct method *method, enum kernel_choice 
         return NULL;
     if (kernel == KERNEL_AUTO)
         kernel = fastest_kernel();
+    if (partial_engine_serves(method))
+        return partial_engine_open(method, kernel, tuning, store, error);
     struct model *model = open_model(method, tuning, store, error);
     if (!model)
         return NULL;

@@ -1,16 +1,10 @@
-// The wide engine: IDA* with unit costs and pattern tables, sixteen children at a time.
+// IDA* with unit costs and pattern tables, in vectors. The 15-puzzle gets partial expansion where
+// its table fits; all else gets the wide engine, which makes sixteen children at a time.
 #pragma once
 
 #include "engine/engine.h"
+#include "kernel/search_limits.h"
 #include "tables/store.h"
-
-/** For tests. Zero means the usual. Any of these may change which optimal path is found. */
-struct wide_tuning {
-    uint32_t frontier_limit; // in nodes; 1 allows one iteration
-    int longest_duplicate;   // that the automaton forbids; 2 forbids only undoing a move
-    bool one_view;           // leave out the mirror image
-    bool all_first_moves;    // also from a board that is its own mirror image
-};
 
 /** Whether it has tables for the method's shape and costs within the method's memory. */
 bool wide_engine_serves(const struct method *method);

@@ -10,8 +10,6 @@ enum {
     STEPS_PER_POLL = 96, // 20 to 50 microseconds of work
 };
 
-#define WORKSPACE_BYTES ((size_t)64 << 20)
-
 struct workspace {
     struct search_context contexts[SEARCH_CONTEXTS];
 

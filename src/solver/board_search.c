@@ -121,7 +121,13 @@ static void log_iteration(struct board_search *search, const struct deepening_ru
         effort = work_list_effort_before_solution(work_list);
         effort.seconds = work_list->effort.seconds;
     }
-    answer_add_iteration(&search->answer, (struct iteration){work_list->bound, effort, complete});
+    // The frontier expansion may have done the first part of it.
+    struct answer *answer = &search->answer;
+    size_t count = answer_iteration_count(answer);
+    if (count && !answer_iterations(answer)[count - 1].complete)
+        effort_add(&effort, answer_iterations(answer)[count - 1].effort);
+    drop_unfinished_iteration(answer);
+    answer_add_iteration(answer, (struct iteration){work_list->bound, effort, complete});
 }
 
 bool board_search_end_iteration(struct board_search *search, const struct search_config *config,
@@ -165,8 +171,11 @@ static bool split_frontier(struct board_search *search, const struct search_conf
     int64_t bound = search->query.ceiling, floor = search->query.ceiling;
     if (search->subproblem == MAIN_PROBLEM) {
         floor = search->answer.lower_bound;
-        bound = floor > expansion->lower_bound ? next_own_bound(&search->answer, &config->rule)
-                                               : expansion->next_bound;
+        bound = expansion->next_bound;
+        if (floor > expansion->lower_bound) {
+            drop_unfinished_iteration(&search->answer);
+            bound = next_own_bound(&search->answer, &config->rule);
+        }
     }
     return begin_iteration(search, config, expansion->frontier_size, bound, floor, error);
 }

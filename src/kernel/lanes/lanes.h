@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#define HOT static inline __attribute__((always_inline))
+#include "kernel/hot.h"
 
 // Each of these defines LANES, the types `lanes` and `lane_mask`, and what is declared below.
 #if defined(KERNEL_FOR_avx512)

@@ -60,7 +60,7 @@ HOT struct children pop_parents(struct dfs *dfs)
     static const uint8_t sizes[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     static const uint16_t ones[5] = {0, 0x1, 0x11, 0x111, 0x1111};
     const uint32_t *top = dfs->stack + FIELD_STATE * dfs->stride + dfs->height - 1;
-    const uint32_t *transitions = dfs->model->automaton.next;
+    const uint32_t *transitions = dfs->model->rules.automaton.next;
     struct children children = {.moves = 0x1111111111111111U * (uint64_t)__builtin_ctz(*top)};
     size_t taken = 0;
     for (; taken < dfs->height; taken++) {
@@ -145,7 +145,7 @@ HOT void finish_moves(const struct model *model, uint32_t *block, uint32_t *note
 {
     for (size_t lane = 0; lane < count; lane += LANES) {
         set(block + lane, FIELD_STATE,
-            gather(model->automaton.next, get(notes + lane, NOTE_TRANSITION)));
+            gather(model->rules.automaton.next, get(notes + lane, NOTE_TRANSITION)));
         FOR_VIEWS (view, model)
             model_read(model, block + lane, notes + lane, view);
     }
