@@ -96,11 +96,21 @@ static bool same_option(const char *name, const char *found, const char *wanted,
                         *wanted ? wanted : "without");
 }
 
+// 3G was the first release's default, so its outputs are of the same command as those with 5G.
+static bool is_a_default_memory(const char *name, const json_t *options)
+{
+    const char *value = json_string_value(json_object_get(options, name));
+    return strcmp(name, "memory") == 0 && value &&
+           (strcmp(value, "3G") == 0 || strcmp(value, "5G") == 0);
+}
+
 static bool same_options(json_t *names, const json_t *found, const json_t *wanted,
                          struct error *error)
 {
     for (void *at = json_object_iter(names); at; at = json_object_iter_next(names, at)) {
         const char *name = json_object_iter_key(at);
+        if (is_a_default_memory(name, found) && is_a_default_memory(name, wanted))
+            continue;
         if (!same_option(name, json_string_value(json_object_get(found, name)),
                          json_string_value(json_object_get(wanted, name)), error))
             return false;

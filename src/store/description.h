@@ -61,6 +61,6 @@ void description_fingerprint(const struct description *description, char text[FI
 bool description_same_columns(const struct description *found, const struct description *wanted,
                               struct error *error);
 /** Whether two runs, whatever their shards, have the same input and options. If not, refuses with
- *  the first difference, such as "it was made with --memory 3G, not 500M". */
+ *  the first difference, such as "it was made with --memory 5G, not 500M". */
 bool description_same_run(const struct description *found, const struct description *wanted,
                           struct error *error);

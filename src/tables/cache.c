@@ -12,6 +12,7 @@
 #include "base/drafts.h"
 #include "base/file_lock.h"
 #include "base/files.h"
+#include "tables/budgets.h"
 #include "tables/memory_limit.h"
 
 #define WAIT_SECONDS 0.05
@@ -54,15 +55,45 @@ static double gigabytes(uint64_t bytes)
     return (double)bytes / 1e9;
 }
 
+static void name_table(struct wanted *wanted)
+{
+    table_name(wanted->identity, wanted->name);
+    snprintf(wanted->path, sizeof wanted->path, "%.*s/%s" TABLE_SUFFIX, LONGEST_FOLDER,
+             wanted->folder, wanted->name);
+}
+
+static bool fits(const struct wanted *wanted)
+{
+    const struct table_form *form = table_form_of(wanted->identity);
+    if (path_exists(wanted->path))
+        return file_size(wanted->path) <= memory_limit_fixed("").bytes;
+    return form->bytes(wanted->identity) <= free_disk_bytes(wanted->folder) &&
+           form->bytes_to_build(wanted->identity) <= memory_limit_now("").bytes;
+}
+
+/** The largest smaller --memory whose tables are there or can be built, and can be used. */
+static const char *budget_that_fits(const struct wanted *wanted)
+{
+    struct table_identity identity = *wanted->identity;
+    struct wanted smaller = *wanted;
+    smaller.identity = &identity;
+    for (const char *budget; (budget = smaller_budget(&identity));) {
+        name_table(&smaller);
+        if (fits(&smaller))
+            return budget;
+    }
+    return SMALLEST_BUDGET;
+}
+
 static bool check_memory(const struct wanted *wanted, const char *purpose, uint64_t needed,
                          struct memory_limit room, struct error *error)
 {
     return needed <= room.bytes ||
            error_refuse(error,
                         "%s the table %s takes %.2f GB of memory, but %s %.2f GB; give the job "
-                        "more, or pass a smaller --memory, such as 500M",
-                        purpose, wanted->name, gigabytes(needed), room.cause,
-                        gigabytes(room.bytes));
+                        "more, or pass --memory %s",
+                        purpose, wanted->name, gigabytes(needed), room.cause, gigabytes(room.bytes),
+                        budget_that_fits(wanted));
 }
 
 static bool check_room(const struct wanted *wanted, const struct table_form *form,
@@ -72,8 +103,9 @@ static bool check_room(const struct wanted *wanted, const struct table_form *for
     if (free_bytes < size)
         return error_refuse(error,
                             "the table %s takes %.2f GB, but %s has %.2f GB free; name another "
-                            "folder with --tables, or pass a smaller --memory",
-                            wanted->name, gigabytes(size), wanted->folder, gigabytes(free_bytes));
+                            "folder with --tables, or pass --memory %s",
+                            wanted->name, gigabytes(size), wanted->folder, gigabytes(free_bytes),
+                            budget_that_fits(wanted));
     return check_memory(wanted, "building", form->bytes_to_build(wanted->identity),
                         memory_limit_now(""), error);
 }
@@ -192,11 +224,9 @@ bool table_file_open(struct table_file *file, const struct table_identity *ident
 {
     struct wanted wanted = {.identity = identity, .store = store};
     *file = (struct table_file){0};
-    table_name(identity, wanted.name);
     if (!table_folder(store, wanted.folder, error))
         return false;
-    snprintf(wanted.path, sizeof wanted.path, "%.*s/%s" TABLE_SUFFIX, LONGEST_FOLDER, wanted.folder,
-             wanted.name);
+    name_table(&wanted);
     if (!check_memory(&wanted, "using", file_size(wanted.path), memory_limit_fixed(""), error))
         return false;
 

@@ -137,7 +137,7 @@ def test_another_run_never_takes_an_output_silently(tilestar, tmp_path, interrup
         for change, cause in [(("--seed", 1), "--seed 0, not 1"),
                               (("--goal", "spiral"), "--goal blank-last, not spiral"),
                               (("--shard", "0/2"), "--shard 0/1, not 0/2"),
-                              (SMALL_TABLES, "--memory 3G, not 500M")]:
+                              (SMALL_TABLES, "--memory 5G, not 500M")]:
             assert cause in tilestar(*COUNTED, *change, "-o", output, status=2).err
     assert "--force" in tilestar(*COUNTED, "-o", "notes.h5", status=2).err
     assert before == (journal.read_bytes(), (tmp_path / "whole.h5").read_bytes())

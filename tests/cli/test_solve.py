@@ -1,6 +1,7 @@
 """The main job: optimal lengths, paths that replay, and the results format."""
 import os
 import random
+import shutil
 import subprocess
 from collections import Counter
 
@@ -23,10 +24,7 @@ EIGHT = (3, 3)
     pytest.param("random15", SMALL_TABLES, marks=pytest.mark.slow),
     pytest.param("korf100", (), marks=pytest.mark.slow),
     pytest.param("random15", (), marks=pytest.mark.slow),
-    pytest.param(
-        "random15", ("--memory", "16G"), marks=pytest.mark.skipif(
-            "TILESTAR_LARGE_TESTS" not in os.environ,
-            reason="the largest tables take 13 GB to build; set TILESTAR_LARGE_TESTS to test them"))
+    pytest.param("random15", ("--memory", "3G"), marks=pytest.mark.slow),
 ])
 def test_published_lengths_on_two_ranks_into_hdf5(tilestar, tmp_path, name, tables):
     expected = published.rows(f"data/{name}.tsv")
@@ -41,20 +39,44 @@ def test_published_lengths_on_two_ranks_into_hdf5(tilestar, tmp_path, name, tabl
 
 
 @pytest.mark.parametrize("tables", [SMALL_TABLES, pytest.param((), marks=pytest.mark.slow)])
-def test_the_wide_engine_agrees_with_breadth_first_search(tilestar, tables):
-    lengths = puzzle.distances(hard.GOAL, FIFTEEN, 14)
-    boards = random.Random(1).sample(sorted(lengths), 2000)
+def test_every_board_within_twelve_moves_has_its_breadth_first_length(tilestar, tables):
+    lengths = puzzle.distances(hard.GOAL, FIFTEEN, 12)
+    boards = sorted(lengths)
     rows = tilestar("solve", tilestar.write_boards(boards), *tables).rows
     assert [int(row["length"]) for row in rows] == [lengths[board] for board in boards]
     results.assert_paths_reach(rows, boards, hard.GOAL, FIFTEEN)
 
 
 @pytest.mark.slow
-def test_residuals_prune_no_optimal_path(tilestar):
-    path = tilestar.write_boards(hard.random_boards(5000))
-    with_residuals, without = tilestar("solve", path), tilestar("solve", path, *SMALL_TABLES)
-    assert with_residuals.column("length") == without.column("length")
-    assert sum(with_residuals.column("generated", int)) < sum(without.column("generated", int))
+def test_the_hardest_boards_need_80_moves(tilestar):
+    rows = tilestar("solve", published.path("data/fifteen_80_moves.tsv")).rows
+    assert [(row["status"], row["length"]) for row in rows] == [("solved", "80")] * 17
+    boards = [puzzle.parse(row["tiles"]) for row in published.rows("data/fifteen_80_moves.tsv")]
+    results.assert_paths_reach(rows, boards, hard.GOAL, FIFTEEN)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("blank", [12, 7, 9], ids=["corner", "edge", "inside"])
+def test_partial_expansion_agrees_with_the_small_tables(tilestar, tmp_path, blank):
+    chance = random.Random(blank)
+    tiles = chance.sample(range(1, 16), 15)
+    goal = (*tiles[:blank], 0, *tiles[blank:])
+    boards = [puzzle.random_board(goal, FIFTEEN, chance) for _ in range(1500)]
+    boards += puzzle.distances(goal, FIFTEEN, 7)
+    command = ("solve", tilestar.write_boards(boards), "--goal", puzzle.spell(goal), "--labels",
+               "first-moves")
+    cache = () if blank == 12 else ("--tables", "cache")  # too large to keep
+    try:
+        found, portable = (tilestar(*command, *cache, "--kernel", kernel)
+                           for kernel in ("auto", "portable"))
+    finally:
+        shutil.rmtree(tmp_path / "cache", ignore_errors=True)
+    expected = tilestar(*command, *SMALL_TABLES)
+    for column in ("length", "first_moves"):
+        assert found.column(column) == expected.column(column)
+    assert found.column("moves") == portable.column("moves")
+    assert sum(found.column("generated", int)) < sum(expected.column("generated", int)) / 3
+    results.assert_paths_reach(found.rows, boards, goal, FIFTEEN)
 
 
 @pytest.mark.parametrize("options", [(), TEXTBOOK])

@@ -64,9 +64,10 @@ def test_verify_finds_wrong_distances_behind_a_right_checksum(tilestar, tmp_path
 
 
 @pytest.mark.slow
-def test_the_default_tables_pass_their_audit(tilestar):
-    tilestar("tables", "build")
-    names = [name for name in tilestar("tables", "list").column("name") if "residuals" in name]
+@pytest.mark.parametrize("options, form", [((), "flags"), (("--memory", "3G"), "residuals")])
+def test_the_large_tables_pass_their_audit(tilestar, options, form):
+    tilestar("tables", "build", *options)
+    names = [name for name in tilestar("tables", "list").column("name") if form in name]
     assert "\tsound" in tilestar("tables", "verify", *names).out
 
 
@@ -81,10 +82,21 @@ def test_jobs_and_ranks_that_start_together_build_once(tilestar, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_build_that_would_not_fit_is_refused_with_the_figures(tilestar):
-    result = tilestar("tables", "build", *CACHE, status=2,
-                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30)))
-    assert "GB of memory" in result.err and "1.07 GB" in result.err and "--memory" in result.err
+@pytest.mark.parametrize("has_3g, advice", [(False, "500M"), (True, "3G")])
+def test_a_refusal_gives_the_figures_and_a_memory_that_fits(tilestar, tmp_path, has_3g, advice):
+    (tmp_path / "cache").mkdir()
+    tilestar("tables", "build", "--memory", advice)
+    for table in TABLES.glob("4x4-*.table"):
+        if "flags" not in table.name and (has_3g or "residuals" not in table.name):
+            (tmp_path / "cache" / table.name).symlink_to(table)
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
+
+    command = ("solve", "--board", hard.MIDDLING, "--threads", 2, *CACHE)
+    refusal = tilestar(*command, status=2, preexec_fn=limit).err
+    assert "GB of memory" in refusal and "4.29 GB" in refusal and f"--memory {advice}" in refusal
+    assert tilestar(*command, "--memory", advice, preexec_fn=limit).column("status") == ["solved"]
 
 
 def test_a_private_copy_gives_the_same_answer(tilestar):

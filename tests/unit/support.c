@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SKIPPED = 77, OPEN_FOLDERS = 8 };
+enum { OPEN_FOLDERS = 8 };
 
 FILE *open_published(const char *name)
 {

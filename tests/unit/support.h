@@ -10,6 +10,8 @@
 
 #include <cmocka.h>
 
+enum { SKIPPED = 77 }; // the exit status that tests.cmake gives that meaning
+
 #define FIXTURES SOURCE_FOLDER "/tests/fixtures/format-1/"
 
 /** Opens a file of the published data beside the checkout, such as "data/korf100.tsv".

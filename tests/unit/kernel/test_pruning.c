@@ -20,10 +20,11 @@ struct setting {
 
 // Refactoring keeps the signatures. A commit that changes one says why.
 static const struct setting settings[] = {
-    {{4, 4}, MEGABYTES(500), 200, 99940},       {{4, 4}, MEGABYTES(10), 50, 111523},
-    {{5, 5}, MEGABYTES(100), 48, 179867},       {{3, 4}, MEGABYTES(10), 200, 10244},
-    {{4, 4}, DEFAULT_TABLE_MEMORY, 200, 34806},
+    {{4, 4}, MEGABYTES(500), 200, 99940},  {{4, 4}, MEGABYTES(10), 50, 111523},
+    {{5, 5}, MEGABYTES(100), 48, 179867},  {{3, 4}, MEGABYTES(10), 200, 10244},
+    {{4, 4}, MEGABYTES(3072), 200, 34806}, {{4, 4}, DEFAULT_TABLE_MEMORY, 200, 19149},
 };
+enum { SLOW_TO_BUILD = 2 }; // the last of those
 
 static struct method method_of(const struct setting *setting)
 {
@@ -116,19 +117,19 @@ static void a_tiny_frontier_cut_at_random_gives_one_answer(void **state)
     engine->close(engine);
 }
 
-static void every_kernel_searches_the_same_nodes(void **state)
+static void check_same_nodes(const struct setting *setting, uint32_t frontier_limit)
 {
-    const struct setting *setting = *state;
     struct method method = method_of(setting);
-    struct wide_tuning tuning = {.frontier_limit = 2000};
-    struct engine *portable = open_kernel(&method, KERNEL_PORTABLE, tuning);
-    for (int kernel = KERNEL_AVX512; kernel < KERNEL_PORTABLE; kernel++) {
+    struct wide_tuning tuning = {.frontier_limit = frontier_limit, .no_byte_shuffle = true};
+    struct engine *plain = open_kernel(&method, KERNEL_PORTABLE, tuning);
+    tuning.no_byte_shuffle = false;
+    for (int kernel = KERNEL_AVX512; kernel <= KERNEL_PORTABLE; kernel++) {
         if (!wide_kernel_runs_here(kernel))
             continue;
         struct engine *engine = open_kernel(&method, kernel, tuning);
         for (int number = 0; number < BOARDS; number++) {
             struct query query = query_of(setting, &method, number);
-            struct driven expected = drive_engine(portable, query, NULL);
+            struct driven expected = drive_engine(plain, query, NULL);
             struct driven found = drive_engine(engine, query, NULL);
             assert_int_equal(found.length, expected.length);
             assert_memory_equal(found.moves, expected.moves, expected.length);
@@ -136,7 +137,13 @@ static void every_kernel_searches_the_same_nodes(void **state)
         }
         engine->close(engine);
     }
-    portable->close(portable);
+    plain->close(plain);
+}
+
+static void every_kernel_searches_the_same_nodes(void **state)
+{
+    check_same_nodes(*state, 2000);
+    check_same_nodes(*state, 24);
 }
 
 static void swap_cells(struct board *board, int a, int b)
@@ -170,12 +177,15 @@ static void a_symmetric_board_needs_one_of_each_two_first_moves(void **state)
     (void)state;
     static const struct {
         struct shape shape;
-        int blank;
-    } goals[] = {{{4, 4}, 0}, {{4, 4}, 5}, {{4, 3}, 1}, {{5, 3}, 7}};
-    for (size_t at = 0; at < sizeof goals / sizeof *goals; at++) {
+        int blank, megabytes;
+    } goals[] = {
+        {{4, 4}, 0, 500}, {{4, 4}, 5, 500}, {{4, 3}, 1, 500}, {{5, 3}, 7, 500}, {{4, 4}, 0, 5120}};
+    size_t count = sizeof goals / sizeof *goals - (getenv("TILESTAR_SANITIZERS") != NULL);
+    for (size_t at = 0; at < count; at++) {
         struct shape shape = goals[at].shape;
         struct board goal = canonical_goal(shape, goals[at].blank);
-        struct method method = {puzzle_with_unit_costs(shape, &goal), .memory = MEGABYTES(500)};
+        struct method method = {puzzle_with_unit_costs(shape, &goal),
+                                .memory = MEGABYTES(goals[at].megabytes)};
         struct frame mirror;
         assert_true(frame_mirror(shape, goals[at].blank, &mirror));
         struct engine *usual = open_wide(&method, (struct wide_tuning){0});
@@ -199,7 +209,8 @@ static void a_symmetric_board_needs_one_of_each_two_first_moves(void **state)
 
 int main(void)
 {
-    size_t count = sizeof settings / sizeof *settings - (getenv("TILESTAR_SANITIZERS") != NULL);
+    size_t count =
+        sizeof settings / sizeof *settings - (getenv("TILESTAR_SANITIZERS") ? SLOW_TO_BUILD : 0);
     int failures = 0;
     for (size_t at = 0; at < count; at++) {
         const struct CMUnitTest tests[] = {
