@@ -1,5 +1,7 @@
 #include "deepening/graph.h"
 
+#include "base/heap.h"
+
 void graph_free(struct graph *graph)
 {
     key_set_free(&graph->states);
@@ -25,40 +27,26 @@ size_t graph_meet(struct graph *graph, const void *state)
     return graph_failed(graph) ? NO_KEY : number;
 }
 
-static bool comes_first(const struct waiting *one, const struct waiting *other)
+static bool comes_first(const void *left, const void *right)
 {
+    const struct waiting *one = left, *other = right;
     return one->f != other->f ? one->f < other->f : one->cost > other->cost;
 }
+
+static const struct heap_order best_first = {sizeof(struct waiting), comes_first};
 
 void graph_offer(struct graph *graph, size_t number, struct vertex way, int64_t estimate)
 {
     struct waiting waiting = {way.cost + estimate, way.cost, number};
-    size_t at = graph->heap.size / sizeof waiting;
-    if (number == NO_KEY || way.cost >= graph_vertex(graph, number)->cost ||
-        !bytes_extend(&graph->heap, sizeof waiting))
-        return;
-    *graph_vertex(graph, number) = way;
-    struct waiting *heap = (struct waiting *)(void *)graph->heap.data;
-    for (; at > 0 && comes_first(&waiting, &heap[(at - 1) / 2]); at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = waiting;
+    if (number != NO_KEY && way.cost < graph_vertex(graph, number)->cost &&
+        heap_push(&graph->heap, best_first, &waiting))
+        *graph_vertex(graph, number) = way;
 }
 
 bool graph_take(struct graph *graph, struct waiting *next)
 {
-    struct waiting *heap = (struct waiting *)(void *)graph->heap.data;
-    do {
-        if (graph->heap.size == 0)
-            return false;
-        *next = heap[0];
-        size_t last = (graph->heap.size -= sizeof *heap) / sizeof *heap, at = 0;
-        for (size_t below; (below = 2 * at + 1) < last; at = below) {
-            below += below + 1 < last && comes_first(&heap[below + 1], &heap[below]);
-            if (!comes_first(&heap[below], &heap[last]))
-                break;
-            heap[at] = heap[below];
-        }
-        heap[at] = heap[last];
-    } while (next->cost > graph_vertex(graph, next->vertex)->cost); // a better way came later
-    return true;
+    while (heap_pop(&graph->heap, best_first, next))
+        if (next->cost <= graph_vertex(graph, next->vertex)->cost) // else a better way came later
+            return true;
+    return false;
 }
