@@ -40,7 +40,7 @@ TILESTAR_API tilestar_result tilestar_options_set_tile_costs(tilestar_options *o
 /** The most that tables may take; at first 3 GiB. At 500 MiB, 4x4 tables build in seconds. */
 TILESTAR_API void tilestar_options_set_memory(tilestar_options *options, uint64_t bytes);
 /** The most that the algorithm "astar" may take for one board; 0, as at first, means 1 GiB.
- *  Past it, tilestar_solve fails. */
+ *  A board that meets it is TILESTAR_AT_LIMIT. */
 TILESTAR_API void tilestar_options_set_search_memory(tilestar_options *options, uint64_t bytes);
 /** The table cache; the name is copied. NULL, as at first, means TILESTAR_TABLES, else the user's
  *  cache folder. TILESTAR_REFUSED for an empty name. */

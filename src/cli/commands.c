@@ -121,7 +121,8 @@ const struct command commands[COMMANDS] = {
             .details =
                 "Other commands build the tables that they lack by themselves; building "
                 "them first keeps a large job from waiting. Tables depend on --size, "
-                "--goal and --memory. The other actions take the tables that are named, or all.",
+                "--goal, --memory and the tile costs. The other actions take the tables that are "
+                "named, or all.",
             .examples =
                 {
                     {"The default tables for the 15-puzzle", "tilestar tables build"},

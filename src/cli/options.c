@@ -73,7 +73,7 @@ const struct option_row options[] = {
      WORDS(movers)},
     {"move-letters", "ORDER", SEARCHING, GROUP_PUZZLE,
      "The order that numbers the moves. Default: ULRD.", .read = read_move_letters},
-    {"tile-costs", "COSTS", SEARCHING, GROUP_PUZZLE,
+    {"tile-costs", "COSTS", SEARCHING | TABLES, GROUP_PUZZLE,
      "The cost of moving tile 1, 2, ... as decimals or fractions, or @FILE for a file of them; or "
      "heavy (t), inverse (1/t) or sqrt (the root of t). Default: 1 each.",
      INTO(read_text, tile_costs), WORDS(cost_rules)},
@@ -91,7 +91,7 @@ const struct option_row options[] = {
     {"epsilon", "E", RECORDING, GROUP_SEARCH,
      "Accept answers that cost up to 1 + E times the optimum.", INTO(read_real, epsilon),
      .most = 1000},
-    {"round", "STEP", RECORDING, GROUP_SEARCH,
+    {"round", "STEP", RECORDING | TABLES, GROUP_SEARCH,
      "Search with tile costs rounded to multiples of STEP, for fewer iterations.",
      INTO(read_text, round)},
     {"resolve", NULL, VERIFY, GROUP_SEARCH, "Solve a results file's boards again, and compare.",

@@ -117,8 +117,7 @@ static bool build_tables(struct job *job, const struct request *request, const s
     struct board goal;
     struct method method;
     if (request->file_count > 1)
-        return error_refuse(error,
-                            "tables build takes no names; --size, --goal and --memory choose");
+        return error_refuse(error, "tables build takes no names; its options choose the tables");
     if (!goal_without_boards(request, &shape, &goal, error) ||
         !describe_method(request, shape, &goal, &method, error) ||
         !job_prepare(job, &method, error))
@@ -126,7 +125,7 @@ static bool build_tables(struct job *job, const struct request *request, const s
     if (*job_tables(job))
         console_notice(cache->console, "%s is ready in %s", job_tables(job), cache->folder);
     else
-        console_notice(cache->console, "this size and --memory need no tables");
+        console_notice(cache->console, "these options need no tables in the cache");
     return true;
 }
 

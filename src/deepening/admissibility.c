@@ -29,13 +29,13 @@ static tilestar_outcome list_graph(tilestar_search *search, struct graph *graph,
             return TILESTAR_NO_MEMORY;
         if (graph_bytes(graph) + arcs->capacity > search->memory)
             return TILESTAR_MEMORY_CAP;
-        if (from % TIMELINE_PACE == TIMELINE_PACE - 1 && !search_carry_on(search))
+        if (from % TIMELINE_POLL_INTERVAL == TIMELINE_POLL_INTERVAL - 1 && !search_carry_on(search))
             return TILESTAR_STOPPED;
         search_expand(search, load_state(search, graph, from));
         for (size_t node = 1; node < search->nodes.count; node++) {
             const struct child *child = child_at(&search->nodes, node);
             search->is_invalid |= child->step < 1 || child->step > TILESTAR_MAX_COST;
-            bytes_put(arcs, &(struct arc){graph_meet(graph, child->state), from, child->step},
+            bytes_put(arcs, &(struct arc){graph_add(graph, child->state), from, child->step},
                       sizeof(struct arc));
         }
     }
@@ -61,7 +61,7 @@ static void offer_goals(tilestar_search *search, struct graph *graph)
         const void *state = load_state(search, graph, number);
         (void)search_heuristic(search, state); // checks its range, even where no goal is in reach
         if (search->is_goal(search->context, state))
-            graph_offer(graph, number, (struct vertex){0, 0, NO_KEY}, 0);
+            graph_relax(graph, number, (struct vertex){0, 0, NO_KEY}, 0);
     }
 }
 
@@ -73,12 +73,12 @@ static size_t find_fault(tilestar_search *search, struct graph *graph, struct by
     offer_goals(search, graph);
     if (count)
         qsort(arcs, count, sizeof *arcs, compare_arcs);
-    for (struct waiting next; graph_take(graph, &next) && next.cost <= TILESTAR_MAX_COST;) {
+    for (struct open_entry next; graph_pop_best(graph, &next) && next.cost <= TILESTAR_MAX_COST;) {
         if (search_heuristic(search, load_state(search, graph, next.vertex)) > next.cost)
             return next.vertex;
         for (size_t at = first_arc_to(arcs, count, next.vertex);
              at < count && arcs[at].to == next.vertex; at++)
-            graph_offer(graph, arcs[at].from,
+            graph_relax(graph, arcs[at].from,
                         (struct vertex){next.cost + arcs[at].step, arcs[at].step, next.vertex}, 0);
     }
     return NO_KEY;
@@ -86,7 +86,7 @@ static size_t find_fault(tilestar_search *search, struct graph *graph, struct by
 
 static tilestar_outcome check(tilestar_search *search, struct graph *graph, struct bytes *arcs)
 {
-    graph_meet(graph, child_at(&search->nodes, 0)->state);
+    graph_add(graph, child_at(&search->nodes, 0)->state);
     tilestar_outcome outcome = search_outcome(search, list_graph(search, graph, arcs));
     if (outcome != TILESTAR_EXHAUSTED && outcome != TILESTAR_MEMORY_CAP)
         return outcome;

@@ -1,5 +1,6 @@
 // A* (Hart, Nilsson and Raphael, 1968). It opens a state again if a cheaper way to it turns up, so
 // the heuristic need only be admissible.
+#include "deepening/algorithms.h"
 #include "deepening/graph.h"
 
 #include <string.h>
@@ -18,7 +19,7 @@ static void copy_path(tilestar_search *search, const struct graph *graph, size_t
     }
 }
 
-static void offer_children(tilestar_search *search, struct graph *graph, struct waiting parent,
+static void offer_children(tilestar_search *search, struct graph *graph, struct open_entry parent,
                            struct effort *effort)
 {
     search_expand(search, child_at(&search->nodes, 0)->state);
@@ -27,19 +28,19 @@ static void offer_children(tilestar_search *search, struct graph *graph, struct 
         const struct child *child = child_at(&search->nodes, node);
         struct vertex way = {search_cost_after(search, parent.cost, child->step), child->step,
                              parent.vertex};
-        size_t number = graph_meet(graph, child->state);
+        size_t number = graph_add(graph, child->state);
         effort->generated += number != graph_vertex(graph, parent.vertex)->link;
         if (number != NO_KEY && way.cost < graph_vertex(graph, number)->cost)
-            graph_offer(graph, number, way, search_estimate(search, child->state));
+            graph_relax(graph, number, way, search_estimate(search, child->state));
     }
 }
 
 static tilestar_outcome explore(tilestar_search *search, struct graph *graph, struct effort *effort)
 {
     const void *start = child_at(&search->nodes, 0)->state;
-    graph_offer(graph, graph_meet(graph, start), (struct vertex){0, 0, NO_KEY},
+    graph_relax(graph, graph_add(graph, start), (struct vertex){0, 0, NO_KEY},
                 search_estimate(search, start));
-    for (struct waiting next; !graph_failed(graph) && graph_take(graph, &next);) {
+    for (struct open_entry next; !graph_failed(graph) && graph_pop_best(graph, &next);) {
         search->proved = next.f > search->proved ? next.f : search->proved;
         if (next.f > search->limit)
             return TILESTAR_CUT_OFF;
@@ -53,7 +54,7 @@ static tilestar_outcome explore(tilestar_search *search, struct graph *graph, st
             return TILESTAR_MEMORY_CAP;
         offer_children(search, graph, next, effort);
         if (children_failed(&search->nodes) ||
-            (effort->expanded % TIMELINE_PACE == 0 && !search_carry_on(search)))
+            (effort->expanded % TIMELINE_POLL_INTERVAL == 0 && !search_carry_on(search)))
             return TILESTAR_STOPPED;
     }
     search->proved = UNBOUNDED;

@@ -12,7 +12,18 @@ int64_t bound_after(int64_t bound, int64_t overflow, int64_t least_step, double 
     return next > overflow ? next : overflow;
 }
 
-void excesses_note(struct excesses *excesses, int64_t excess)
+// Work is about exponential in the bound, so twice the step squares the growth. Between the two
+// thresholds the step stays, which lets a scheduler guess the next bound. Only integers are used,
+// so that every machine searches the same bounds.
+int64_t step_after(int64_t step, uint64_t before, uint64_t after)
+{
+    enum { LEAST_GROWTH = 2, MOST_GROWTH = 8 };
+    if (after / LEAST_GROWTH < before)
+        return 2 * step;
+    return after / MOST_GROWTH < before ? step : (step + 1) / 2;
+}
+
+void excesses_add(struct excess_histogram *excesses, int64_t excess)
 {
     int shift = 63 - __builtin_clzll((uint64_t)excess) - EXCESS_FINE_BITS;
     int bucket = shift > 0 ? (shift << EXCESS_FINE_BITS) + (int)(excess >> shift) : (int)excess;
@@ -21,7 +32,7 @@ void excesses_note(struct excesses *excesses, int64_t excess)
         excesses->greatest[bucket] = excess;
 }
 
-int64_t excesses_admitting(const struct excesses *excesses, uint64_t wanted)
+int64_t excesses_admitting(const struct excess_histogram *excesses, uint64_t wanted)
 {
     int64_t rise = 0;
     uint64_t admitted = 0;

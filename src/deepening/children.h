@@ -7,7 +7,7 @@
 
 struct child {
     int64_t step;  // the cost of the step to it
-    int64_t value; // the search's own note
+    int64_t value; // the algorithm's own, such as RBFS's backed-up f
     _Alignas(max_align_t) unsigned char state[];
 };
 

@@ -1,50 +1,50 @@
-// The one loop of the family: a bounded search, a rule for the next bound and a stopping condition.
-#include "deepening/pass.h"
+// Iterative deepening on the caller's graph: depth-limited search, IDDFS, iterative lengthening,
+// IDA* and IDA*_CR.
+#include "deepening/algorithms.h"
+#include "deepening/bounded_search.h"
+#include "deepening/loop.h"
 
-static int64_t first_bound(const tilestar_search *search)
+static bool run_iteration(void *context, int64_t bound, int64_t *overflow)
 {
-    return search->algorithm == TILESTAR_DEPTH_LIMITED ? search->limit : search->proved;
+    struct bounded_search *bounded = context;
+    tilestar_search *search = bounded->stack.search;
+    if (search->is_invalid || !timeline_allows_iteration(&search->timeline))
+        return false;
+    bounded->is_finished = bounded_search_run(bounded, bound);
+    bool is_complete = bounded->is_finished && bounded->solution == UNBOUNDED;
+    timeline_log(&search->timeline, bound, bounded->dfs.expanded, bounded->dfs.generated,
+                 is_complete);
+    *overflow = bounded->dfs.overflow;
+    return is_complete;
 }
 
-static int64_t next_bound(const tilestar_search *search, const struct bounded_pass *pass,
-                          int64_t bound)
+static int64_t next_bound(void *context, int64_t bound, int64_t overflow)
 {
-    const struct descent *last = &pass->descent;
-    if (pass->excesses)
-        return bound + excesses_admitting(pass->excesses, last->expanded);
-    return bound_after(bound, last->overflow, 0, search->epsilon);
+    const struct bounded_search *bounded = context;
+    if (bounded->excesses)
+        return bound + excesses_admitting(bounded->excesses, bounded->dfs.expanded);
+    return bound_after(bound, overflow, 0, bounded->stack.search->epsilon);
 }
 
-static tilestar_outcome iterate(tilestar_search *search, struct bounded_pass *pass)
+static tilestar_outcome iterate(tilestar_search *search, struct bounded_search *bounded)
 {
-    search->proved = search_estimate(search, trail_state(&pass->trail, 0));
-    for (int64_t bound = first_bound(search);; bound = next_bound(search, pass, bound)) {
-        if (search->proved > search->limit)
-            return TILESTAR_CUT_OFF;
-        if (search->is_invalid || !timeline_allows_iteration(&search->timeline))
-            return TILESTAR_STOPPED;
-        bound = bound < search->limit ? bound : search->limit;
-
-        bool has_ended = pass_run(pass, bound), is_solved = pass->solution != UNBOUNDED;
-        timeline_log(&search->timeline, bound, pass->descent.expanded, pass->descent.generated,
-                     has_ended && !is_solved);
-        if (!has_ended)
-            return TILESTAR_STOPPED;
-        if (is_solved && pass->branch_and_bound)
-            search->proved = pass->solution;
-        if (is_solved)
-            return TILESTAR_FOUND;
-        search->proved = pass->descent.overflow;
-        if (search->proved == UNBOUNDED)
-            return TILESTAR_EXHAUSTED;
-    }
+    static const struct deepening_steps steps = {run_iteration, next_bound};
+    search->proved = search_estimate(search, stack_state(&bounded->stack, 0));
+    int64_t bound = search->algorithm == TILESTAR_DEPTH_LIMITED ? search->limit : search->proved;
+    if (deepen_until(&steps, bounded, bound, search->limit, &search->proved))
+        return search->proved == UNBOUNDED ? TILESTAR_EXHAUSTED : TILESTAR_CUT_OFF;
+    if (!bounded->is_finished || bounded->solution == UNBOUNDED)
+        return TILESTAR_STOPPED;
+    if (bounded->branch_and_bound)
+        search->proved = bounded->solution;
+    return TILESTAR_FOUND;
 }
 
 tilestar_outcome deepen(tilestar_search *search)
 {
-    struct bounded_pass pass;
+    struct bounded_search bounded;
     tilestar_outcome outcome =
-        pass_init(&pass, search) ? iterate(search, &pass) : TILESTAR_NO_MEMORY;
-    pass_free(&pass);
+        bounded_search_init(&bounded, search) ? iterate(search, &bounded) : TILESTAR_NO_MEMORY;
+    bounded_search_free(&bounded);
     return outcome;
 }

@@ -1,10 +1,10 @@
-// The loop of deepen.c for games: a search to a depth, the next depth, and a stopping condition.
+// Iterative deepening for games: a search to a depth, the next depth, and a stopping condition.
 #include "deepening/negamax.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
-enum { USUAL_TABLE_ENTRIES = 1 << 16 };
+enum { DEFAULT_TABLE_ENTRIES = 1 << 16 };
 
 tilestar_game *tilestar_game_create(size_t state_size, tilestar_expand_fn *expand,
                                     tilestar_evaluate_fn *evaluate, void *context)
@@ -14,7 +14,7 @@ tilestar_game *tilestar_game_create(size_t state_size, tilestar_expand_fn *expan
         *game = (tilestar_game){expand,
                                 evaluate,
                                 context,
-                                .table_entries = USUAL_TABLE_ENTRIES,
+                                .table_entries = DEFAULT_TABLE_ENTRIES,
                                 .variation_first = true,
                                 .first_depth = 1,
                                 .timeline = timeline_unlimited(),

@@ -19,7 +19,7 @@ bool graph_failed(const struct graph *graph)
     return key_set_failed(&graph->states) || graph->vertices.failed || graph->heap.failed;
 }
 
-size_t graph_meet(struct graph *graph, const void *state)
+size_t graph_add(struct graph *graph, const void *state)
 {
     size_t known = graph->states.count, number = key_set_number(&graph->states, state);
     if (number == known)
@@ -29,21 +29,21 @@ size_t graph_meet(struct graph *graph, const void *state)
 
 static bool comes_first(const void *left, const void *right)
 {
-    const struct waiting *one = left, *other = right;
+    const struct open_entry *one = left, *other = right;
     return one->f != other->f ? one->f < other->f : one->cost > other->cost;
 }
 
-static const struct heap_order best_first = {sizeof(struct waiting), comes_first};
+static const struct heap_order best_first = {sizeof(struct open_entry), comes_first};
 
-void graph_offer(struct graph *graph, size_t number, struct vertex way, int64_t estimate)
+void graph_relax(struct graph *graph, size_t number, struct vertex way, int64_t estimate)
 {
-    struct waiting waiting = {way.cost + estimate, way.cost, number};
+    struct open_entry entry = {way.cost + estimate, way.cost, number};
     if (number != NO_KEY && way.cost < graph_vertex(graph, number)->cost &&
-        heap_push(&graph->heap, best_first, &waiting))
+        heap_push(&graph->heap, best_first, &entry))
         *graph_vertex(graph, number) = way;
 }
 
-bool graph_take(struct graph *graph, struct waiting *next)
+bool graph_pop_best(struct graph *graph, struct open_entry *next)
 {
     while (heap_pop(&graph->heap, best_first, next))
         if (next->cost <= graph_vertex(graph, next->vertex)->cost) // else a better way came later

@@ -1,11 +1,12 @@
-// The states that one iteration has searched, in a table of fixed size where the newest stays.
+// The states that one iteration has searched, in a table of fixed size in which a new entry
+// replaces an old.
 #pragma once
 
 #include "deepening/children.h"
 
 struct memo_entry {
     uint64_t iteration; // 0 for none
-    int64_t cost;       // the least with which it was entered: so, the most that was left to spend
+    int64_t cost;       // the least with which it was entered
     bool is_closed;     // its search was neither cut off nor pruned: no goal lies below it at all
     unsigned char state[];
 };

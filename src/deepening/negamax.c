@@ -139,7 +139,7 @@ bool negamax(tilestar_game *game, int depth, int64_t alpha, int64_t beta, int64_
                                 .on_variation = ply->on_variation &&
                                                 ply->move == line_move(&game->variation, height)};
             if (!open_ply(game, ++height, depth, child) ||
-                (++game->effort.generated % TIMELINE_PACE == 0 &&
+                (++game->effort.generated % TIMELINE_POLL_INTERVAL == 0 &&
                  !timeline_carry_on(&game->timeline)))
                 return false;
             continue;

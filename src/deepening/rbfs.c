@@ -1,12 +1,13 @@
-// Recursive best-first search (Korf, 1993), with its recursion on a trail. Each node's `value` is
+// Recursive best-first search (Korf, 1993), with its recursion on a stack. Each node's `value` is
 // the least f on the frontier below it, as far as that is known.
-#include "deepening/trail.h"
+#include "deepening/algorithms.h"
+#include "deepening/stack.h"
 
-static void expand(struct trail *trail, struct effort *effort)
+static void expand(struct search_stack *stack, struct effort *effort)
 {
-    tilestar_search *search = trail->search;
-    trail_expand(trail);
-    const struct stop *top = trail_top(trail);
+    tilestar_search *search = stack->search;
+    stack_expand(stack);
+    const struct stack_frame *top = stack_top(stack);
     int64_t inherited = child_at(&search->nodes, top->node)->value;
     for (size_t node = top->first; node < top->end; node++) {
         struct child *child = child_at(&search->nodes, node);
@@ -23,11 +24,11 @@ struct choice {
     int64_t best, second;
 };
 
-static struct choice choose_child(const struct trail *trail)
+static struct choice choose_child(const struct search_stack *stack)
 {
     struct choice choice = {0, UNBOUNDED, UNBOUNDED};
-    for (size_t node = trail_top(trail)->first; node < trail_top(trail)->end; node++) {
-        int64_t value = child_at(&trail->search->nodes, node)->value;
+    for (size_t node = stack_top(stack)->first; node < stack_top(stack)->end; node++) {
+        int64_t value = child_at(&stack->search->nodes, node)->value;
         if (value < choice.best)
             choice = (struct choice){node, value, choice.best};
         else if (value < choice.second)
@@ -36,35 +37,35 @@ static struct choice choose_child(const struct trail *trail)
     return choice;
 }
 
-static tilestar_outcome walk(struct trail *trail, struct effort *effort)
+static tilestar_outcome walk(struct search_stack *stack, struct effort *effort)
 {
-    tilestar_search *search = trail->search;
+    tilestar_search *search = stack->search;
     search->proved = child_at(&search->nodes, 0)->value =
-        search_estimate(search, trail_state(trail, 0));
-    trail_top(trail)->bound = search->limit;
+        search_estimate(search, stack_state(stack, 0));
+    stack_top(stack)->bound = search->limit;
     while (search->proved <= search->limit) {
-        if (!trail_top(trail)->is_expanded) {
-            if (search->is_goal(search->context, trail_state(trail, trail_top(trail)->node))) {
-                trail_copy(trail, &search->path);
+        if (!stack_top(stack)->is_expanded) {
+            if (search->is_goal(search->context, stack_state(stack, stack_top(stack)->node))) {
+                stack_copy(stack, &search->path);
                 return TILESTAR_FOUND;
             }
-            expand(trail, effort);
-            if (effort->expanded % TIMELINE_PACE == 0 && !search_carry_on(search))
+            expand(stack, effort);
+            if (effort->expanded % TIMELINE_POLL_INTERVAL == 0 && !search_carry_on(search))
                 return TILESTAR_STOPPED;
         }
-        const struct stop *top = trail_top(trail);
-        struct choice choice = choose_child(trail);
+        const struct stack_frame *top = stack_top(stack);
+        struct choice choice = choose_child(stack);
         if (choice.best <= top->bound) {
             // No other part of the frontier is below this one.
             search->proved = choice.best > search->proved ? choice.best : search->proved;
             int64_t bound = choice.second < top->bound ? choice.second : top->bound;
-            trail_push(
-                trail, choice.node,
+            stack_push(
+                stack, choice.node,
                 search_cost_after(search, top->cost, child_at(&search->nodes, choice.node)->step));
-            trail_top(trail)->bound = bound;
-        } else if (trail->depth > 0) {
+            stack_top(stack)->bound = bound;
+        } else if (stack->depth > 0) {
             child_at(&search->nodes, top->node)->value = choice.best;
-            trail_pop(trail);
+            stack_pop(stack);
         } else {
             search->proved = choice.best;
         }
@@ -74,9 +75,9 @@ static tilestar_outcome walk(struct trail *trail, struct effort *effort)
 
 tilestar_outcome rbfs(tilestar_search *search, struct effort *effort)
 {
-    struct trail trail;
+    struct search_stack stack;
     tilestar_outcome outcome =
-        trail_begin(&trail, search) ? walk(&trail, effort) : TILESTAR_NO_MEMORY;
-    trail_free(&trail);
+        stack_begin(&stack, search) ? walk(&stack, effort) : TILESTAR_NO_MEMORY;
+    stack_free(&stack);
     return outcome;
 }

@@ -44,12 +44,12 @@ static inline void search_expand(tilestar_search *search, const void *state)
 /** Forgets the last run, and leaves `start` alone in `nodes` and `path`. False when memory runs
  * out. */
 bool search_begin(tilestar_search *search, tilestar_algorithm algorithm, const void *start);
-/** Settles the cost, the lower bound and the path, and returns the outcome for the caller. */
+/** Sets the cost, the lower bound and the path, and returns the outcome for the caller. */
 tilestar_outcome search_end(tilestar_search *search, tilestar_outcome outcome);
 
 /** The caller's heuristic, or 0 without one. */
 int64_t search_heuristic(tilestar_search *search, const void *state);
-/** The cost so far after a step, as the search reckons it. */
+/** The cost so far after a step, as the search counts it. */
 int64_t search_cost_after(tilestar_search *search, int64_t cost, int64_t step);
 /** What the search adds to that to get f. */
 int64_t search_estimate(tilestar_search *search, const void *state);
@@ -58,8 +58,3 @@ int64_t search_estimate(tilestar_search *search, const void *state);
 tilestar_outcome search_outcome(const tilestar_search *search, tilestar_outcome outcome);
 /** Whether the run can go on, and the timeline lets it. */
 bool search_carry_on(tilestar_search *search);
-
-// Each leaves `proved` and any `path`. The first logs its own iterations.
-tilestar_outcome deepen(tilestar_search *search);
-tilestar_outcome rbfs(tilestar_search *search, struct effort *effort);
-tilestar_outcome astar(tilestar_search *search, struct effort *effort);

@@ -6,7 +6,7 @@
 #include "tilestar/deepening.h"
 
 /** Searches look at the timeline after expanding so many nodes. */
-enum { TIMELINE_PACE = 256 };
+enum { TIMELINE_POLL_INTERVAL = 256 };
 
 struct tilestar_timeline {
     double seconds;

@@ -2,6 +2,20 @@
 
 #include "deepening/bounds.h"
 
+struct deepening_rule rule_adapted(const struct deepening_rule *rule,
+                                   const struct iteration *iterations, size_t count)
+{
+    struct deepening_rule adapted = *rule;
+    for (size_t at = 1; rule->adapts_step && at < count; at++) {
+        // A ceiling, or an earlier release's rule, may have taken a shorter step than this one's.
+        int64_t taken = iterations[at].bound - iterations[at - 1].bound;
+        adapted.least_step =
+            step_after(taken < adapted.least_step ? taken : adapted.least_step,
+                       iterations[at - 1].effort.generated, iterations[at].effort.generated);
+    }
+    return adapted;
+}
+
 int64_t rule_next_bound(const struct deepening_rule *rule, int64_t bound, int64_t overflow)
 {
     int64_t next = bound_after(bound, overflow, rule->least_step, rule->epsilon);

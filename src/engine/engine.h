@@ -1,6 +1,6 @@
-// The one interface to every search. An engine does two things: it opens boards, deepening each
-// until it is answered or its frontier freezes, and it searches subtrees of a frozen frontier under
-// a bound. Splitting, limits, labels and resume are written once, above this.
+// The one interface to every search. An engine does two things: it expands boards, deepening each
+// until it is answered or its frontier reaches a limit, and it searches subtrees of that frontier
+// under a bound. Splitting, limits, labels and resume are written once, above this.
 //
 // Boards, moves and costs are the puzzle's own on both sides; any relabelling stays inside.
 #pragma once
@@ -14,7 +14,7 @@
 /** A solvable board, which may be the goal itself. */
 struct query {
     struct board board;
-    int64_t ceiling; // dearer solutions are of no interest; COST_NONE for no ceiling
+    int64_t ceiling; // costlier solutions are of no interest; COST_NONE for no ceiling
 };
 
 enum outcome {
@@ -22,11 +22,12 @@ enum outcome {
     OUTCOME_ABOVE_CEILING,  // `lower_bound` has passed the query's ceiling
     OUTCOME_FRONTIER_LIMIT, // `search` does the iterations from `next_bound` on, or their rest
     OUTCOME_STOPPED,        // by the poller
+    OUTCOME_MEMORY_LIMIT,   // the search cannot go on within its memory; `lower_bound` holds
 };
 
-/** What opening a board found. Its pointers hold only during the call that receives it. Apart from
- *  seconds and OUTCOME_STOPPED it depends on the method and the query alone: not on the kernel, the
- *  thread, or the boards opened before it or beside it. */
+/** What expanding a board found. Its pointers hold only during the call that receives it. Apart
+ * from seconds and OUTCOME_STOPPED it depends on the method and the query alone: not on the kernel,
+ * the thread, or the boards expanded before it or beside it. */
 struct expansion {
     enum outcome outcome;
     int64_t estimate;    // the heuristic at the start
@@ -37,7 +38,7 @@ struct expansion {
     const uint8_t *moves; // when solved
     size_t length;
 
-    int64_t next_bound;     // when frozen
+    int64_t next_bound;     // at the frontier limit
     uint32_t frontier_size; // at least 1
     uint64_t frontier_hash; // changes if any subtree's name would come to mean something else
 };
@@ -50,7 +51,7 @@ struct feed {
     void *context;
 };
 
-/** Subtrees of a query whose frontier expansion froze, to be searched in order under one bound. */
+/** Subtrees of a query that reached the frontier limit, to be searched in order under one bound. */
 struct assignment {
     struct query query;
     int64_t bound;
@@ -62,7 +63,9 @@ struct assignment {
  *  Searching what is left, in any pieces, adds up to the counts of one unbroken search. */
 struct task_result {
     struct effort effort;
-    int64_t overflow;    // the smallest f above the bound, or COST_NONE
+    /** The smallest f of a node that was cut off, or COST_NONE. It is within the bound only if
+     *  that node was too deep for the engine. */
+    int64_t overflow;
     struct bytes before; // subtrees still to search
     int64_t cost;        // of the solution, or COST_NONE
     struct bytes moves;  // of the solution, from the query's board
@@ -76,16 +79,23 @@ struct deepening_rule {
     int64_t greatest_step;  // unless 0, the most that those two may ask for
     bool branch_and_bound;  // a solution above the proved lower bound does not end its iteration
     bool sequential_counts; // work that lies after the solution in search order is not counted
+    bool adapts_step;       // `least_step` is only the first step: see rule_adapted
 };
 
+/** The rule for the iteration that follows these complete ones. If it adapts its step, that is set
+ *  so that each iteration takes a few times the work of the last. */
+struct deepening_rule rule_adapted(const struct deepening_rule *rule,
+                                   const struct iteration *iterations, size_t count);
 int64_t rule_next_bound(const struct deepening_rule *rule, int64_t bound, int64_t overflow);
 
 /** Read-only once open, and shared by all threads; each brings its own workspace. */
 struct engine {
     struct deepening_rule rule;
-    /** Whether `expand` freezes a hard board within some milliseconds. If not, `expand` takes one
-     * board at a time and runs it to the end, and `search` is never called. */
+    /** Whether `expand` leaves hard boards to `search`. If not, `search` is never called. */
     bool splits;
+    /** Whether `expand` may take over some milliseconds for a board. It then takes one at a time.
+     */
+    bool expands_slowly;
     const char *kernel; // the instruction set in use, or ""
     const char *tables; // names the tables in use, or ""
 
@@ -98,8 +108,8 @@ struct engine {
                    struct error *error);
 
     /** Ends at the first solution that it meets, when the subtrees run out, or when the poller says
-     *  so, though never before it has made some headway. May have to grow the frontier again, which
-     *  is not counted as effort. `result` arrives cleared. */
+     *  so, though never before it has made some progress. May have to grow the frontier again,
+     * which is not counted as effort. `result` arrives cleared. */
     bool (*search)(void *workspace, const struct assignment *assignment, struct poller *poller,
                    struct task_result *result, struct error *error);
 

@@ -14,6 +14,11 @@ bool method_raises_bounds(const struct method *method)
            method->algorithm == ALGORITHM_IDDFS;
 }
 
+bool method_adapts_to_costs(const struct method *method)
+{
+    return method->algorithm == ALGORITHM_AUTO && !puzzle_has_unit_costs(&method->puzzle);
+}
+
 bool method_check(const struct method *method, struct error *error)
 {
     const char *algorithm = algorithm_names[method->algorithm];

@@ -41,12 +41,13 @@ struct method {
     uint64_t memory;    // the most bytes that tables may take
     double epsilon;     // answers may cost 1 + epsilon times the optimum
     int64_t round_step; // the search rounds tile costs down to multiples of this; 0 for not at all
-    uint64_t
-        search_memory; // the cap on A* for one board, which changes no answer; 0 for the default
+    uint64_t search_memory; // the cap on `astar` for one board; 0 for the default
 };
 
 /** Whether it is plain iterative deepening, whose next bound needs only the smallest overflow. */
 bool method_raises_bounds(const struct method *method);
+/** Whether it is `auto` with tile costs, which is free to leave the textbook. */
+bool method_adapts_to_costs(const struct method *method);
 /** Refuses options that contradict each other. */
 bool method_check(const struct method *method, struct error *error);
 /** What the search takes a move of the tile to cost. */

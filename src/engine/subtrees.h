@@ -4,7 +4,7 @@
 
 #include "base/bytes.h"
 
-/** With `depth` 0, the `count` roots of the frozen frontier from number `first` on.
+/** With `depth` 0, the `count` roots of the board's frontier from number `first` on.
  *  Otherwise `count` is 1, and this is the subtree that `moves` lead to from root `first`. */
 struct subtrees {
     uint32_t first, count, depth;

@@ -75,8 +75,12 @@ static int64_t guess_next_bound(const struct split_board *board, const struct se
     if (board->iteration_count == MOST_OPEN_ITERATIONS ||
         board->search.subproblem != MAIN_PROBLEM || list->cost != COST_NONE)
         return COST_NONE;
+    // A step that adapts is guessed to stay as it is.
+    struct deepening_rule rule = rule_adapted(&config->rule, answer_iterations(answer), complete);
+    if (list->overflow <= list->bound) // a node was too deep, so no iteration will follow
+        return COST_NONE;
     if (list->overflow != COST_NONE)
-        return rule_next_bound(&config->rule, list->bound, list->overflow);
+        return rule_next_bound(&rule, list->bound, list->overflow);
     if (!last && !complete)
         return COST_NONE;
     int64_t before =

@@ -10,7 +10,7 @@ static void drop_unfinished_iteration(struct answer *answer)
 }
 
 // A first move is optimal if the rest can be done for what it leaves of the optimal cost.
-// False if the move is off the board or too dear by itself.
+// False if the move is off the board or too costly by itself.
 static bool set_subproblem(struct board_search *search, const struct puzzle *puzzle, int subproblem)
 {
     search->subproblem = subproblem;
@@ -109,7 +109,9 @@ static int64_t next_own_bound(const struct answer *answer, const struct deepenin
     size_t count = answer_iteration_count(answer);
     if (!count)
         return answer->lower_bound;
-    return rule_next_bound(rule, answer_iterations(answer)[count - 1].bound, answer->lower_bound);
+    struct deepening_rule adapted = rule_adapted(rule, answer_iterations(answer), count);
+    return rule_next_bound(&adapted, answer_iterations(answer)[count - 1].bound,
+                           answer->lower_bound);
 }
 
 static void log_iteration(struct board_search *search, const struct deepening_rule *rule,
@@ -130,12 +132,25 @@ static void log_iteration(struct board_search *search, const struct deepening_ru
     answer_add_iteration(answer, (struct iteration){work_list->bound, effort, complete});
 }
 
+// Whether a node that was too deep for the engine could lead to a solution that matters.
+static bool is_inconclusive(const struct work_list *work_list)
+{
+    if (work_list->cost == COST_NONE)
+        return work_list->overflow <= work_list->bound;
+    return work_list->branch_and_bound && work_list->cost > work_list->floor &&
+           work_list->overflow < work_list->cost;
+}
+
 bool board_search_end_iteration(struct board_search *search, const struct search_config *config,
                                 struct error *error)
 {
     struct work_list *work_list = &search->work_list;
     struct answer *answer = &search->answer;
     bool own = search->subproblem == MAIN_PROBLEM;
+    if (is_inconclusive(work_list)) {
+        board_search_give_up(search, config);
+        return true;
+    }
     if (own)
         log_iteration(search, &config->rule, work_list->cost == COST_NONE);
     if (work_list->cost != COST_NONE) {
@@ -148,10 +163,10 @@ bool board_search_end_iteration(struct board_search *search, const struct search
         next_subproblem(search, &config->puzzle);
         return true;
     }
-    if (work_list->overflow == COST_NONE || work_list->overflow <= work_list->bound)
+    if (work_list->overflow == COST_NONE)
         return report_defect(search, "an iteration gave no next bound", error);
     answer->lower_bound = work_list->overflow;
-    int64_t bound = rule_next_bound(&config->rule, work_list->bound, work_list->overflow);
+    int64_t bound = next_own_bound(answer, &config->rule);
     return begin_iteration(search, config, work_list->frontier_size, bound, work_list->overflow,
                            error);
 }
@@ -162,12 +177,12 @@ static bool split_frontier(struct board_search *search, const struct search_conf
     if (search->work_list.frontier_size == expansion->frontier_size &&
         search->frontier_hash == expansion->frontier_hash) {
         search->stage = BOARD_SPLIT;
-        // A checkpoint is settled if all that it had lent was needless.
+        // A checkpoint is complete if all its assigned items were needless.
         return !work_list_is_complete(&search->work_list) ||
                board_search_end_iteration(search, config, error);
     }
     search->frontier_hash = expansion->frontier_hash;
-    // No neighbour is cheaper than its ceiling, so one iteration there settles a label.
+    // No neighbour is cheaper than its ceiling, so one iteration there decides a label.
     int64_t bound = search->query.ceiling, floor = search->query.ceiling;
     if (search->subproblem == MAIN_PROBLEM) {
         floor = search->answer.lower_bound;
@@ -205,6 +220,9 @@ bool board_search_expanded(struct board_search *search, const struct search_conf
         return true;
     case OUTCOME_FRONTIER_LIMIT:
         return split_frontier(search, config, expansion, error);
+    case OUTCOME_MEMORY_LIMIT:
+        board_search_give_up(search, config);
+        return true;
     default:
         return true;
     }

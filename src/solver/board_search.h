@@ -14,8 +14,8 @@ struct search_config {
 };
 
 enum board_stage {
-    BOARD_TO_EXPAND, // `query` awaits an engine's `open`
-    BOARD_SPLIT,     // `work_list` has subtrees of `query` to lend
+    BOARD_TO_EXPAND, // `query` awaits an engine's `expand`
+    BOARD_SPLIT,     // `work_list` has subtrees of `query` to assign
     BOARD_DONE,
 };
 
@@ -27,10 +27,10 @@ struct board_search {
     struct answer answer;
     enum board_stage stage;
     bool wants_first_moves;
-    int subproblem; // MAIN_PROBLEM, or the first move in subproblem
+    int subproblem; // MAIN_PROBLEM, or the first move that is being tested
     double spent;   // seconds that count towards `board_time`
     uint64_t frontier_hash;
-    struct work_list work_list; // all zeros until a frontier has frozen
+    struct work_list work_list; // all zeros until the board is split
 };
 
 /** Starts on the board in `answer`, trusting the lower bound and the complete iterations that are
@@ -39,22 +39,22 @@ void board_search_begin(struct board_search *search, const struct search_config 
                         bool wants_first_moves);
 void board_search_free(struct board_search *search);
 
-/** Takes in what an engine found on opening `query`. */
+/** Takes in what an engine found on expanding `query`. */
 bool board_search_expanded(struct board_search *search, const struct search_config *config,
                            const struct expansion *expansion, struct error *error);
 
-/** Once the work list is settled: moves on to the next iteration, the next subproblem or the
+/** Once the work list is complete: moves on to the next iteration, the next subproblem or the
  * answer. Every solution is replayed before it is accepted. */
 bool board_search_end_iteration(struct board_search *search, const struct search_config *config,
                                 struct error *error);
 
-/** Ends with ANSWER_LIMIT and what complete iterations proved. Nothing may be lent. */
+/** Ends with ANSWER_LIMIT and what complete iterations proved. Nothing may be assigned. */
 void board_search_give_up(struct board_search *search, const struct search_config *config);
 
 /** Journals hold these bytes as checkpoints. */
 void board_search_encode(const struct board_search *search, const struct search_config *config,
                          struct bytes *bytes);
-/** False if the bytes are not an unfinished board search under these configuration, or memory ran
+/** False if the bytes are not an unfinished board search under this configuration, or memory ran
  * out. */
 bool board_search_decode(struct cursor encoded, const struct search_config *config,
                          struct board_search *search);

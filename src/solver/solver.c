@@ -31,9 +31,9 @@ bool solver_search(struct solver *solver, const struct assignment *assignment, d
     return true;
 }
 
-// Each pass opens the board searches that await it, and breaks off when one freezes: its frontier
-// is then still in the workspace.
-struct pass {
+// One call of solver_advance. The engine expands the boards that await it until one reaches the
+// frontier limit. That one is searched next, while its frontier is still in the workspace.
+struct advance {
     struct solver *solver;
     struct poller *poller;
     struct board_search *next, *end;
@@ -42,48 +42,48 @@ struct pass {
     struct error *error;
 };
 
-static bool has_time(const struct pass *pass)
+static bool has_time(const struct advance *advance)
 {
-    return !pass->stopped && !pass->failed &&
-           (!pass->expanded_any || clock_seconds() < pass->deadline);
+    return !advance->stopped && !advance->failed &&
+           (!advance->expanded_any || clock_seconds() < advance->deadline);
 }
 
 static const struct query *take_query(void *context)
 {
-    struct pass *pass = context;
-    while (pass->next < pass->end && pass->next->stage != BOARD_TO_EXPAND)
-        pass->next++;
-    if (pass->next == pass->end || pass->reached_limit || !has_time(pass))
+    struct advance *advance = context;
+    while (advance->next < advance->end && advance->next->stage != BOARD_TO_EXPAND)
+        advance->next++;
+    if (advance->next == advance->end || advance->reached_limit || !has_time(advance))
         return NULL;
-    pass->expanded_any = true;
-    if (!pass->solver->engine->splits)
-        pass->poller->deadline =
-            clock_seconds() + pass->solver->config->board_time - pass->next->spent;
-    return &pass->next++->query;
+    advance->expanded_any = true;
+    if (advance->solver->engine->expands_slowly)
+        advance->poller->deadline =
+            clock_seconds() + advance->solver->config->board_time - advance->next->spent;
+    return &advance->next++->query;
 }
 
 static void give_expansion(void *context, const struct query *query,
                            const struct expansion *expansion)
 {
-    struct pass *pass = context;
+    struct advance *advance = context;
     struct board_search *search = (struct board_search *)query;
     for (size_t i = 0; i < expansion->iteration_count; i++)
-        pass->solver->generated += expansion->iterations[i].effort.generated;
-    if (pass->failed ||
-        !board_search_expanded(search, pass->solver->config, expansion, pass->error))
-        pass->failed = true;
+        advance->solver->generated += expansion->iterations[i].effort.generated;
+    if (advance->failed ||
+        !board_search_expanded(search, advance->solver->config, expansion, advance->error))
+        advance->failed = true;
     else if (expansion->outcome == OUTCOME_FRONTIER_LIMIT)
-        pass->reached_limit = true;
-    else if (expansion->outcome == OUTCOME_STOPPED && clock_seconds() >= pass->poller->deadline)
-        board_search_give_up(search, pass->solver->config);
+        advance->reached_limit = true;
+    else if (expansion->outcome == OUTCOME_STOPPED && clock_seconds() >= advance->poller->deadline)
+        board_search_give_up(search, advance->solver->config);
     else if (expansion->outcome == OUTCOME_STOPPED)
-        pass->stopped = true;
+        advance->stopped = true;
 }
 
-static bool search_alone(struct pass *pass, struct board_search *search)
+static bool search_alone(struct advance *advance, struct board_search *search)
 {
-    struct solver *solver = pass->solver;
-    while (search->stage == BOARD_SPLIT && has_time(pass)) {
+    struct solver *solver = advance->solver;
+    while (search->stage == BOARD_SPLIT && has_time(advance)) {
         double start = clock_seconds();
         double time_left = solver->config->board_time - search->spent;
         if (time_left <= 0) {
@@ -92,20 +92,20 @@ static bool search_alone(struct pass *pass, struct board_search *search)
         }
         struct work_item *item = work_list_assign(&search->work_list, WHOLE_ITEM);
         if (!item)
-            return error_no_memory(pass->error);
+            return error_no_memory(advance->error);
         struct assignment assignment =
             work_list_assignment(&search->work_list, &search->query, item);
-        if (!solver_search(solver, &assignment, fmin(time_left, pass->deadline - start),
-                           pass->poller, pass->error))
+        if (!solver_search(solver, &assignment, fmin(time_left, advance->deadline - start),
+                           advance->poller, advance->error))
             return false;
         if (!work_list_complete(&search->work_list, item, &solver->result, 0))
-            return error_no_memory(pass->error);
+            return error_no_memory(advance->error);
         if (work_list_is_complete(&search->work_list) &&
-            !board_search_end_iteration(search, solver->config, pass->error))
+            !board_search_end_iteration(search, solver->config, advance->error))
             return false;
         search->spent += clock_seconds() - start;
-        pass->poller->deadline = INFINITY;
-        pass->stopped = !poller_poll(pass->poller);
+        advance->poller->deadline = INFINITY;
+        advance->stopped = !poller_poll(advance->poller);
     }
     return true;
 }
@@ -113,22 +113,23 @@ static bool search_alone(struct pass *pass, struct board_search *search)
 bool solver_advance(struct solver *solver, struct board_search *searches, size_t count,
                     double time_slice, struct poller *poller, struct error *error)
 {
-    struct pass pass = {.solver = solver,
-                        .poller = poller,
-                        .end = searches + count,
-                        .deadline = clock_seconds() + time_slice,
-                        .error = error};
-    struct feed feed = {take_query, give_expansion, &pass};
-    for (struct board_search *unfinished = searches; unfinished < pass.end && has_time(&pass);) {
-        pass.next = unfinished;
-        pass.reached_limit = false;
+    struct advance advance = {.solver = solver,
+                              .poller = poller,
+                              .end = searches + count,
+                              .deadline = clock_seconds() + time_slice,
+                              .error = error};
+    struct feed feed = {take_query, give_expansion, &advance};
+    for (struct board_search *unfinished = searches;
+         unfinished < advance.end && has_time(&advance);) {
+        advance.next = unfinished;
+        advance.reached_limit = false;
         poller->deadline = INFINITY;
-        if (!solver->engine->expand(solver->workspace, &feed, poller, error) || pass.failed)
+        if (!solver->engine->expand(solver->workspace, &feed, poller, error) || advance.failed)
             return false;
-        for (struct board_search *search = unfinished; search < pass.next; search++)
-            if (!search_alone(&pass, search))
+        for (struct board_search *search = unfinished; search < advance.next; search++)
+            if (!search_alone(&advance, search))
                 return false;
-        while (unfinished < pass.end && unfinished->stage == BOARD_DONE)
+        while (unfinished < advance.end && unfinished->stage == BOARD_DONE)
             unfinished++;
     }
     return true;

@@ -18,7 +18,7 @@ bool solver_init(struct solver *solver, const struct engine *engine,
 void solver_free(struct solver *solver);
 
 /** Carries the board searches on, in order, until all are done, `time_slice` seconds have passed or
- * the poller says stop. The first is always opened. Sets the poller's deadline. */
+ * the poller says stop. The first is always expanded. Sets the poller's deadline. */
 bool solver_advance(struct solver *solver, struct board_search *searches, size_t count,
                     double time_slice, struct poller *poller, struct error *error);
 

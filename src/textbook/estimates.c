@@ -3,7 +3,7 @@
 enum { ROWS, COLUMNS };
 
 // Tiles that stay in their home line cannot pass each other, so all but some that are in order must
-// leave it and come back (Hansson, Mayer and Yung, 1992). The dearest such set stays. A row's
+// leave it and come back (Hansson, Mayer and Yung, 1992). The costliest such set stays. A row's
 // conflicts cost vertical moves and a column's sideways ones, so all lines add up.
 static int64_t line_conflicts(const struct tile_tree *tree, const uint8_t *tiles, int axis,
                               int line)
@@ -44,11 +44,11 @@ int64_t conflicts_change(const struct tile_tree *tree, uint8_t *tiles, struct ti
     return after - before;
 }
 
-static bool assess_tables(const struct tile_tree *tree, const struct board *board,
-                          struct assessment *assessment, struct pattern_states *patterns)
+static bool assess_move_tables(const struct tile_tree *tree, const struct board *board,
+                               struct assessment *assessment, struct pattern_states *patterns)
 {
     const struct partition *partition = &tree->partition;
-    struct lookup lookups[MOST_VIEWS * MOST_TREE_PATTERNS];
+    struct lookup lookups[MOST_VIEWS * MOST_PARTITION_PATTERNS];
     struct board canonical = frame_board(&tree->canonical, board);
     if (!partition_look_up(partition, partition->views, &canonical, lookups))
         return false;
@@ -70,14 +70,31 @@ static bool assess_tables(const struct tile_tree *tree, const struct board *boar
     return true;
 }
 
+static void assess_cost_tables(const struct tile_tree *tree, const struct board *board,
+                               struct assessment *assessment, struct pattern_states *patterns)
+{
+    struct board canonical = frame_board(&tree->canonical, board);
+    for (int view = 0; view < tree->view_count; view++)
+        for (int pattern = 0; pattern < tree->pattern_count; pattern++) {
+            const struct cost_table *table = &tree->cost_partitions.tables[view][pattern];
+            struct placement at = pattern_place(&table->pattern, &canonical);
+            uint32_t code = cost_table_code(table, at.cells, at.rank, at.blank);
+            patterns->of[view][pattern] = (struct pattern_state){at.cells, at.rank, (int32_t)code};
+            assessment->surplus[view] += table->surpluses.values[code];
+        }
+}
+
 bool assess_board(const struct tile_tree *tree, const struct board *board,
                   struct assessment *assessment, struct pattern_states *patterns)
 {
     *assessment = (struct assessment){0};
     for (int cell = 0; cell < shape_cells(tree->shape); cell++)
         assessment->manhattan += tree->homeward[board->tiles[cell]][cell];
-    for (int axis = ROWS; tree->heuristic == HEURISTIC_LINEAR_CONFLICT && axis <= COLUMNS; axis++)
+    for (int axis = ROWS; tree->estimator == ESTIMATOR_LINEAR_CONFLICT && axis <= COLUMNS; axis++)
         for (int line = 0; line < (axis == ROWS ? tree->shape.rows : tree->shape.columns); line++)
             assessment->surplus[0] += line_conflicts(tree, board->tiles, axis, line);
-    return tree->heuristic != HEURISTIC_TABLES || assess_tables(tree, board, assessment, patterns);
+    if (tree->estimator == ESTIMATOR_COST_TABLES)
+        assess_cost_tables(tree, board, assessment, patterns);
+    return tree->estimator != ESTIMATOR_MOVE_TABLES ||
+           assess_move_tables(tree, board, assessment, patterns);
 }

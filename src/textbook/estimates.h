@@ -2,7 +2,7 @@
 // for moves that take a tile away from home, each of which must be undone.
 #pragma once
 
-#include "deepening/descent.h"
+#include "deepening/depth_first.h"
 #include "textbook/tree.h"
 
 /** What is known of a board, apart from its patterns. */
@@ -13,11 +13,11 @@ struct assessment {
 
 struct pattern_state {
     uint32_t cells, rank;
-    int32_t distance;
+    int32_t entry; // a distance in moves, or a cost table's code
 };
 
 struct pattern_states {
-    struct pattern_state of[MOST_VIEWS][MOST_TREE_PATTERNS];
+    struct pattern_state of[MOST_VIEWS][MOST_PARTITION_PATTERNS];
 };
 
 /** A tile is about to slide. */
@@ -32,55 +32,85 @@ bool assess_board(const struct tile_tree *tree, const struct board *board,
 /** What the slide adds to the surplus of linear conflicts. Leaves the tiles as they were. */
 int64_t conflicts_change(const struct tile_tree *tree, uint8_t *tiles, struct tile_slide slide);
 
+/** The cells and rank of the sliding tile's pattern after the slide, with the entry before it. */
+static ALWAYS_INLINE struct pattern_state pattern_after(const struct table_view *view,
+                                                        const uint8_t *tiles,
+                                                        const struct pattern_state *patterns,
+                                                        struct tile_slide slide)
+{
+    int from = view->cell[slide.from], to = view->cell[slide.to];
+    struct pattern_state state = patterns[view->pattern[slide.tile]];
+    uint32_t gain = 0, between = (cell_bit(from) - 1) ^ (cell_bit(to) - 1);
+    for (uint32_t passed = state.cells & between & ~cell_bit(from); passed; passed &= passed - 1)
+        gain += rank_gain(view->member[slide.tile],
+                          view->member[tiles[view->original[cells_first(passed)]]]);
+    state.rank += from < to ? gain : -gain;
+    state.cells ^= cell_bit(from) | cell_bit(to);
+    return state;
+}
+
 // A pattern's moves beyond its tiles' Manhattan distance each cost its cheapest tile or more.
-static ALWAYS_INLINE void assess_patterns(const struct tile_tree *tree, const uint8_t *tiles,
-                                          const struct pattern_states *patterns,
-                                          struct tile_slide slide, struct assessment *after,
-                                          struct pattern_state moved[MOST_VIEWS])
+static ALWAYS_INLINE void look_up_moves(const struct tile_tree *tree, const uint8_t *tiles,
+                                        const struct pattern_states *patterns,
+                                        struct tile_slide slide, struct assessment *after,
+                                        struct pattern_state moved[MOST_VIEWS])
 {
     struct bit_address addresses[MOST_VIEWS];
-    int views = tree->partition.views > 1 ? MOST_VIEWS : 1;
+    int views = tree->view_count > 1 ? MOST_VIEWS : 1;
     for (int number = 0; number < views; number++) {
         const struct table_view *view = &tree->views[number];
-        int pattern = view->pattern[slide.tile], from = view->cell[slide.from],
-            to = view->cell[slide.to];
-        struct pattern_state state = patterns->of[number][pattern];
-        uint32_t gain = 0, between = (cell_bit(from) - 1) ^ (cell_bit(to) - 1);
-        for (uint32_t passed = state.cells & between & ~cell_bit(from); passed;
-             passed &= passed - 1)
-            gain += rank_gain(view->member[slide.tile],
-                              view->member[tiles[view->original[cells_first(passed)]]]);
-        state.rank += from < to ? gain : -gain;
-        state.cells ^= cell_bit(from) | cell_bit(to);
-        addresses[number] =
-            bits_locate(&tree->partition.bits.patterns[pattern], state.cells, state.rank, from);
+        struct pattern_state state = pattern_after(view, tiles, patterns->of[number], slide);
+        addresses[number] = bits_locate(&tree->partition.bits.patterns[view->pattern[slide.tile]],
+                                        state.cells, state.rank, view->cell[slide.from]);
         moved[number] = state;
     }
     const int64_t *homeward = tree->homeward[slide.tile];
     int manhattan_change = homeward[slide.to] < homeward[slide.from] ? -1 : 1;
     for (int number = 0; number < views; number++) {
         const struct table_view *view = &tree->views[number];
-        int before = moved[number].distance;
-        moved[number].distance = distance_after(before, bit_read(addresses[number]));
-        after->surplus[number] += (moved[number].distance - before - manhattan_change) *
+        int before = moved[number].entry;
+        moved[number].entry = distance_after(before, bit_read(addresses[number]));
+        after->surplus[number] += (moved[number].entry - before - manhattan_change) *
                                   view->cheapest[view->pattern[slide.tile]];
     }
 }
 
+static ALWAYS_INLINE void look_up_costs(const struct tile_tree *tree, const uint8_t *tiles,
+                                        const struct pattern_states *patterns,
+                                        struct tile_slide slide, struct assessment *after,
+                                        struct pattern_state moved[MOST_VIEWS])
+{
+    int views = tree->view_count > 1 ? MOST_VIEWS : 1;
+    for (int number = 0; number < views; number++) {
+        const struct table_view *view = &tree->views[number];
+        const struct cost_table *table =
+            &tree->cost_partitions.tables[number][view->pattern[slide.tile]];
+        struct pattern_state state = pattern_after(view, tiles, patterns->of[number], slide);
+        int64_t before = table->surpluses.values[state.entry];
+        state.entry =
+            (int32_t)cost_table_code(table, state.cells, state.rank, view->cell[slide.from]);
+        after->surplus[number] += table->surpluses.values[state.entry] - before;
+        moved[number] = state;
+    }
+}
+
 /** Turns a board's assessment into that after a slide. With tables, `moved` gets the new state of
- *  the tile's pattern in each view. `heuristic` is the tree's, given apart so that it can be a
+ *  the tile's pattern in each view. `estimator` is the tree's, given apart so that it can be a
  *  constant. */
-static ALWAYS_INLINE void assess_slide(const struct tile_tree *tree, enum heuristic heuristic,
+static ALWAYS_INLINE void assess_slide(const struct tile_tree *tree, enum estimator estimator,
                                        uint8_t *tiles, const struct pattern_states *patterns,
                                        struct tile_slide slide, const struct assessment *before,
                                        struct assessment *after,
                                        struct pattern_state moved[MOST_VIEWS])
 {
     const int64_t *homeward = tree->homeward[slide.tile];
-    if (heuristic == HEURISTIC_TABLES) {
+    if (estimator == ESTIMATOR_MOVE_TABLES) {
         *after = *before;
-        assess_patterns(tree, tiles, patterns, slide, after, moved);
-    } else if (heuristic == HEURISTIC_LINEAR_CONFLICT) {
+        look_up_moves(tree, tiles, patterns, slide, after, moved);
+    } else if (estimator == ESTIMATOR_COST_TABLES) {
+        *after = *before;
+        look_up_costs(tree, tiles, patterns, slide, after, moved);
+    } else if (estimator == ESTIMATOR_LINEAR_CONFLICT) {
         after->surplus[0] = before->surplus[0] + conflicts_change(tree, tiles, slide);
     }
     after->manhattan = before->manhattan + homeward[slide.to] - homeward[slide.from];
@@ -91,7 +121,7 @@ static ALWAYS_INLINE void exchange_patterns(const struct tile_tree *tree, int ti
                                             struct pattern_states *patterns,
                                             struct pattern_state moved[MOST_VIEWS])
 {
-    for (int view = 0; view < MOST_VIEWS && view < tree->partition.views; view++) {
+    for (int view = 0; view < MOST_VIEWS && view < tree->view_count; view++) {
         struct pattern_state *state = &patterns->of[view][tree->views[view].pattern[tile]];
         struct pattern_state held = *state;
         *state = moved[view];
@@ -99,16 +129,17 @@ static ALWAYS_INLINE void exchange_patterns(const struct tile_tree *tree, int ti
     }
 }
 
-static ALWAYS_INLINE int64_t estimate_of(const struct tile_tree *tree, enum heuristic heuristic,
+static ALWAYS_INLINE int64_t estimate_of(const struct tile_tree *tree, enum estimator estimator,
                                          const struct assessment *assessment)
 {
     const int64_t *surplus = assessment->surplus;
-    switch (heuristic) {
-    case HEURISTIC_TABLES:
+    switch (estimator) {
+    case ESTIMATOR_MOVE_TABLES:
+    case ESTIMATOR_COST_TABLES:
         return assessment->manhattan + (surplus[0] > surplus[1] ? surplus[0] : surplus[1]);
-    case HEURISTIC_LINEAR_CONFLICT:
+    case ESTIMATOR_LINEAR_CONFLICT:
         return assessment->manhattan + surplus[0];
-    case HEURISTIC_MANHATTAN:
+    case ESTIMATOR_MANHATTAN:
         return assessment->manhattan;
     default:
         return assessment->manhattan ? tree->blind_estimate : 0;

@@ -14,21 +14,21 @@ struct tile_state {
 
 static size_t assessment_bytes(const struct tile_tree *tree)
 {
-    return tree->heuristic == HEURISTIC_TABLES || tree->heuristic == HEURISTIC_LINEAR_CONFLICT
+    return estimator_has_tables(tree->estimator) || tree->estimator == ESTIMATOR_LINEAR_CONFLICT
                ? sizeof(struct assessment)
                : offsetof(struct assessment, surplus);
 }
 
 static size_t view_bytes(const struct tile_tree *tree)
 {
-    return (size_t)tree->partition.count * sizeof(struct pattern_state);
+    return (size_t)tree->pattern_count * sizeof(struct pattern_state);
 }
 
 /** Returns the state's size. */
 static size_t pack_state(const struct tile_tree *tree, const struct tile_state *state, void *packed)
 {
     char *at = mempcpy(packed, &state->assessment, assessment_bytes(tree));
-    for (int view = 0; view < tree->partition.views; view++)
+    for (int view = 0; view < tree->view_count; view++)
         at = mempcpy(at, state->patterns.of[view], view_bytes(tree));
     at = mempcpy(at, state->board.tiles, (size_t)shape_cells(tree->shape));
     return (size_t)(at - (char *)packed);
@@ -39,7 +39,7 @@ static void unpack_state(const struct tile_tree *tree, const char *packed, struc
     state->assessment = (struct assessment){0};
     memcpy(&state->assessment, packed, assessment_bytes(tree));
     packed += assessment_bytes(tree);
-    for (int view = 0; view < tree->partition.views; view++, packed += view_bytes(tree))
+    for (int view = 0; view < tree->view_count; view++, packed += view_bytes(tree))
         memcpy(state->patterns.of[view], packed, view_bytes(tree));
     memcpy(state->board.tiles, packed, (size_t)shape_cells(tree->shape));
 }
@@ -56,7 +56,7 @@ static void expand(void *context, const void *packed, tilestar_children *childre
         int from = blank + tree->offset[__builtin_ctz(moves)];
         struct tile_slide slide = {tiles[from], from, blank};
         struct pattern_state moved[MOST_VIEWS] = {{0}};
-        assess_slide(tree, tree->heuristic, tiles, &state.patterns, slide, &parent,
+        assess_slide(tree, tree->estimator, tiles, &state.patterns, slide, &parent,
                      &state.assessment, moved);
         exchange_patterns(tree, slide.tile, &state.patterns, moved);
         tiles[blank] = (uint8_t)slide.tile;
@@ -75,7 +75,7 @@ static int64_t estimate(void *context, const void *packed)
     const struct tile_tree *tree = context;
     struct assessment assessment = {0};
     memcpy(&assessment, packed, assessment_bytes(tree));
-    return estimate_of(tree, tree->heuristic, &assessment);
+    return estimate_of(tree, tree->estimator, &assessment);
 }
 
 static int is_goal(void *context, const void *packed)
@@ -84,9 +84,23 @@ static int is_goal(void *context, const void *packed)
     return *(const int64_t *)packed == 0; // its Manhattan distance
 }
 
-static int carry_on(void *poller)
+// The stack of IDA*_CR or RBFS gets this large only when cheap tiles go round in circles.
+enum { MOST_STACK_BYTES = 8 << 20 };
+
+struct run {
+    struct poller *poller;
+    const tilestar_search *search;
+};
+
+static bool is_too_deep(const tilestar_search *search)
 {
-    return poller_poll(poller);
+    return search->nodes.nodes.capacity > MOST_STACK_BYTES;
+}
+
+static int carry_on(void *context)
+{
+    const struct run *run = context;
+    return !is_too_deep(run->search) && poller_poll(run->poller);
 }
 
 static double read_clock(void *poller)
@@ -120,12 +134,8 @@ static bool take_outcome(struct textbook_workspace *workspace, tilestar_search *
                                                        : OUTCOME_ABOVE_CEILING;
     if (outcome == TILESTAR_FOUND)
         put_moves(&workspace->textbook->tree, search, &workspace->moves);
-    if (outcome == TILESTAR_MEMORY_CAP)
-        return error_fail(
-            error,
-            "A* has reached its cap of %.4g MB for one board; raise --search-memory, or use "
-            "--algorithm idastar, which needs almost none",
-            (double)workspace->textbook->search_memory / (1 << 20));
+    if (outcome == TILESTAR_MEMORY_CAP || (outcome == TILESTAR_STOPPED && is_too_deep(search)))
+        expansion->outcome = OUTCOME_MEMORY_LIMIT;
     if (outcome == TILESTAR_INVALID) // only a wrong table gives an estimate below zero
         return tile_tree_blame_tables(&workspace->textbook->tree, error);
     return outcome != TILESTAR_NO_MEMORY || error_no_memory(error);
@@ -139,7 +149,7 @@ bool textbook_search_graph(struct textbook_workspace *workspace, const struct qu
     struct tile_state start = {.board = query->board};
     if (!assess_board(tree, &start.board, &start.assessment, &start.patterns))
         return tile_tree_blame_tables(tree, error);
-    expansion->estimate = estimate_of(tree, tree->heuristic, &start.assessment);
+    expansion->estimate = estimate_of(tree, tree->estimator, &start.assessment);
     char packed[sizeof start];
     tilestar_search *search =
         tilestar_search_create(pack_state(tree, &start, packed), expand, is_goal, tree);
@@ -149,13 +159,14 @@ bool textbook_search_graph(struct textbook_workspace *workspace, const struct qu
     search->pruning = TILESTAR_PRUNE_LAST_MOVE;
     search->memory = textbook->search_memory;
     search->limit = query->ceiling < search->limit ? query->ceiling : search->limit;
-    tilestar_timeline_set_poll(&search->timeline, carry_on, poller);
+    struct run run = {poller, search};
+    tilestar_timeline_set_poll(&search->timeline, carry_on, &run);
     tilestar_timeline_set_clock(&search->timeline, read_clock, poller);
     tilestar_algorithm algorithm = textbook->algorithm == ALGORITHM_ASTAR  ? TILESTAR_ASTAR
                                    : textbook->algorithm == ALGORITHM_RBFS ? TILESTAR_RBFS
                                                                            : TILESTAR_IDASTAR_CR;
-    bool opened = take_outcome(workspace, search, tilestar_search_run(search, algorithm, packed),
-                               expansion, error);
+    bool succeeded = take_outcome(workspace, search, tilestar_search_run(search, algorithm, packed),
+                                  expansion, error);
     tilestar_search_destroy(search);
-    return opened;
+    return succeeded;
 }

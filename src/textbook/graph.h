@@ -4,6 +4,6 @@
 
 #include "textbook/workspace.h"
 
-/** Fills `expansion` for one board. False is a failure, such as A*'s reaching its memory cap. */
+/** Fills `expansion` for one board. False is a failure. */
 bool textbook_search_graph(struct textbook_workspace *workspace, const struct query *query,
                            struct poller *poller, struct expansion *expansion, struct error *error);

@@ -11,10 +11,10 @@
 // Checkpoints name roots, so raise this with any change to how spans are divided.
 enum { NUMBERING_VERSION = 2 };
 
-enum { DEEPEST_FORK = 127 };
+enum { DEEPEST_SPAN = 127 };
 
-/** A node, with its roots from `first` up to `end`. */
-struct fork {
+/** A node and its roots, from `first` up to `end`. */
+struct root_span {
     uint32_t first, end;
     bool is_divided;
     uint32_t child_ends[MOVE_COUNT]; // if so
@@ -26,7 +26,7 @@ struct root_path {
     const struct tile_tree *tree;
     struct board board; // at `depth`
     size_t depth;
-    struct fork forks[DEEPEST_FORK + 1];
+    struct root_span spans[DEEPEST_SPAN + 1];
 };
 
 void root_path_start(struct root_path *path, const struct tile_tree *tree,
@@ -34,13 +34,13 @@ void root_path_start(struct root_path *path, const struct tile_tree *tree,
 
 /** Makes `move` the step to `depth`. The node above must be on the path, and divided. If it is that
  *  step already, the path beyond stays too. */
-const struct fork *root_path_follow(struct root_path *path, size_t depth, int move);
+const struct root_span *root_path_follow(struct root_path *path, size_t depth, int move);
 
-/** The move to the child that has the root, which is one of a divided fork's but not its first. */
-static inline int fork_move_towards(const struct fork *fork, uint32_t root)
+/** The move to the child that has the root, which is one of a divided span's but not its first. */
+static inline int span_move_towards(const struct root_span *span, uint32_t root)
 {
     int move = 0;
-    while (root >= fork->child_ends[move])
+    while (root >= span->child_ends[move])
         move++;
     return move;
 }

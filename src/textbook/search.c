@@ -8,38 +8,22 @@ struct task {
     struct root_path *path;
     struct poller *poller;
     struct task_result *result;
-    struct descent descent;
+    struct depth_first dfs;
     uint64_t poll_at;   // a count of expanded nodes
     struct bytes *left; // NULL while the search goes on; then, where the rest is to be listed
-    bool out_of_memory;
 };
 
-static bool run_out_of_memory(struct task *task)
-{
-    task->out_of_memory = true;
-    task->left = &task->result->before;
-    return false;
-}
-
-static bool has_room(struct task *task, size_t levels)
-{
-    return walker_reserve(task->walker, levels) || run_out_of_memory(task);
-}
-
-/** Takes a step towards a subtree. False if the bound or the goal ends the way here. */
+/** Takes a step towards a subtree. False if the bound, the depth or the goal ends the way here. */
 static bool approach(struct task *task, size_t depth, int move)
 {
-    if (depth > 0) {
-        if (!has_room(task, 1))
-            return false;
+    if (depth > 0)
         walker_follow(task->walker, depth, move);
-    }
     const struct level *level = &task->walker->levels[depth];
     int64_t f = level_f(level);
-    if (f <= task->descent.bound)
+    if (f <= task->dfs.bound && depth < MAX_DEPTH)
         return !level_is_goal(level);
-    if (f < task->descent.overflow)
-        task->descent.overflow = f;
+    if (f < task->dfs.overflow)
+        task->dfs.overflow = f;
     return false;
 }
 
@@ -59,34 +43,27 @@ static size_t trace_walker(struct task *task, size_t depth)
 static bool visit(struct task *task, size_t depth, int move, bool whole)
 {
     struct walker *walker = task->walker;
-    struct descent *descent = &task->descent;
-    uint64_t expanded_before = descent->expanded;
+    struct depth_first *dfs = &task->dfs;
+    uint64_t expanded_before = dfs->expanded;
     walker_climb_to(walker, depth - 1);
     walker->levels[depth - 1].untried = 1U << move;
-    descent->depth = 0;
-    enum descent_end end;
+    dfs->depth = 0;
+    enum depth_first_end end;
     do {
-        uint64_t quota = whole ? task->poll_at - descent->expanded : 1;
-        if (!has_room(task, quota))
-            return false;
-        end = walker_descend(walker, descent, quota);
-        if (end == DESCENT_GOAL) {
+        uint64_t quota = whole ? task->poll_at - dfs->expanded : 1;
+        end = walker_search(walker, dfs, quota);
+        if (end == DEPTH_FIRST_GOAL) {
             task->result->cost = walker->levels[walker->depth].cost;
             walker_put_moves(walker, 0, walker->depth, &task->result->moves);
             walker->levels[walker->depth].untried = 0;
             task->left = &task->result->after;
-        } else if (descent->expanded == task->poll_at) {
-            task->poll_at += walker->tree->pace;
+        } else if (dfs->expanded == task->poll_at) {
+            task->poll_at += walker->tree->poll_interval;
             if (!poller_poll(task->poller))
                 task->left = &task->result->before;
         }
-    } while (whole && end == DESCENT_PAUSED && !task->left);
-    return descent->expanded > expanded_before;
-}
-
-static bool has_broken_off(const struct task *task)
-{
-    return task->left && !task->out_of_memory;
+    } while (whole && end == DEPTH_FIRST_PAUSED && !task->left);
+    return dfs->expanded > expanded_before;
 }
 
 /** Lists the untried children of the walker's nodes from `depth` down, deepest first. They lie in
@@ -94,7 +71,7 @@ static bool has_broken_off(const struct task *task)
 static void leave_untried(struct task *task, size_t root_depth, size_t depth)
 {
     const struct walker *walker = task->walker;
-    uint32_t root = task->path->forks[root_depth].first;
+    uint32_t root = task->path->spans[root_depth].first;
     struct bytes *moves = &task->workspace->moves;
     moves->size = 0;
     walker_put_moves(walker, root_depth, walker->depth, moves);
@@ -110,40 +87,40 @@ static void leave_untried(struct task *task, size_t root_depth, size_t depth)
     }
 }
 
-/** After the search of the fork at `depth` has broken off: lists what is left of the root that it
+/** After the search of the span at `depth` has stopped: lists what is left of the root that it
  *  was in, and returns the next. */
 static uint32_t leave_root(struct task *task, size_t depth)
 {
     depth = trace_walker(task, depth);
-    const struct fork *fork = &task->path->forks[depth];
-    if (fork->is_divided && task->result->cost == COST_NONE)
-        return fork->first + 1;
+    const struct root_span *span = &task->path->spans[depth];
+    if (span->is_divided && task->result->cost == COST_NONE)
+        return span->first + 1;
     leave_untried(task, depth, depth);
-    return fork->end;
+    return span->end;
 }
 
 /** Walks towards the root from the node at `*depth`, which has been approached and has the root
  *  below it. Ends on the root's own node if there is one that the search can reach; else on a node
  *  that has nothing to search from the root on. */
-static const struct fork *approach_root(struct task *task, size_t *depth, uint32_t root)
+static const struct root_span *approach_root(struct task *task, size_t *depth, uint32_t root)
 {
-    const struct fork *fork = &task->path->forks[*depth];
+    const struct root_span *span = &task->path->spans[*depth];
     do
-        fork = root_path_follow(task->path, ++*depth, fork_move_towards(fork, root));
-    while (fork->first < root && fork->is_divided && approach(task, *depth, fork->move));
-    return fork;
+        span = root_path_follow(task->path, ++*depth, span_move_towards(span, root));
+    while (span->first < root && span->is_divided && approach(task, *depth, span->move));
+    return span;
 }
 
-/** Searches the fork at `depth`, or only its own node if it reaches beyond `end`. Returns the first
+/** Searches the span at `depth`, or only its own node if it reaches beyond `end`. Returns the first
  *  root that is left. */
-static uint32_t search_fork(struct task *task, size_t depth, uint32_t end)
+static uint32_t search_span(struct task *task, size_t depth, uint32_t end)
 {
-    const struct fork *fork = &task->path->forks[depth];
-    bool whole = !fork->is_divided || fork->end <= end;
-    bool is_expanded = visit(task, depth, fork->move, whole);
-    if (has_broken_off(task))
+    const struct root_span *span = &task->path->spans[depth];
+    bool whole = !span->is_divided || span->end <= end;
+    bool is_expanded = visit(task, depth, span->move, whole);
+    if (task->left)
         return leave_root(task, depth);
-    return is_expanded && !whole ? fork->first + 1 : fork->end;
+    return is_expanded && !whole ? span->first + 1 : span->end;
 }
 
 static void search_roots(struct task *task, uint32_t root, uint32_t end)
@@ -151,14 +128,14 @@ static void search_roots(struct task *task, uint32_t root, uint32_t end)
     if (!approach(task, 0, 0))
         return;
     if (root == 0) { // the board itself
-        task->descent.expanded++;
+        task->dfs.expanded++;
         root++;
     }
     for (size_t depth = 0; root < end && !task->left;) {
-        while (task->path->forks[depth].end <= root)
+        while (task->path->spans[depth].end <= root)
             depth--;
-        const struct fork *fork = approach_root(task, &depth, root);
-        root = fork->first == root ? search_fork(task, depth, end) : fork->end;
+        const struct root_span *span = approach_root(task, &depth, root);
+        root = span->first == root ? search_span(task, depth, end) : span->end;
     }
     if (root < end)
         subtrees_put(task->left, (struct subtrees){.first = root, .count = end - root});
@@ -171,13 +148,13 @@ static bool search_below_root(struct task *task, struct subtrees subtree)
     size_t root_depth = 0;
     if (!approach(task, 0, 0))
         return true;
-    const struct fork *fork = approach_root(task, &root_depth, subtree.first);
-    if (fork->first != subtree.first)
+    const struct root_span *span = approach_root(task, &root_depth, subtree.first);
+    if (span->first != subtree.first)
         return true;
-    if (fork->is_divided)
+    if (span->is_divided)
         return false;
     size_t depth = root_depth;
-    int move = fork->move;
+    int move = span->move;
     for (uint32_t step = 0; step < subtree.depth; step++) {
         if (!approach(task, depth, move))
             return true;
@@ -187,7 +164,7 @@ static bool search_below_root(struct task *task, struct subtrees subtree)
             return false;
     }
     visit(task, depth, move, true);
-    if (has_broken_off(task))
+    if (task->left)
         leave_untried(task, root_depth, depth);
     return true;
 }
@@ -222,14 +199,14 @@ bool textbook_search(void *workspace, const struct assignment *assignment, struc
                         .path = &own->path,
                         .poller = poller,
                         .result = result,
-                        .descent = {.bound = assignment->bound, .overflow = COST_NONE},
-                        .poll_at = own->walker.tree->pace};
+                        .dfs = {.bound = assignment->bound, .overflow = COST_NONE},
+                        .poll_at = own->walker.tree->poll_interval};
     if (!search_list(&task, assignment->subtrees))
         return error_fail(error, "a list of subtrees does not fit the board's frontier");
-    result->overflow = task.descent.overflow;
-    result->effort = (struct effort){task.descent.expanded, task.descent.generated,
-                                     poller_clock(poller) - began};
-    if (task.out_of_memory || own->moves.failed || task_result_failed(result))
+    result->overflow = task.dfs.overflow;
+    result->effort =
+        (struct effort){task.dfs.expanded, task.dfs.generated, poller_clock(poller) - began};
+    if (own->moves.failed || task_result_failed(result))
         return error_no_memory(error);
     return true;
 }

@@ -9,7 +9,7 @@ static void *create_workspace(const struct engine *engine)
     struct textbook_workspace *workspace = calloc(1, sizeof *workspace);
     if (workspace) {
         workspace->textbook = (const struct textbook *)engine;
-        workspace->walker.tree = &workspace->textbook->tree;
+        workspace->walker.tree = workspace->best_first.tree = &workspace->textbook->tree;
     }
     return workspace;
 }
@@ -19,7 +19,7 @@ static void destroy_workspace(void *context)
     struct textbook_workspace *workspace = context;
     if (!workspace)
         return;
-    walker_free(&workspace->walker);
+    best_first_free(&workspace->best_first);
     bytes_free(&workspace->iterations);
     bytes_free(&workspace->moves);
     free(workspace);
@@ -65,21 +65,32 @@ static void close_engine(struct engine *engine)
 }
 
 // With costs that differ, the smallest overflow lets in only a few nodes at a time. So `auto` takes
-// a stride, and finds the cheapest solution within it by branch and bound.
+// a longer step, and finds the cheapest solution within it by branch and bound.
 static struct deepening_rule rule_for(const struct method *method, const struct tile_tree *tree)
 {
-    bool strides = method->algorithm == ALGORITHM_AUTO && method->epsilon == 0 &&
-                   !puzzle_has_unit_costs(&method->puzzle);
+    if (method_adapts_to_costs(method) && method->epsilon == 0)
+        return (struct deepening_rule){.least_step = tree->circling_cost,
+                                       .branch_and_bound = true,
+                                       .sequential_counts = true,
+                                       .adapts_step = true};
     // Any slack in a bound can be spent on going round in circles, which only deepens the search.
     enum { MOST_SPARE_MOVES = 64 };
-    int64_t cheapest = tree->typical_cost;
-    for (int tile = 1; tile < shape_cells(tree->shape); tile++)
-        cheapest = tree->cost[tile] < cheapest ? tree->cost[tile] : cheapest;
-    return (struct deepening_rule){.greatest_step = MOST_SPARE_MOVES * cheapest,
-                                   .least_step = strides ? tree->typical_cost : 0,
+    int64_t cheap = method_adapts_to_costs(method) ? tree->circling_cost : tree->least_cost;
+    return (struct deepening_rule){.greatest_step = MOST_SPARE_MOVES * cheap,
                                    .epsilon = method->epsilon,
-                                   .branch_and_bound = strides,
                                    .sequential_counts = true};
+}
+
+// A* is several times slower for each node, and pays where paths meet often: on a small board, and
+// where one detour of a costly tile buys many moves of cheap ones. An exact table needs no search.
+static bool best_first_pays(const struct method *method, const struct tile_tree *tree)
+{
+    enum { MOST_CHEAP_MOVES = 32 };
+    if (!method_adapts_to_costs(method))
+        return false;
+    if (shape_cells(tree->shape) <= MOST_CELLS_FOR_ONE_TABLE)
+        return tree->estimator != ESTIMATOR_COST_TABLES || tree->pattern_count > 1;
+    return tree->greatest_cost > MOST_CHEAP_MOVES * tree->circling_cost;
 }
 
 struct engine *textbook_engine_open(const struct method *method, const struct table_store *store,
@@ -96,11 +107,13 @@ struct engine *textbook_engine_open(const struct method *method, const struct ta
     }
     textbook->algorithm = method->algorithm;
     textbook->search_memory = method->search_memory ? method->search_memory : DEFAULT_SEARCH_MEMORY;
+    textbook->begins_best_first = best_first_pays(method, &textbook->tree);
     textbook->engine = (struct engine){
         .rule = rule_for(method, &textbook->tree),
         .splits = method_raises_bounds(method),
+        .expands_slowly = !method_raises_bounds(method) || textbook->begins_best_first,
         .kernel = "",
-        .tables = textbook->tree.partition.file.name,
+        .tables = tile_tree_table_name(&textbook->tree),
         .workspace_create = create_workspace,
         .workspace_destroy = destroy_workspace,
         .expand = expand_boards,

@@ -1,6 +1,7 @@
 #include "textbook/tree.h"
 
-#include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 static void describe_moves(struct tile_tree *tree)
 {
@@ -17,17 +18,10 @@ static void describe_moves(struct tile_tree *tree)
     }
 }
 
-// Whole bits, so that no machine's logarithm can change which bounds are searched.
-static int64_t geometric_mean(const int64_t *costs, int tiles)
+static int compare_costs(const void *left, const void *right)
 {
-    double product = 1;
-    int exponent = 0;
-    for (int tile = 1; tile <= tiles; tile++) {
-        int more;
-        product = frexp(product * (double)costs[tile], &more);
-        exponent += more;
-    }
-    return (int64_t)1 << (exponent - 1) / tiles;
+    int64_t one = *(const int64_t *)left, other = *(const int64_t *)right;
+    return (one > other) - (one < other);
 }
 
 static void describe_tiles(struct tile_tree *tree, const struct method *method)
@@ -37,23 +31,40 @@ static void describe_tiles(struct tile_tree *tree, const struct method *method)
         int tile = method->puzzle.goal.tiles[home];
         tree->home[tile] = (uint8_t)home;
         tree->cost[tile] = method_search_cost(method, tile);
-        for (int cell = 0; cell < cells; cell++)
+        for (int cell = 0; cell < cells; cell++) {
             tree->homeward[tile][cell] = tree->cost[tile] * shape_distance(tree->shape, cell, home);
+            tree->keys[tile][cell] = hash_add((uint64_t)tile, (uint64_t)cell);
+        }
     }
-    tree->typical_cost = geometric_mean(tree->cost, cells - 1);
+    int64_t sorted[MAX_CELLS];
+    memcpy(sorted, tree->cost, sizeof sorted);
+    qsort(sorted, (size_t)cells, sizeof *sorted, compare_costs); // the blank comes first
+    tree->least_cost = sorted[1];
+    tree->circling_cost = sorted[3];
+    tree->greatest_cost = sorted[cells - 1];
 }
 
+static const struct pattern *pattern_in_view(const struct tile_tree *tree, int view, int number)
+{
+    return tree->estimator == ESTIMATOR_COST_TABLES
+               ? &tree->cost_partitions.tables[view][number].pattern
+               : &tree->partition.bits.patterns[number].pattern;
+}
+
+// The second view of move tables is the board's mirror image. That of cost tables is another
+// partition, since a tile's mirror image has another cost.
 static void describe_view(struct tile_tree *tree, int number)
 {
     struct table_view *view = &tree->views[number];
-    const struct partition *partition = &tree->partition;
+    const struct frame *mirror = &tree->partition.mirror;
+    bool is_mirrored = number > 0 && tree->estimator == ESTIMATOR_MOVE_TABLES;
     for (int at = 0; at < shape_cells(tree->shape); at++) {
         int cell = tree->canonical.cell[at], tile = tree->canonical.tile[at];
-        view->cell[at] = (uint8_t)(number ? partition->mirror.cell[cell] : cell);
+        view->cell[at] = (uint8_t)(is_mirrored ? mirror->cell[cell] : cell);
         view->original[view->cell[at]] = (uint8_t)at;
-        for (int pattern = 0; pattern < partition->count; pattern++) {
-            int member = partition->bits.patterns[pattern]
-                             .pattern.member_of[number ? partition->mirror.tile[tile] : tile];
+        for (int pattern = 0; pattern < tree->pattern_count; pattern++) {
+            int member = pattern_in_view(tree, number, pattern)
+                             ->member_of[is_mirrored ? mirror->tile[tile] : tile];
             if (member == NO_MEMBER)
                 continue;
             view->pattern[at] = (uint8_t)pattern;
@@ -64,16 +75,35 @@ static void describe_view(struct tile_tree *tree, int number)
     }
 }
 
-static bool choose_heuristic(struct tile_tree *tree, const struct method *method,
-                             struct table_identity *identity, struct error *error)
+// Move tables have larger patterns, but charge each pattern's cheapest tile for every detour. They
+// are the faster until the costs differ about tenfold.
+static bool cost_tables_pay(const struct tile_tree *tree)
 {
-    tree->heuristic = method->algorithm == ALGORITHM_IDDFS ? HEURISTIC_NONE : method->heuristic;
-    if (tree->heuristic != HEURISTIC_AUTO && tree->heuristic != HEURISTIC_TABLES)
+    return shape_cells(tree->shape) <= MOST_CELLS_FOR_ONE_TABLE
+               ? tree->greatest_cost > tree->least_cost
+               : tree->greatest_cost > 10 * tree->least_cost;
+}
+
+static bool choose_estimator(struct tile_tree *tree, const struct method *method,
+                             struct table_identity *move_tables, struct error *error)
+{
+    enum heuristic heuristic = method->heuristic;
+    if (heuristic == HEURISTIC_NONE || method->algorithm == ALGORITHM_IDDFS)
+        tree->estimator = ESTIMATOR_NONE;
+    else if (heuristic == HEURISTIC_MANHATTAN)
+        tree->estimator = ESTIMATOR_MANHATTAN;
+    else
+        tree->estimator = ESTIMATOR_LINEAR_CONFLICT;
+    if (tree->estimator != ESTIMATOR_LINEAR_CONFLICT || heuristic == HEURISTIC_LINEAR_CONFLICT)
         return true;
-    bool has_tables =
-        partition_choose(tree->canonical.shape, tree->canonical.blank, method->memory, identity);
-    tree->heuristic = has_tables ? HEURISTIC_TABLES : HEURISTIC_LINEAR_CONFLICT;
-    if (has_tables || method->heuristic == HEURISTIC_AUTO)
+
+    const struct frame *canonical = &tree->canonical;
+    if (method_adapts_to_costs(method) && cost_tables_pay(tree) &&
+        cost_partitions_choose(&tree->cost_partitions, canonical, tree->cost, method->memory))
+        tree->estimator = ESTIMATOR_COST_TABLES;
+    else if (partition_choose(canonical->shape, canonical->blank, method->memory, move_tables))
+        tree->estimator = ESTIMATOR_MOVE_TABLES;
+    if (estimator_has_tables(tree->estimator) || heuristic == HEURISTIC_AUTO)
         return true;
     if (shape_cells(tree->shape) > MAX_TABLE_CELLS)
         return error_refuse(error, "--heuristic tables serves boards of up to %d cells",
@@ -81,41 +111,59 @@ static bool choose_heuristic(struct tile_tree *tree, const struct method *method
     return error_refuse(error, "--heuristic tables needs a larger --memory");
 }
 
+static bool open_tables(struct tile_tree *tree, const struct table_identity *move_tables,
+                        const struct table_store *store, struct error *error)
+{
+    bool has_cost_tables = tree->estimator == ESTIMATOR_COST_TABLES;
+    if (has_cost_tables ? !cost_partitions_open(&tree->cost_partitions, store, error)
+                        : !partition_open(&tree->partition, move_tables, store, error))
+        return false;
+    tree->view_count = has_cost_tables ? tree->cost_partitions.views : tree->partition.views;
+    tree->pattern_count = has_cost_tables ? tree->cost_partitions.count : tree->partition.count;
+    for (int view = 0; view < tree->view_count; view++)
+        describe_view(tree, view);
+    return true;
+}
+
 bool tile_tree_open(struct tile_tree *tree, const struct method *method,
                     const struct table_store *store, struct error *error)
 {
-    static const uint32_t paces[HEURISTICS] = {[HEURISTIC_TABLES] = 256,
-                                               [HEURISTIC_LINEAR_CONFLICT] = 512,
-                                               [HEURISTIC_MANHATTAN] = 1024,
-                                               [HEURISTIC_NONE] = 1024};
+    static const uint32_t poll_intervals[ESTIMATORS] = {[ESTIMATOR_NONE] = 1024,
+                                                        [ESTIMATOR_MANHATTAN] = 1024,
+                                                        [ESTIMATOR_LINEAR_CONFLICT] = 512,
+                                                        [ESTIMATOR_MOVE_TABLES] = 256,
+                                                        [ESTIMATOR_COST_TABLES] = 256};
     tree->shape = method->puzzle.shape;
-    tree->canonical = frame_canonical(tree->shape, &method->puzzle.goal);
+    tree->goal = method->puzzle.goal;
+    tree->canonical = frame_canonical(tree->shape, &tree->goal);
+    tree->prunes_cycles = method_adapts_to_costs(method);
     describe_moves(tree);
     describe_tiles(tree, method);
     // Depth-limited search tests a node at its limit, and does not expand it.
     tree->blind_estimate =
         method->algorithm == ALGORITHM_IDDFS && puzzle_has_unit_costs(&method->puzzle);
-    struct table_identity identity;
-    if (!choose_heuristic(tree, method, &identity, error))
+    struct table_identity move_tables;
+    if (!choose_estimator(tree, method, &move_tables, error))
         return false;
-    tree->pace = paces[tree->heuristic];
-    if (tree->heuristic != HEURISTIC_TABLES)
-        return true;
-    if (!partition_open(&tree->partition, &identity, store, error))
-        return false;
-    for (int view = 0; view < tree->partition.views; view++)
-        describe_view(tree, view);
-    return true;
+    tree->poll_interval = poll_intervals[tree->estimator];
+    return !estimator_has_tables(tree->estimator) || open_tables(tree, &move_tables, store, error);
 }
 
 void tile_tree_close(struct tile_tree *tree)
 {
     partition_close(&tree->partition);
+    cost_partitions_close(&tree->cost_partitions);
+}
+
+const char *tile_tree_table_name(const struct tile_tree *tree)
+{
+    return tree->estimator == ESTIMATOR_COST_TABLES ? tree->cost_partitions.name
+                                                    : tree->partition.file.name;
 }
 
 bool tile_tree_blame_tables(const struct tile_tree *tree, struct error *error)
 {
     return error_fail(
         error, "the table %s gives no way to the goal; check it with `tilestar tables verify`",
-        tree->partition.file.name);
+        tile_tree_table_name(tree));
 }

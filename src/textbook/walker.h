@@ -4,39 +4,46 @@
 #include "base/bytes.h"
 #include "textbook/estimates.h"
 
+/** Nodes at this depth are cut off. Only cheap tiles lead a search so deep, and the subtrees that
+ *  a split search leaves over take memory as the square of the depth. */
+enum { MAX_DEPTH = 2048 };
+
+enum { PATH_BUCKETS = 1 << 13 };
+
 struct level {
     int64_t cost; // from the start
     int64_t estimate;
     struct assessment assessment;
     struct pattern_state moved[MOST_VIEWS]; // see exchange_patterns
+    uint64_t hash;                          // of the board, if cycles are pruned
+    uint16_t same_bucket; // the last level above with such a hash, numbered as in `buckets`
     uint8_t blank;
     uint8_t move;    // that led here
     uint8_t untried; // a bit for each move
 };
 
-/** Starts as all zeros but for `tree`. Calls that return false have run out of memory. */
+/** Starts as all zeros but for `tree`. */
 struct walker {
     const struct tile_tree *tree;
     struct board board;
     struct pattern_states patterns;
-    struct level *levels; // from the start, at 0, to `depth`
-    size_t depth, capacity;
+    size_t depth;
+    uint16_t buckets[PATH_BUCKETS];     // one more than the depth of the last level in each, or 0
+    struct level levels[MAX_DEPTH + 1]; // from the start, at 0, to `depth`
 };
 
-void walker_free(struct walker *walker);
 bool walker_start(struct walker *walker, const struct board *board, struct error *error);
-/** Makes room to go `more` levels deeper. */
-bool walker_reserve(struct walker *walker, size_t more);
 void walker_climb_to(struct walker *walker, size_t depth);
 /** Goes back to the start and makes all of its moves untried. */
 void walker_rewind(struct walker *walker);
 
 /** Makes `move` the step to `depth` on the walker's path, which must reach `depth` - 1. If it is
- *  that already, the path beyond stays too. Needs room for one level. */
+ *  that already, the path beyond stays too. */
 void walker_follow(struct walker *walker, size_t depth, int move);
 
-/** `descend` from where the walker stands. Needs room for `quota` levels. */
-enum descent_end walker_descend(struct walker *walker, struct descent *descent, uint64_t quota);
+/** `depth_first_search` from where the walker stands. The f of a node at MAX_DEPTH counts as an
+ * overflow, though it is within the bound. */
+enum depth_first_end walker_search(struct walker *walker, struct depth_first *dfs, uint64_t quota);
 
 /** Appends the moves that lead from depth `from` to depth `to`. */
 void walker_put_moves(const struct walker *walker, size_t from, size_t to, struct bytes *moves);

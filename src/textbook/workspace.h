@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "textbook/best_first.h"
 #include "textbook/roots.h"
 #include "textbook/walker.h"
 
@@ -10,6 +11,7 @@ struct textbook {
     struct tile_tree tree;
     enum algorithm algorithm;
     uint64_t search_memory;
+    bool begins_best_first; // and goes on to IDA* only if that runs out of memory
 };
 
 struct textbook_workspace {
@@ -17,6 +19,7 @@ struct textbook_workspace {
     struct walker walker;
     struct root_path path;
     struct board start; // of both
+    struct best_first best_first;
     struct bytes iterations, moves;
 };
 
@@ -24,7 +27,7 @@ struct textbook_workspace {
 bool textbook_start(struct textbook_workspace *workspace, const struct board *board,
                     struct error *error);
 
-/** Fills `expansion` for one board by IDA*, or freezes it. False is a failure. */
+/** Fills `expansion` for one board by IDA*, or leaves it to be split. False is a failure. */
 bool textbook_deepen(struct textbook_workspace *workspace, const struct query *query,
                      struct poller *poller, struct expansion *expansion, struct error *error);
 

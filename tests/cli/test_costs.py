@@ -142,12 +142,6 @@ def test_many_iterations_bring_a_hint(tilestar):
     assert tilestar(*command).err == ""
 
 
-def test_astar_names_its_memory_cap(tilestar):
-    result = tilestar("solve", "--board", hard.ENDLESS, "--algorithm", "astar", "--heuristic",
-                      "manhattan", "--search-memory", "2M", status=1)
-    assert "cap of 2 MB" in result.err and "--search-memory" in result.err
-
-
 def test_a_wide_epsilon_does_not_go_round_in_circles(tilestar):
     row = tilestar("solve", "--board", "8 6 7 2 5 4 3 0 1", "--epsilon", 1000, "--heuristic",
                    "manhattan").rows[0]

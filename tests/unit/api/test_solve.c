@@ -99,7 +99,7 @@ static void a_call_can_be_cancelled_or_limited_and_the_solver_goes_on(void **sta
     tilestar_tables_close(tables);
 }
 
-static void a_solver_goes_on_after_a_failure(void **state)
+static void a_solver_goes_on_after_a_board_meets_astars_cap(void **state)
 {
     (void)state;
     const uint8_t two_moves[CELLS] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 0, 14, 15};
@@ -111,8 +111,8 @@ static void a_solver_goes_on_after_a_failure(void **state)
     assert_int_equal(tilestar_tables_open(options, 1, &tables), TILESTAR_OK);
     tilestar_options_destroy(options);
     tilestar_solver *solver = tilestar_solver_create(tables, 2);
-    assert_int_equal(tilestar_solve(solver, seventy_moves, 1), TILESTAR_FAILED);
-    assert_non_null(strstr(tilestar_solver_message(solver), "cap of 1 MB"));
+    assert_int_equal(tilestar_solve(solver, seventy_moves, 1), TILESTAR_OK);
+    assert_int_equal(tilestar_answer_status(solver, 0), TILESTAR_AT_LIMIT);
     assert_int_equal(tilestar_solve(solver, NULL, 0), TILESTAR_OK);
     assert_int_equal(tilestar_solve(solver, two_moves, 1), TILESTAR_OK);
     assert_int_equal(tilestar_answer_length(solver, 0), 2);
@@ -244,7 +244,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_engines_agree),
         cmocka_unit_test(a_call_can_be_cancelled_or_limited_and_the_solver_goes_on),
-        cmocka_unit_test(a_solver_goes_on_after_a_failure),
+        cmocka_unit_test(a_solver_goes_on_after_a_board_meets_astars_cap),
         cmocka_unit_test(a_solver_works_inside_its_callers_parallel_region),
         cmocka_unit_test(goals_and_costs_are_heeded_and_bad_arguments_refused),
         cmocka_unit_test(null_arguments_are_refused),

@@ -32,6 +32,12 @@ static void keep_moves(struct driven *driven, const uint8_t *moves, size_t lengt
     driven->length = length;
 }
 
+static void keep_iteration(struct driven *driven, struct iteration iteration)
+{
+    assert_true(driven->iteration_count < LONGEST_TESTED);
+    driven->iterations[driven->iteration_count++] = iteration;
+}
+
 static void keep_expansion(void *context, const struct query *query,
                            const struct expansion *expansion)
 {
@@ -40,9 +46,9 @@ static void keep_expansion(void *context, const struct query *query,
     driver->driven = (struct driven){.outcome = expansion->outcome,
                                      .reached_limit = expansion->outcome == OUTCOME_FRONTIER_LIMIT,
                                      .estimate = expansion->estimate,
-                                     .lower_bound = expansion->lower_bound,
-                                     .iteration_count = expansion->iteration_count};
+                                     .lower_bound = expansion->lower_bound};
     for (size_t i = 0; i < expansion->iteration_count; i++) {
+        keep_iteration(&driver->driven, expansion->iterations[i]);
         effort_add(&driver->driven.effort, expansion->iterations[i].effort);
         if (expansion->iterations[i].complete)
             driver->driven.complete = driver->driven.effort;
@@ -127,8 +133,11 @@ static void finish_frozen(struct driver *driver)
         if (driver->bound > driver->query.ceiling)
             driver->bound = driver->query.ceiling;
         driver->overflow = COST_NONE;
+        uint64_t before = driven->effort.generated;
         search_iteration(driver);
-        driven->iteration_count++;
+        keep_iteration(driven, (struct iteration){driver->bound,
+                                                  {.generated = driven->effort.generated - before},
+                                                  driver->best == COST_NONE});
         if (driver->best != COST_NONE) {
             driven->outcome = OUTCOME_SOLVED;
             if (rule->branch_and_bound)
@@ -138,7 +147,9 @@ static void finish_frozen(struct driver *driver)
         assert_true(driver->overflow > driver->bound && driver->overflow != COST_NONE);
         driven->complete = driven->effort;
         driven->lower_bound = driver->overflow;
-        driver->bound = rule_next_bound(rule, driver->bound, driver->overflow);
+        struct deepening_rule adapted =
+            rule_adapted(rule, driven->iterations, driven->iteration_count);
+        driver->bound = rule_next_bound(&adapted, driver->bound, driver->overflow);
     }
     driven->outcome = OUTCOME_ABOVE_CEILING;
 }

@@ -9,6 +9,7 @@ struct driven {
     enum outcome outcome; // never OUTCOME_FRONTIER_LIMIT
     bool reached_limit;
     int64_t estimate, lower_bound;
+    struct iteration iterations[LONGEST_TESTED];
     size_t iteration_count;
     struct effort effort, complete; // of all iterations, and of the complete ones
     uint8_t moves[LONGEST_TESTED];

@@ -141,18 +141,18 @@ static void cuts_add_up_on_any_shape(void **state)
     }
 }
 
-// On 2x2 the tree is two chains, so spans are still long at the deepest fork.
-static void cuts_add_up_below_the_deepest_fork(void **state)
+// On 2x2 the tree is two chains, so spans are still long at the deepest span.
+static void cuts_add_up_below_the_deepest_span(void **state)
 {
     (void)state;
-    assert_cuts_add_up((struct shape){2, 2}, HEURISTIC_MANHATTAN, (uint64_t)4 * DEEPEST_FORK);
+    assert_cuts_add_up((struct shape){2, 2}, HEURISTIC_MANHATTAN, (uint64_t)4 * DEEPEST_SPAN);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cuts_add_up_on_any_shape),
-        cmocka_unit_test(cuts_add_up_below_the_deepest_fork),
+        cmocka_unit_test(cuts_add_up_below_the_deepest_span),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

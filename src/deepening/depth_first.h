@@ -20,32 +20,33 @@ struct tree_moves {
 };
 
 /** One search below one node. The bound may be lowered between calls. */
-struct descent {
+struct depth_first {
     int64_t bound;
     int64_t overflow; // the smallest f met above the bound; start it at INT64_MAX
-    size_t depth;     // of the walker, below where the descent began
+    size_t depth;     // of the walker, below where the search began
     uint64_t expanded, generated;
 };
 
-enum descent_end {
-    DESCENT_DONE,   // the walker is back where it began, with no child untried
-    DESCENT_GOAL,   // it stands on a goal, which has not been expanded
-    DESCENT_PAUSED, // it has used up its quota; call again to go on
+enum depth_first_end {
+    DEPTH_FIRST_DONE,   // the walker is back where it began, with no child untried
+    DEPTH_FIRST_GOAL,   // it stands on a goal, which has not been expanded
+    DEPTH_FIRST_PAUSED, // it has used up its quota; call again to go on
 };
 
 /** Searches on from where the walker stands, and expands at most `quota` nodes, at least 1. So the
  *  walker needs room for `quota` more levels, and a child beyond them. */
-static ALWAYS_INLINE enum descent_end descend(const struct tree_moves *moves, void *walker,
-                                              struct descent *descent, uint64_t quota)
+static ALWAYS_INLINE enum depth_first_end depth_first_search(const struct tree_moves *moves,
+                                                             void *walker, struct depth_first *dfs,
+                                                             uint64_t quota)
 {
-    struct descent now = *descent; // a copy can live in registers
+    struct depth_first now = *dfs; // a copy can live in registers
     const uint64_t pause_at = now.expanded + quota;
-    enum descent_end end;
+    enum depth_first_end end;
     for (;;) {
         int64_t f;
         if (!moves->next_child(walker, &f)) {
             if (now.depth == 0) {
-                end = DESCENT_DONE;
+                end = DEPTH_FIRST_DONE;
                 break;
             }
             moves->leave(walker);
@@ -59,14 +60,14 @@ static ALWAYS_INLINE enum descent_end descend(const struct tree_moves *moves, vo
         }
         now.depth++;
         if (moves->enter(walker)) {
-            end = DESCENT_GOAL;
+            end = DEPTH_FIRST_GOAL;
             break;
         }
         if (++now.expanded == pause_at) {
-            end = DESCENT_PAUSED;
+            end = DEPTH_FIRST_PAUSED;
             break;
         }
     }
-    *descent = now;
+    *dfs = now;
     return end;
 }
