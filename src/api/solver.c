@@ -15,7 +15,7 @@ tilestar_solver *tilestar_solver_create(const tilestar_tables *tables, int threa
     solver->config = (struct search_config){tables->puzzle, tables->engine->rule, INFINITY};
     solver->threads = threads_granted(threads);
     solver->master = master_create(&(struct master_plan){
-        tables->engine, &solver->config, {.ranks = 1}, &solver->threads, &solver->stop});
+        tables->engine, &solver->config, {.ranks = 1}, &solver->threads, .stop = &solver->stop});
     if (solver->master)
         return solver;
     free(solver);
@@ -127,7 +127,8 @@ static bool solve_all(tilestar_solver *solver, size_t count, struct error *error
         return error_no_memory(error);
     for (solver->count = 0; solver->count < count; solver->count++)
         solver->answers[solver->count] = NO_ANSWER;
-    struct work_source source = {supply, boards_left, take_answers, drop_checkpoint, solver};
+    struct work_source source = {supply, boards_left, take_answers, drop_checkpoint,
+                                 .context = solver};
     return master_run(solver->master, &source, NULL, error);
 }
 

@@ -104,10 +104,12 @@ const struct command commands[COMMANDS] = {
         {
             .name = "merge",
             .run = run_merge,
+            .is_parallel = true,
             .operands = "SHARD.h5... -o ALL.h5",
             .summary = "Join the shards of a job array",
             .details = "Takes the shards in any order, and refuses any that are missing, repeated "
-                       "or from another run. The result equals that of a run without --shard.",
+                       "or from another run. The result equals that of a run without --shard. "
+                       "A merge can be stopped or killed: the same command goes on where it was.",
             .examples = {{"All the parts", "tilestar merge part*.h5 -o all.h5"}},
             .heeds_stop = true,
         },

@@ -116,7 +116,7 @@ const struct option_row options[] = {
     {"iterations", NULL, EXPORT, GROUP_OUTPUT, "A row for each iteration, not for each board.",
      INTO(read_flag, iterations)},
 
-    {"threads", "N", SEARCHING | REPORT | EXPORT | TABLES, GROUP_RUN,
+    {"threads", "N", SEARCHING | MERGE | REPORT | EXPORT | TABLES, GROUP_RUN,
      "Threads for each rank. Default: OMP_NUM_THREADS, else the cores that it may use.",
      INTO(read_int, threads), .least = 1, .most = TILESTAR_MAX_THREADS, .per_rank = true},
     {"alone", NULL, ANY_COMMAND, GROUP_RUN,
@@ -136,7 +136,7 @@ const struct option_row options[] = {
     {"kernel", "NAME", SEARCHING, GROUP_RUN,
      "The instruction set: auto (the default), avx512, avx2 or portable.", INTO(read_word, kernel),
      WORDS(kernel_names), .per_rank = true},
-    {"time", "T", SEARCHING, GROUP_RUN, "Stop after T, such as 90s, 15m or 1:30:00, and exit 75.",
+    {"time", "T", SEARCHING | MERGE, GROUP_RUN, "Stop after T, such as 90s, 15m or 1:30:00, and exit 75.",
      INTO(read_seconds, time), .per_rank = true},
     {"board-time", "T", RECORDING, GROUP_RUN,
      "Give up on a board after T, keeping its lower bound. A larger T later reopens it.",

@@ -47,11 +47,10 @@ void progress_text(const struct progress *progress, char text[PROGRESS_TEXT])
         double rate = (double)(progress->done - progress->done_before) / progress->seconds;
         append(text, ", ");
         append_rate(text, rate);
-        // Once only a long board is left, the rate says nothing of it.
-        if (progress->done + (progress->long_id != NULL) < progress->total) {
-            double to_solve = (double)(progress->total - progress->done) - progress->done_ahead;
+        // Once the run waits for a long board, the rate says nothing of it.
+        if (!progress->long_holds_run && progress->done < progress->total) {
             append(text, ", ");
-            append_duration(text, fmax(to_solve, 1) / rate);
+            append_duration(text, (double)(progress->total - progress->done) / rate);
             append(text, " left");
         }
     }
@@ -59,5 +58,7 @@ void progress_text(const struct progress *progress, char text[PROGRESS_TEXT])
         append(text, "; board %s: bound %.10g, %.1f%% done after ", progress->long_id,
                progress->long_bound, floor(1000 * progress->long_share_done) / 10);
         append_duration(text, progress->long_seconds);
+        if (progress->long_holds_run)
+            append(text, "; it is holding the run, and --board-time can limit it");
     }
 }

@@ -9,10 +9,10 @@ typedef bool command_work(const struct request *request, const struct console *c
 
 /** Every rank calls one of these once; it starts and ends MPI. All return the same fault with an
  *  empty message, as the console has had it. */
-command_work run_solve, run_generate, run_verify, run_tables;
+command_work run_solve, run_generate, run_verify, run_merge, run_tables;
 
 /** Stands in for solve and generate under --dry-run. */
 command_work run_dry;
 
 /** For one process. */
-command_work run_report, run_export, run_merge;
+command_work run_report, run_export;

@@ -23,26 +23,16 @@ struct generator {
     uint64_t before; // and how many are shorter
 };
 
-static enum supply next_uniform(void *context, struct answer *answer, struct error *error)
-{
-    const struct generator *generator = context;
-    const struct puzzle *puzzle = &generator->method.puzzle;
-    struct random random = random_stream(generator->request->seed, answer->number);
-    (void)error;
-    answer->id.size = 0;
-    answer->board = board_random(puzzle->shape, &puzzle->goal, &random);
-    return SUPPLY_READY;
-}
-
 static bool generate_uniform(struct generator *generator, struct error *error)
 {
     bool finished;
     return (describe_number(generator->description.options, "count", generator->request->count) ||
             error_no_memory(error)) &&
            output_check(generator->output, &generator->description, &finished, error) &&
-           (finished || (job_prepare(generator->job, &generator->method, error) &&
-                         output_fill(generator->output, generator->job, &generator->description,
-                                     (struct board_source){next_uniform, generator}, error)));
+           (finished ||
+            (job_prepare(generator->job, &generator->method, error) &&
+             output_fill(generator->output, generator->job, &generator->description,
+                         (struct board_source){.seed = generator->request->seed}, error)));
 }
 
 static enum supply next_chosen(void *context, struct answer *answer, struct error *error)
@@ -50,6 +40,8 @@ static enum supply next_chosen(void *context, struct answer *answer, struct erro
     struct generator *generator = context;
     const struct quota *quotas = generator->quotas.by_length;
     (void)error;
+    if (answer->number < generator->before)
+        generator->before = generator->length = 0;
     while (answer->number - generator->before >= quotas[generator->length].boards.count)
         generator->before += quotas[generator->length++].boards.count;
     const struct key_set *boards = &quotas[generator->length].boards;
@@ -76,23 +68,20 @@ static struct journal *open_trials(const struct generator *generator, const char
                                    struct error *error)
 {
     const struct description *description = &generator->description;
-    const atomic_bool *stop = generator->console->stop;
     struct previous_file found;
-    bool is_ours, may_write = previous_journal_inspect(&found, path, stop, error);
+    struct side_files files;
+    bool is_ours;
+    previous_journal_inspect(&found, path, NULL);
     // Every shard makes the same trials.
     found.description.shard = description->shard;
     found.description.shards = description->shards;
-    may_write = may_write && previous_file_check(&found, path, description,
-                                                 generator->request->force, &is_ours, error);
+    bool may_write = previous_file_check(&found, path, description, generator->request->force,
+                                         &is_ours, error) &&
+                     side_files_init(&files, generator->request->output, error);
     previous_file_free(&found);
-    if (!may_write)
-        return NULL;
-    if (!is_ours)
-        return journal_create(path, description, error);
-    struct journal *journal =
-        journal_open(path, true, stop, &found.description, &found.history, error);
-    previous_file_free(&found);
-    return journal;
+    return may_write ? journal_begin(&files, TRIALS_SUFFIX, description, is_ours,
+                                     generator->console->stop, error)
+                     : NULL;
 }
 
 static enum supply next_trial(void *context, struct answer *answer, struct error *error)
@@ -113,7 +102,7 @@ static bool sample_lengths(struct quotas *quotas, struct job *job, struct journa
 {
     struct length_sampler *sampler = length_sampler_create(quotas, error);
     struct batch batch = {.count = BATCH_UNCOUNTED,
-                          .source = {next_trial, sampler},
+                          .source = {next_trial, .context = sampler},
                           .sink = {.take = record_trial, .context = sampler},
                           .journal = trials};
     bool sampled = sampler && job_solve(job, &batch, error);
@@ -187,7 +176,7 @@ static bool record_chosen(struct generator *generator, struct error *error)
     return ((description->quotas = quotas_to_json(&generator->quotas)) || error_no_memory(error)) &&
            output_check(generator->output, description, &finished, error) &&
            output_fill(generator->output, generator->job, description,
-                       (struct board_source){next_chosen, generator}, error);
+                       (struct board_source){next_chosen, .context = generator}, error);
 }
 
 // The trials have a journal of their own, from which a resumed run chooses the same boards again.

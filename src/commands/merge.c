@@ -1,13 +1,12 @@
 #include "commands/commands.h"
 
+#include "base/files.h"
 #include "job/describe.h"
-#include "job/previous_output.h"
+#include "job/job.h"
 #include "job/target.h"
-#include "results/results_writer.h"
 #include "results/stored.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
 enum { MOST_NAMED = 20 };
@@ -15,21 +14,24 @@ enum { MOST_NAMED = 20 };
 struct shard {
     int number;
     const char *path;
+    struct description description;
+    struct history history;
 };
 
 struct merger {
     const struct request *request;
     const struct console *console;
-    struct description whole;
-    int shard_count; // of the run
+    struct description whole, work; // of the output, and of the side files
+    int shard_count;                // of the run
     struct shard *shards;
-    struct history history;
-    double board_time; // the least of the shards that have a board at the limit
-    bool is_finished;  // the output holds all that the shards do
+    struct history history; // the shards'
+    struct sources sources;
+    struct previous_output previous;
+    bool is_finished; // the output holds all that the shards do
+    bool goes_on;     // from the journal of this very merge
 };
 
-static bool add_shard(struct merger *merger, int file, const struct stored *stored,
-                      struct error *error)
+static bool add_shard(struct merger *merger, int file, struct stored *stored, struct error *error)
 {
     const struct description *description = &stored->description;
     const char *first = merger->request->files[0];
@@ -44,7 +46,9 @@ static bool add_shard(struct merger *merger, int file, const struct stored *stor
     if (description->shards != merger->shard_count)
         return error_refuse(error, "%s is one of %d shards, but %s is one of %d", stored->path,
                             description->shards, first, merger->shard_count);
-    merger->shards[file] = (struct shard){description->shard, stored->path};
+    merger->shards[file] = (struct shard){description->shard, stored->path,
+                                          description_copy(description), stored->history};
+    stored->history = (struct history){0};
     return true;
 }
 
@@ -73,6 +77,27 @@ static bool check_complete(const struct merger *merger, struct error *error)
                                     merger->shard_count, list, missing > MOST_NAMED ? ", ..." : "");
 }
 
+// Reopening a shard adds an attempt to it, so what was packed from the old one is not used.
+static bool describe_work(struct merger *merger, struct error *error)
+{
+    struct bytes attempts = {0};
+    bool described = true;
+    for (const struct shard *shard = merger->shards;
+         described && shard < merger->shards + merger->request->file_count; shard++)
+        described = history_append(&merger->history, &shard->history) &&
+                    sources_add(&merger->sources, shard->path, &shard->description);
+    for (size_t attempt = 0; attempt < merger->history.count; attempt++)
+        history_encode_attempt(&merger->history, attempt, &attempts);
+    merger->work = description_copy(&merger->whole);
+    json_decref(merger->work.options);
+    merger->work.options = json_copy(merger->whole.options);
+    described = described && !attempts.failed &&
+                describe_number(merger->work.options, MERGE_OPTION,
+                                hash_bytes(0, attempts.data, attempts.size));
+    bytes_free(&attempts);
+    return described || error_no_memory(error);
+}
+
 static bool gather_shards(struct merger *merger, struct error *error)
 {
     const struct request *request = merger->request;
@@ -91,7 +116,7 @@ static bool gather_shards(struct merger *merger, struct error *error)
     merger->whole.shard = 0;
     merger->whole.shards = 1;
     describe_total(&merger->whole, merger->whole.total_boards);
-    return check_complete(merger, error);
+    return check_complete(merger, error) && describe_work(merger, error);
 }
 
 static bool next_answer(const struct merger *merger, struct stored *stored, struct error *error)
@@ -153,81 +178,102 @@ static bool check_earlier_merge(struct merger *merger, bool has_open_boards, str
     return true;
 }
 
+// The journal of another merge holds nothing that its shards lack.
 static bool check_output(struct merger *merger, struct error *error)
 {
     const struct request *request = merger->request;
-    struct previous_output found;
+    struct previous_output *found = &merger->previous;
     bool is_ours;
-    bool is_free = previous_output_inspect(&found, request->output, merger->console->stop, error);
-    if (is_free && found.journal.exists)
-        is_free = request->force ? remove_file(found.journal_path, error)
-                                 : error_refuse(error, "%s is an unfinished run; " DISCARD_ADVICE,
-                                                request->output);
-    is_free = is_free &&
-              previous_file_check(&found.results, request->output, &merger->whole, request->force,
-                                  &is_ours, error) &&
-              (!is_ours || check_earlier_merge(merger, found.counts[ANSWER_LIMIT], error));
-    previous_output_free(&found);
-    return is_free;
+    if (!previous_output_inspect(found, request->output, request->force, merger->console->stop,
+                                 error))
+        return false;
+    if (found->journal.exists && !request->force &&
+        !json_object_get(found->journal.description.options, MERGE_OPTION))
+        return error_refuse(error, "%s is an unfinished run; " DISCARD_ADVICE, request->output);
+    if (!previous_file_check(&found->journal, found->journal_path, &merger->work, true,
+                             &merger->goes_on, error) ||
+        !previous_file_check(&found->results, request->output, &merger->whole, request->force,
+                             &is_ours, error))
+        return false;
+    if (merger->goes_on)
+        console_notice(merger->console, "going on from %s", found->journal_path);
+    bool is_as_large = found->results.description.total_boards == merger->whole.total_boards;
+    return merger->goes_on || !is_ours ||
+           (is_as_large
+                ? check_earlier_merge(merger, found->counts[ANSWER_LIMIT], error)
+                : request->force || error_refuse(error, "%s has a smaller --count; " DISCARD_ADVICE,
+                                                 request->output));
 }
 
-static bool copy_shard(struct merger *merger, const char *path, struct results_writer *writer,
-                       struct error *error)
-{
-    struct stored stored;
-    bool copied = stored_open(&stored, path, error) &&
-                  (history_append(&merger->history, &stored.history) || error_no_memory(error));
-    while (copied && next_answer(merger, &stored, error)) {
-        if (stored.answer.status == ANSWER_LIMIT)
-            merger->board_time = fmin(merger->board_time, stored.answer.time_limit);
-        copied = results_writer_add(writer, &stored.answer, error);
-    }
-    stored_close(&stored);
-    return copied && !error->fault;
-}
-
-static bool record_merge(struct merger *merger, struct error *error)
+// The time limit is the least of the shards that have a board at theirs.
+static bool record_merge(struct merger *merger, const struct store_totals *totals,
+                         struct error *error)
 {
     struct attempt *attempt = history_add(&merger->history, 0);
     return (attempt &&
-            describe_command(attempt->facts, merger->request->command_line, merger->board_time)) ||
+            describe_command(attempt->facts, merger->request->command_line, totals->least_limit)) ||
            error_no_memory(error);
 }
 
-static bool write_whole(struct merger *merger, struct error *error)
+static bool write_whole(struct merger *merger, struct job *job, struct error *error)
 {
-    const struct request *request = merger->request;
-    struct results_writer *writer = results_writer_create(request->output, &merger->whole, error);
-    bool copied = writer;
-    for (int at = 0; copied && at < request->file_count; at++) {
-        merger->console->task_progress(merger->console->context, "merging",
-                                       (double)at / request->file_count);
-        copied = copy_shard(merger, merger->shards[at].path, writer, error);
-    }
-    if (!copied || !record_merge(merger, error)) {
-        results_writer_discard(writer);
+    struct store_plan plan = {.description = &merger->whole,
+                              .work = &merger->work,
+                              .previous = &merger->previous,
+                              .keeps_journal = merger->goes_on,
+                              .sources = &merger->sources,
+                              .is_merge = true,
+                              .console = merger->console};
+    struct store_run *run = previous_output_is_unchanged(&merger->previous, error)
+                                ? store_run_open(&plan, error)
+                                : NULL;
+    bool written = run && job_work_on_store(job, run, error) &&
+                   record_merge(merger, store_run_totals(run), error) &&
+                   store_run_finish(run, &merger->history, error);
+    store_run_close(run);
+    if (written)
+        console_notice(merger->console, "%s is finished: %" PRIu64 " board%s",
+                       merger->request->output, merger->whole.board_count,
+                       merger->whole.board_count == 1 ? "" : "s");
+    return written;
+}
+
+static bool remove_side_files(const struct merger *merger, struct error *error)
+{
+    const struct previous_output *found = &merger->previous;
+    if (found->journal.exists && !remove_file(found->journal_path, error))
         return false;
-    }
-    if (!results_writer_finish(writer, &merger->history, error))
-        return false;
-    console_notice(merger->console, "%s is finished: %" PRIu64 " board%s", request->output,
-                   merger->whole.board_count, merger->whole.board_count == 1 ? "" : "s");
+    side_files_remove_folder(&found->files);
     return true;
 }
 
-bool run_merge(const struct request *request, const struct console *console, struct error *error)
+static bool lead(struct job *job, const struct request *request, const struct console *console,
+                 struct error *error)
 {
     struct file_lock lock;
     if (!target_lock(request, console, &lock, error))
         return false;
-    struct merger merger = {request, console, .board_time = INFINITY,
+    struct merger merger = {request, console,
                             .shards = calloc((size_t)request->file_count, sizeof *merger.shards)};
-    bool merged = (merger.shards || error_no_memory(error)) && gather_shards(&merger, error) &&
-                  check_output(&merger, error) &&
-                  (merger.is_finished || write_whole(&merger, error));
+    bool merged =
+        (merger.shards || error_no_memory(error)) && gather_shards(&merger, error) &&
+        check_output(&merger, error) &&
+        (merger.is_finished ? remove_side_files(&merger, error) : write_whole(&merger, job, error));
+    for (int at = 0; merger.shards && at < request->file_count; at++) {
+        description_free(&merger.shards[at].description);
+        history_free(&merger.shards[at].history);
+    }
     free(merger.shards);
     description_free(&merger.whole);
+    description_free(&merger.work);
     history_free(&merger.history);
+    sources_free(&merger.sources);
+    previous_output_free(&merger.previous);
     file_lock_release(&lock);
     return merged;
+}
+
+bool run_merge(const struct request *request, const struct console *console, struct error *error)
+{
+    return job_run(request, console, lead, error);
 }

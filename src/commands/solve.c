@@ -16,8 +16,7 @@ static bool solve_input(struct job *job, const struct request *request, struct i
     description.id_width = summary->id_width;
     description.input_digest = summary->digest;
     solved = solved && output_check(output, &description, &finished, error) &&
-             (finished || (input_skip(input, description.first_board, error) &&
-                           job_prepare(job, &method, error) &&
+             (finished || (job_prepare(job, &method, error) &&
                            output_fill(output, job, &description, input_source(input), error)));
     description_free(&description);
     return solved;

@@ -61,7 +61,7 @@ static bool judge_answer(void *context, const struct answer *optimum, struct err
 {
     struct audit *audit = context;
     struct cursor kept;
-    if (!spool_take(&audit->claims, &kept, error))
+    if (!spool_take(&audit->claims, audit->claims.next, &kept, error))
         return false;
     struct claimed claimed;
     memcpy(&claimed, kept.data, kept.size);

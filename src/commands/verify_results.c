@@ -184,7 +184,7 @@ static bool solve_again(struct audit *audit, struct job *job, const struct reque
                             .memory = request->memory, .search_memory = request->search_memory};
     struct batch batch = {.count = audit->boards,
                           .first_moves = description->contents.first_moves,
-                          .source = {next_board, audit},
+                          .source = {next_board, .context = audit},
                           .sink = {.take = compare_answer, .context = audit}};
     solved = solved && method_check(&method, error) && job_prepare(job, &method, error) &&
              job_solve(job, &batch, error);

@@ -159,19 +159,11 @@ struct input *input_read(const struct request *request, const struct console *co
     return NULL;
 }
 
-bool input_skip(struct input *input, uint64_t count, struct error *error)
-{
-    for (struct cursor entry; count > 0; count--)
-        if (!spool_take(&input->spool, &entry, error))
-            return false;
-    return true;
-}
-
 static enum supply next_board(void *context, struct answer *answer, struct error *error)
 {
     struct input *input = context;
     struct cursor entry;
-    if (!spool_take(&input->spool, &entry, error))
+    if (!spool_take(&input->spool, answer->number, &entry, error))
         return SUPPLY_FAILED;
     size_t cells = (size_t)shape_cells(input->summary.shape);
     memcpy(answer->board.tiles, entry.data, cells);
@@ -182,7 +174,7 @@ static enum supply next_board(void *context, struct answer *answer, struct error
 
 struct board_source input_source(struct input *input)
 {
-    return (struct board_source){next_board, input};
+    return (struct board_source){next_board, .context = input};
 }
 
 void input_close(struct input *input)

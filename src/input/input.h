@@ -32,9 +32,7 @@ struct input_notes {
 struct input *input_read(const struct request *request, const struct console *console,
                          const struct input_notes *notes, struct input_summary *summary,
                          struct error *error);
-/** Passes over so many boards. */
-bool input_skip(struct input *input, uint64_t count, struct error *error);
-/** Gives the boards that are left, in order. */
+/** Gives any board by its number, fastest in order. */
 struct board_source input_source(struct input *input);
 /** Takes NULL. */
 void input_close(struct input *input);

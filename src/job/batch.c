@@ -2,77 +2,31 @@
 
 #include "base/clock.h"
 #include "job/reorder_buffer.h"
+#include "store/log_writer.h"
 
 #include <inttypes.h>
-#include <math.h>
-
-#define PROGRESS_SECONDS 0.1
-#define SYNC_SECONDS 1.0
-#define RECORD_GAP_PER_SECOND 0.05 // records of the attempt thin out as it grows old
 
 struct running_batch {
     struct reorder_buffer buffer; // first, so that the work source's context leads back here
     const struct scheduling *scheduling;
     const struct console *console;
-    double began, progress_due, sync_due, record_due;
+    double began, progress_due, sync_due;
 };
 
 static void show_progress(const struct running_batch *run, double now)
 {
     const struct reorder_buffer *buffer = &run->buffer;
-    uint64_t count = buffer->batch->count;
-    if (!reorder_buffer_has_read_journal(buffer) && buffer->done == buffer->done_before &&
-        count != BATCH_UNCOUNTED && !master_longest_board(run->scheduling->master).search &&
-        now - run->began > SYNC_SECONDS) {
-        run->console->task_progress(run->console->context, "reading the journal",
-                                    (double)buffer->done / (double)count);
-        return;
-    }
-    struct progress progress = {.done = buffer->done,
-                                .total = count == BATCH_UNCOUNTED ? 0 : count,
-                                .done_before = buffer->done_before,
-                                .done_ahead = reorder_buffer_done_ahead(buffer),
-                                .seconds = now - run->began};
-    struct longest_board longest = master_longest_board(run->scheduling->master);
-    char id[ANSWER_NAME_SIZE];
-    if (longest.search) {
-        const struct board_search *search = longest.search;
-        progress.long_id = answer_name(&search->answer, id);
-        progress.long_bound = puzzle_user_cost(&buffer->config->puzzle, search->work_list.bound);
-        progress.long_share_done = longest.share_done;
-        progress.long_seconds = search->spent;
-        if (buffer->batch->sink.glimpse)
-            buffer->batch->sink.glimpse(buffer->batch->sink.context, &search->answer);
-    }
-    run->console->progress(run->console->context, &progress);
+    const struct batch *batch = buffer->batch;
+    const struct board_search *longest = master_longest_board(run->scheduling->master).search;
+    if (longest && batch->sink.glimpse)
+        batch->sink.glimpse(batch->sink.context, &longest->answer);
+    struct progress progress = {buffer->done, batch->count == BATCH_UNCOUNTED ? 0 : batch->count,
+                                buffer->done_before, .seconds = now - run->began};
+    scheduling_show(run->scheduling, progress, reorder_buffer_is_full(buffer), run->console);
 }
 
-static bool record_attempt(const struct running_batch *run, double now, struct error *error)
+static bool sync_answers(struct running_batch *run, struct error *error)
 {
-    const struct batch *batch = run->buffer.batch;
-    if (!batch->history)
-        return true;
-    size_t index = batch->history->count - 1;
-    struct attempt *attempt = &batch->history->attempts[index];
-    double wall_seconds = now - run->scheduling->began;
-    for (size_t rank = 0; rank < attempt->rank_count; rank++) {
-        struct tally tally = master_tally(run->scheduling->master, (int)rank);
-        double idle = wall_seconds * run->scheduling->plan.threads[rank] - tally.busy_seconds;
-        attempt->ranks[rank] = (struct rank_work){
-            tally.boards, tally.subtree_tasks, tally.generated, tally.busy_seconds, fmax(idle, 0)};
-    }
-    if (json_object_set_new(attempt->facts, "wall_seconds", json_real(wall_seconds)) != 0)
-        return error_no_memory(error);
-    return !batch->journal || journal_add_attempt(batch->journal, index, attempt, error);
-}
-
-static bool keep_records(struct running_batch *run, double now, struct error *error)
-{
-    if (now >= run->record_due) {
-        run->record_due = now + RECORD_GAP_PER_SECOND * (now - run->began);
-        if (!record_attempt(run, now, error))
-            return false;
-    }
     struct journal *journal = run->buffer.batch->journal;
     if (journal)
         return journal_sync(journal, error);
@@ -89,7 +43,7 @@ static bool record_and_deliver(void *context, bool *more, struct error *error)
         show_progress(run, now);
     }
     if (now >= run->sync_due) {
-        if (!keep_records(run, now, error))
+        if (!sync_answers(run, error))
             return false;
         run->sync_due = clock_seconds() + SYNC_SECONDS;
     }
@@ -108,23 +62,22 @@ static bool solve_and_deliver(struct running_batch *run, struct error *error)
         *error = outcome;
         return false;
     }
-    if (!record_attempt(run, clock_seconds(), error))
-        return false;
     if (!solved && journal && !journal_sync(journal, error))
         return false;
     // What a journal keeps need not be delivered before a stop.
     for (bool more = solved || !journal; more;)
         if (!reorder_buffer_deliver(&run->buffer, &more, error))
             return false;
-    if (!solved && !reorder_buffer_has_read_journal(&run->buffer))
-        error_set(error, FAULT_STOPPED,
-                  "stopped early, before all of the journal was read; run the same command to go "
-                  "on, with more time");
+    const struct reorder_buffer *buffer = &run->buffer;
+    if (!solved && journal)
+        error_set_resumable(error, buffer->done,
+                            buffer->done > buffer->done_before ||
+                                scheduling_has_searched_subtrees(run->scheduling));
     else if (!solved)
-        error_set(error, FAULT_STOPPED, "stopped early with %" PRIu64 " boards done; %s",
-                  run->buffer.done,
-                  journal ? "run the same command to go on"
-                          : "only a run with -o can go on where it stopped");
+        error_set(error, FAULT_STOPPED,
+                  "stopped early with %" PRIu64
+                  " boards done; only a run with -o can go on where it stopped",
+                  buffer->done);
     return solved;
 }
 

@@ -1,9 +1,9 @@
-// Boards in, answers out in the same order, whoever solves them.
+// Boards in, answers out in the same order, whoever solves them: for standard output,
+// `verify` and the trials of `generate --lengths`. Every answer passes through rank 0.
 #pragma once
 
 #include "input/board_source.h"
-#include "request/console.h"
-#include "scheduler/master.h"
+#include "job/scheduling.h"
 #include "store/journal.h"
 
 #define BATCH_UNCOUNTED UINT64_MAX
@@ -25,15 +25,6 @@ struct batch {
     /** May be NULL. Open to append: boards that it holds are not solved again, and all progress is
      *  added to it. The source must give the boards that it gave when the journal was written. */
     struct journal *journal;
-    /** May be NULL. Its last attempt is kept up to date, in the journal too. */
-    struct history *history;
-};
-
-/** The scheduler as one rank runs it. Only rank 0 has the master. */
-struct scheduling {
-    struct master_plan plan;
-    struct master *master;
-    double began;
 };
 
 /** On rank 0. */

@@ -17,18 +17,22 @@ struct job {
     struct placement placement;
     struct engine *engine;
     struct search_config config;
+    struct store_worker *store;   // during a run with -o
     struct scheduling scheduling; // on rank 0, has a master from a batch until the next instruction
 };
 
 /** What rank 0 tells the others whenever they are not serving its master. */
 struct instruction {
-    enum { OPEN_ENGINE, SERVE_MASTER, END_JOB } kind;
+    enum { OPEN_ENGINE, OPEN_STORE, SERVE_MASTER, SYNC_STORE, CLOSE_STORE, END_JOB } kind;
     struct method method;
+    size_t setup_size; // of the store's, which follows
     enum fault fault;
 };
 
 static void stop_scheduler(struct job *job)
 {
+    for (int rank = 0; job->scheduling.master && rank < job->ranks.count; rank++)
+        job->scheduling.earlier[rank] = scheduling_tally(&job->scheduling, rank);
     master_destroy(job->scheduling.master);
     job->scheduling.master = NULL;
     transport_close(&job->scheduling.plan.transport);
@@ -103,33 +107,84 @@ static void start_scheduler(struct job *job)
 {
     const struct console *console = job->console;
     struct scheduling *scheduling = &job->scheduling;
-    *scheduling = (struct scheduling){.plan = {.engine = job->engine,
-                                               .config = &job->config,
-                                               .threads = job->placement.threads,
-                                               .stop = console->stop},
-                                      .began = clock_seconds()};
+    scheduling->plan = (struct master_plan){.engine = job->engine,
+                                            .config = &job->config,
+                                            .threads = job->placement.threads,
+                                            .stop = console->stop,
+                                            .store = job->store ? &job->store->calls : NULL};
+    if (job->ranks.rank == 0 && !scheduling->earlier) {
+        scheduling->began = clock_seconds();
+        if (!(scheduling->earlier = calloc((size_t)job->ranks.count, sizeof *scheduling->earlier)))
+            run_out_of_memory(job);
+    }
     struct abort_notice abort_notice = {console->notice, console->context};
     if (!transport_open(&scheduling->plan.transport, &job->ranks, abort_notice) ||
         (job->ranks.rank == 0 && !(scheduling->master = master_create(&scheduling->plan))))
         run_out_of_memory(job);
 }
 
+static bool open_own_store(struct job *job, struct cursor setup, struct error *error)
+{
+    const struct ranks *ranks = &job->ranks;
+    job->store = store_worker_open(setup, ranks->rank, ranks->count,
+                                   job->placement.threads[ranks->rank], error);
+    return job->store;
+}
+
+/** Rank 0 has filled the setup, and opened its own. */
+static bool open_stores(struct job *job, struct bytes *setup, struct error *error)
+{
+    if (setup->failed)
+        run_out_of_memory(job);
+    ranks_broadcast(&job->ranks, setup->data, setup->size);
+    return ranks_agree(&job->ranks, job->store || open_own_store(job, cursor_over(setup), error),
+                       error);
+}
+
+static bool sync_stores(struct job *job, struct error *error)
+{
+    return ranks_agree(&job->ranks, log_writer_sync(&job->store->logs, error), error);
+}
+
+static bool close_stores(struct job *job, struct error *error)
+{
+    store_worker_close(job->store);
+    job->store = NULL;
+    return ranks_agree(&job->ranks, true, error);
+}
+
+// Rank 0 learns of any failure, and reports it.
 static enum fault run_worker_rank(struct job *job)
 {
     for (;;) {
         struct instruction instruction;
+        struct bytes setup = {0};
+        struct error error;
         ranks_broadcast(&job->ranks, &instruction, sizeof instruction);
-        if (instruction.kind == END_JOB)
+        switch (instruction.kind) {
+        case OPEN_ENGINE:
+            open_engines(job, &instruction.method, &error);
+            break;
+        case OPEN_STORE:
+            bytes_extend(&setup, instruction.setup_size);
+            open_stores(job, &setup, &error);
+            bytes_free(&setup);
+            break;
+        case SERVE_MASTER:
+            start_scheduler(job);
+            if (!worker_rank_serve(&job->scheduling.plan))
+                run_out_of_memory(job);
+            stop_scheduler(job);
+            break;
+        case SYNC_STORE:
+            sync_stores(job, &error);
+            break;
+        case CLOSE_STORE:
+            close_stores(job, &error);
+            break;
+        case END_JOB:
             return instruction.fault;
-        if (instruction.kind == OPEN_ENGINE) {
-            // Rank 0 learns of a failure, and reports it.
-            open_engines(job, &instruction.method, &(struct error){0});
-            continue;
         }
-        start_scheduler(job);
-        if (!worker_rank_serve(&job->scheduling.plan))
-            run_out_of_memory(job);
-        stop_scheduler(job);
     }
 }
 
@@ -156,6 +211,7 @@ bool job_run(const struct request *request, const struct console *console, job_l
         console_notice(console, "%s", error->message);
     error->message[0] = '\0';
     close_engine(&job);
+    free(job.scheduling.earlier);
     placement_free(&job.placement);
     ranks_end(&job.ranks);
     return error->fault == FAULT_NONE;
@@ -180,11 +236,36 @@ bool job_begin_attempt(const struct job *job, struct history *history, struct er
            error_no_memory(error);
 }
 
-bool job_solve(struct job *job, const struct batch *batch, struct error *error)
+static const struct scheduling *running_scheduler(struct job *job)
 {
     if (!job->scheduling.master) {
         instruct_workers(job, (struct instruction){.kind = SERVE_MASTER});
         start_scheduler(job);
     }
-    return batch_run(batch, &job->scheduling, job->console, error);
+    return &job->scheduling;
+}
+
+bool job_solve(struct job *job, const struct batch *batch, struct error *error)
+{
+    return batch_run(batch, running_scheduler(job), job->console, error);
+}
+
+bool job_work_on_store(struct job *job, struct store_run *run, struct error *error)
+{
+    struct bytes setup = {0};
+    bool worked =
+        store_run_begin(run, &setup, error) && open_own_store(job, cursor_over(&setup), error);
+    if (worked) {
+        instruct_workers(job, (struct instruction){OPEN_STORE, .setup_size = setup.size});
+        worked = open_stores(job, &setup, error) &&
+                 store_run_work(run, running_scheduler(job), job->store, error);
+        if (!worked && error->fault == FAULT_STOPPED) {
+            instruct_workers(job, (struct instruction){.kind = SYNC_STORE});
+            sync_stores(job, error);
+        }
+        instruct_workers(job, (struct instruction){.kind = CLOSE_STORE});
+        close_stores(job, error);
+    }
+    bytes_free(&setup);
+    return worked;
 }

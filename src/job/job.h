@@ -1,8 +1,8 @@
-// The ranks of one start of the program. Rank 0 leads: it alone reads and writes, and the others
-// follow its instructions.
+// The ranks of one start of the program. Rank 0 leads, and the others do as it says.
 #pragma once
 
 #include "job/batch.h"
+#include "job/store_run.h"
 #include "request/request.h"
 
 struct job;
@@ -29,3 +29,6 @@ bool job_begin_attempt(const struct job *job, struct history *history, struct er
 
 /** Has all ranks solve the batch with the prepared engine. One batch can follow another. */
 bool job_solve(struct job *job, const struct batch *batch, struct error *error);
+/** Has all ranks do what is left of a run with -o, up to `store_run_finish`. Needs a prepared
+ *  engine, unless it is a merge. */
+bool job_work_on_store(struct job *job, struct store_run *run, struct error *error);

@@ -1,10 +1,10 @@
 #include "job/output.h"
 
+#include "base/files.h"
 #include "job/describe.h"
 #include "job/previous_output.h"
 #include "job/target.h"
 #include "results/answer_table.h"
-#include "results/results_writer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -19,10 +19,7 @@ struct output {
     struct previous_output previous;
     bool keeps_results, keeps_journal; // they are of this run
 
-    const struct description *description;
-    struct results_writer *writer; // with -o
-    struct answer_table table;     // without
-    uint64_t counts[ANSWER_STATUSES];
+    struct answer_table table; // without -o
     bool may_hint;
 };
 
@@ -39,8 +36,8 @@ struct output *output_claim(const struct request *request, const struct console 
     if (!request->output)
         return output;
     output->is_locked = target_lock(request, console, &output->lock, error);
-    if (output->is_locked &&
-        previous_output_inspect(&output->previous, request->output, console->stop, error))
+    if (output->is_locked && previous_output_inspect(&output->previous, request->output,
+                                                     request->force, console->stop, error))
         return output;
     output_release(output);
     return NULL;
@@ -78,6 +75,13 @@ static void tell_counts(const struct output *output, const char *state, const ui
                                         : "");
 }
 
+static bool reopens_results(const struct output *output)
+{
+    const struct previous_output *found = &output->previous;
+    return output->keeps_results && found->counts[ANSWER_LIMIT] &&
+           output->request->board_time > history_board_time(&found->results.history);
+}
+
 bool output_check(struct output *output, const struct description *description, bool *finished,
                   struct error *error)
 {
@@ -89,11 +93,12 @@ bool output_check(struct output *output, const struct description *description, 
         !previous_file_check(&found->journal, found->journal_path, description, force,
                              &output->keeps_journal, error))
         return false;
-    bool reopens = found->counts[ANSWER_LIMIT] &&
-                   output->request->board_time > history_board_time(&found->results.history);
-    *finished = output->keeps_results && !found->journal.exists && !reopens;
-    if (*finished)
+    *finished = output->keeps_results && !found->journal.exists && !reopens_results(output) &&
+                found->results.description.total_boards == description->total_boards;
+    if (*finished) {
+        side_files_remove_folder(&found->files); // what a kill at the very end has left
         tell_counts(output, "finished already", found->counts);
+    }
     return true;
 }
 
@@ -113,58 +118,60 @@ static void hint_at_fewer_iterations(void *context, const struct answer *answer)
 static bool take_answer(void *context, const struct answer *answer, struct error *error)
 {
     struct output *output = context;
-    output->counts[answer->status]++;
     hint_at_fewer_iterations(output, answer);
-    if (output->writer)
-        return results_writer_add(output->writer, answer, error);
     answer_table_row(&output->table, answer, 0);
     return !ferror(output->table.out) || error_errno(error, "cannot write to standard output");
 }
 
-static struct journal *open_journal(struct output *output, struct history *history,
-                                    struct error *error)
+/** Discards a results file of another run, and else makes it the source of its rows. */
+static bool take_results(const struct output *output, struct sources *sources, struct error *error)
 {
     const struct previous_output *found = &output->previous;
-    if (!output->keeps_results && !remove_file(found->results_path, error))
-        return NULL;
-    if (!output->keeps_results && !output->keeps_journal)
-        return journal_create(found->journal_path, output->description, error);
-    if (!output->keeps_journal && !previous_output_reopen(found, output->console, error))
-        return NULL;
-    console_notice(output->console, "going on from %s",
-                   output->keeps_journal ? found->journal_path : found->results_path);
-    struct description description;
-    struct journal *journal = journal_open(found->journal_path, true, output->console->stop,
-                                           &description, history, error);
-    description_free(&description);
-    if (journal && journal_damaged_bytes(journal))
-        console_notice(output->console,
-                       "%" PRIu64 " bytes of it are torn or damaged; that work is done again",
-                       journal_damaged_bytes(journal));
-    return journal;
+    if (!previous_output_is_unchanged(found, error))
+        return false;
+    if (output->keeps_journal || output->keeps_results)
+        console_notice(output->console, "going on from %s",
+                       output->keeps_journal ? found->journal_path : found->results_path);
+    if (!output->keeps_results)
+        return !found->results.exists || remove_file(found->results_path, error);
+    return sources_add(sources, found->results_path, &found->results.description) ||
+           error_no_memory(error);
 }
 
-static bool fill_file(struct output *output, struct job *job, struct batch batch,
-                      struct error *error)
+// A journal begins with the attempts of the results file that it goes on from.
+static bool begin_attempt(const struct output *output, const struct job *job,
+                          struct history *history, struct error *error)
 {
-    struct history history = {0};
-    batch.history = &history;
-    bool filled = (batch.journal = open_journal(output, &history, error)) &&
-                  job_begin_attempt(job, &history, error) &&
-                  (output->writer = results_writer_create(output->request->output,
-                                                          output->description, error)) &&
-                  job_solve(job, &batch, error);
+    return (output->keeps_journal || !output->keeps_results ||
+            history_append(history, &output->previous.results.history) || error_no_memory(error)) &&
+           job_begin_attempt(job, history, error);
+}
+
+static bool fill_file(struct output *output, struct job *job, const struct description *description,
+                      struct board_source boards, struct error *error)
+{
+    struct sources sources = {0};
+    struct store_plan plan = {.description = description,
+                              .work = description,
+                              .previous = &output->previous,
+                              .keeps_journal = output->keeps_journal,
+                              .sources = &sources,
+                              .reopens_sources = reopens_results(output),
+                              .board_time = output->request->board_time,
+                              .boards = boards,
+                              .glimpse = hint_at_fewer_iterations,
+                              .context = output,
+                              .console = output->console};
+    struct store_run *run =
+        take_results(output, &sources, error) ? store_run_open(&plan, error) : NULL;
+    bool filled = run && begin_attempt(output, job, store_run_history(run), error) &&
+                  job_work_on_store(job, run, error) &&
+                  store_run_finish(run, store_run_history(run), error);
     if (filled)
-        filled = results_writer_finish(output->writer, &history, error);
-    else
-        results_writer_discard(output->writer);
-    output->writer = NULL;
-    journal_close(batch.journal);
-    history_free(&history);
-    if (!filled || !remove_file(output->previous.journal_path, error))
-        return false;
-    tell_counts(output, "finished", output->counts);
-    return true;
+        tell_counts(output, "finished", store_run_totals(run)->by_status);
+    store_run_close(run);
+    sources_free(&sources);
+    return filled;
 }
 
 bool output_fill(struct output *output, struct job *job, struct description *description,
@@ -173,17 +180,16 @@ bool output_fill(struct output *output, struct job *job, struct description *des
     const struct request *request = output->request;
     if (!describe_text(description->facts, "tables", job_tables(job)))
         return error_no_memory(error);
-    output->description = description;
     output->may_hint =
         request->tile_costs && request->epsilon == 0 &&
         (request->algorithm == ALGORITHM_IDASTAR || request->algorithm == ALGORITHM_IDDFS);
+    if (request->output)
+        return fill_file(output, job, description, source, error);
     struct batch batch = {.first = description->first_board,
                           .count = description->board_count,
                           .first_moves = description->contents.first_moves,
                           .source = source,
                           .sink = {take_answer, hint_at_fewer_iterations, output}};
-    if (request->output)
-        return fill_file(output, job, batch, error);
     output->table = (struct answer_table){output->console->out,
                                           SYNTAX_TSV,
                                           &description->puzzle,

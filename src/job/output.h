@@ -1,5 +1,5 @@
 // Where the answers of `solve` and `generate` go: the table on standard output or, by way of its
-// journal, the results file that -o names.
+// store, the results file that -o names.
 #pragma once
 
 #include "job/job.h"

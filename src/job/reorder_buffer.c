@@ -110,8 +110,6 @@ static bool take_up(struct reorder_buffer *buffer, struct board_search *search, 
                           entry->number + 1);
     if (!entry->answered) {
         search->stage = BOARD_TO_EXPAND; // its frontier is grown again, and compared
-    } else if (answer->status == ANSWER_LIMIT && answer->time_limit < config->board_time) {
-        board_search_begin(search, config, buffer->batch->first_moves);
     } else {
         search->stage = BOARD_DONE;
         buffer->done_before++;
@@ -128,10 +126,11 @@ static enum supply supply(void *context, struct board_search *search, struct err
     for (int step = 0; step < BOARDS_PER_STEP; step++) {
         if (buffer->next_in == buffer->end)
             return SUPPLY_ENDED;
-        if (buffer->next_in - buffer->next_out == buffer->width)
+        if (reorder_buffer_is_full(buffer))
             break;
         search->answer.number = buffer->next_in;
-        enum supply given = source->next(source->context, &search->answer, error);
+        enum supply given =
+            board_source_next(source, &buffer->config->puzzle, &search->answer, error);
         if (given != SUPPLY_READY)
             return given;
         bool is_known = buffer->entry.number == buffer->next_in++;
@@ -151,21 +150,8 @@ static uint64_t boards_left(void *context)
 
 struct work_source reorder_buffer_source(struct reorder_buffer *buffer)
 {
-    return (struct work_source){supply, boards_left, take_answers, take_checkpoint, buffer};
-}
-
-bool reorder_buffer_has_read_journal(const struct reorder_buffer *buffer)
-{
-    return buffer->entry.number == UINT64_MAX;
-}
-
-double reorder_buffer_done_ahead(const struct reorder_buffer *buffer)
-{
-    const struct batch *batch = buffer->batch;
-    if (!buffer->done_before || reorder_buffer_has_read_journal(buffer))
-        return 0;
-    double share_done = (double)buffer->done_before / (double)(buffer->next_in - batch->first);
-    return share_done * (double)(journal_end(batch->journal) - buffer->next_in);
+    return (struct work_source){supply, boards_left, take_answers, take_checkpoint,
+                                .context = buffer};
 }
 
 bool reorder_buffer_deliver(struct reorder_buffer *buffer, bool *more, struct error *error)

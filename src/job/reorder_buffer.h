@@ -24,11 +24,11 @@ void reorder_buffer_free(struct reorder_buffer *buffer);
 /** The work source's context is the reorder buffer. */
 struct work_source reorder_buffer_source(struct reorder_buffer *buffer);
 
-/** Until then, the boards that are done are not all counted. */
-bool reorder_buffer_has_read_journal(const struct reorder_buffer *buffer);
-/** How many boards that are not yet counted the journal holds answers to, if its unread part is
- *  like the rest. A reopened file's journal is read only as fast as its open boards are solved. */
-double reorder_buffer_done_ahead(const struct reorder_buffer *buffer);
+/** Whether no more boards can be taken until the oldest has its answer. */
+static inline bool reorder_buffer_is_full(const struct reorder_buffer *buffer)
+{
+    return buffer->next_in - buffer->next_out == buffer->width;
+}
 
 /** Gives the sink a few of the answers whose turn has come. Sets `*more` if there were any. */
 bool reorder_buffer_deliver(struct reorder_buffer *buffer, bool *more, struct error *error);

@@ -2,22 +2,15 @@
 
 #include "base/clock.h"
 #include "base/files.h"
-#include "store/journal.h"
+#include "store/side_files.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
 // An output, and every side file that is made for one.
-static const char *const suffixes[] = {"",
-                                       PART_SUFFIX,
-                                       LOCK_SUFFIX,
-                                       JOURNAL_SUFFIX,
-                                       JOURNAL_SUFFIX PART_SUFFIX,
-                                       JOURNAL_SUFFIX NEW_SUFFIX,
-                                       JOURNAL_SUFFIX NEW_SUFFIX PART_SUFFIX,
-                                       TRIALS_SUFFIX,
-                                       TRIALS_SUFFIX PART_SUFFIX};
+static const char *const suffixes[] = {"",           PART_SUFFIX,  LOCK_SUFFIX, JOURNAL_SUFFIX,
+                                       STORE_SUFFIX, TRIALS_SUFFIX};
 enum { SUFFIXES = sizeof suffixes / sizeof *suffixes };
 
 /** Of the path without any slashes at its end. */

@@ -6,7 +6,6 @@
 #include "request/request.h"
 
 #define TRIALS_SUFFIX ".trials" // of the journal in which `generate` looks for given lengths
-#define NEW_SUFFIX ".new"       // of a journal that is being made from a results file
 
 /** Refuses a name that is no plain file, that is kept for side files, that would harm an input,
  *  that cannot be written, or that another job is writing. On success the caller releases the

@@ -11,12 +11,12 @@
 struct progress {
     uint64_t done, total; // boards; `total` is 0 while it is unknown
     uint64_t done_before; // of `done`, by earlier attempts
-    double done_ahead;    // of the others, about how many will prove to be done by those too
     double seconds;       // since the search began
 
     // The split board that has taken longest so far; `long_id` is NULL if there is none.
     const char *long_id;
     double long_bound, long_share_done, long_seconds;
+    bool long_holds_run; // no other board can go on, but for any that are split too
 };
 
 /** Only a rank's first thread calls these. */

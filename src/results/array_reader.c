@@ -98,6 +98,20 @@ bool array_reader_load(struct array_reader *reader, struct error *error)
     return true;
 }
 
+bool array_reader_append(struct array_reader *reader, uint64_t count, struct bytes *rows,
+                         struct error *error)
+{
+    for (uint64_t end = reader->next + count; reader->next < end;) {
+        const void *row = array_reader_next(reader, error);
+        if (!row)
+            return false;
+        uint64_t first = reader->next - 1;
+        reader->next = end < reader->end ? end : reader->end;
+        bytes_put(rows, row, (reader->next - first) * reader->row_size);
+    }
+    return !rows->failed || error_no_memory(error);
+}
+
 bool array_reader_seek_value(struct array_reader *reader, int64_t value, struct error *error)
 {
     uint64_t low = 0, high = reader->stored->rows;

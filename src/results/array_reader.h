@@ -23,6 +23,10 @@ void array_reader_free(struct array_reader *reader);
 /** Loads the chunk that holds row `next`. Past the end, the file is damaged. */
 bool array_reader_load(struct array_reader *reader, struct error *error);
 
+/** Appends the next `count` rows. */
+bool array_reader_append(struct array_reader *reader, uint64_t count, struct bytes *rows,
+                         struct error *error);
+
 /** In a sorted array of int64, goes to the first row that is not below `value`, or to the end. */
 bool array_reader_seek_value(struct array_reader *reader, int64_t value, struct error *error);
 

@@ -44,16 +44,25 @@ static inline void put_cost(struct array_rows *rows, enum array array, enum arra
 void rows_init(struct array_rows *rows, const struct description *description)
 {
     *rows = (struct array_rows){.description = description};
-    for (enum array array = 0; array < ARRAYS; array++) {
-        struct pending_rows *pending = &rows->arrays[array];
-        pending->layout = layout_of(array, description);
-        pending->columns = array == ARRAY_MOVES ? 0 : pending->layout.chunk_columns;
-        pending->row_size = pending->layout.chunk_columns * pending->layout.element_size;
-    }
+    for (enum array array = 0; array < ARRAYS; array++)
+        rows->arrays[array].layout = layout_of(array, description);
     for (int move = 0; move < MOVE_COUNT; move++)
         rows->move_numbers[move] = (uint8_t)notation_number(&description->notation, move);
     splitter_init(&rows->splitter, description->puzzle.shape, &description->puzzle.goal);
-    PUT(rows, ARRAY_ITERATION_OFFSETS, int64_t, 0);
+    rows_restart(rows, 0, 0);
+}
+
+void rows_restart(struct array_rows *rows, uint64_t boards, uint64_t iterations)
+{
+    for (enum array array = 0; array < ARRAYS; array++) {
+        struct pending_rows *pending = &rows->arrays[array];
+        pending->bytes.size = 0;
+        pending->columns = array == ARRAY_MOVES ? 0 : pending->layout.chunk_columns;
+        pending->row_size = pending->layout.chunk_columns * pending->layout.element_size;
+    }
+    rows->boards = boards;
+    rows->iterations = iterations;
+    PUT(rows, ARRAY_ITERATION_OFFSETS, int64_t, iterations);
 }
 
 void rows_free(struct array_rows *rows)
@@ -62,8 +71,11 @@ void rows_free(struct array_rows *rows)
         bytes_free(&rows->arrays[array].bytes);
 }
 
-static bool widen(struct pending_rows *moves, size_t length)
+bool pending_rows_widen(struct pending_rows *moves, size_t length)
 {
+    moves->columns = length > moves->columns ? length : moves->columns;
+    if (length <= moves->row_size)
+        return true;
     size_t step = moves->layout.chunk_columns, narrow = moves->row_size;
     size_t wide = (length + step - 1) / step * step, count = moves->bytes.size / narrow;
     if (!bytes_extend(&moves->bytes, count * (wide - narrow)))
@@ -79,9 +91,8 @@ static bool widen(struct pending_rows *moves, size_t length)
 static void put_moves(struct array_rows *rows, const uint8_t *restrict moves, size_t length)
 {
     struct pending_rows *pending = &rows->arrays[ARRAY_MOVES];
-    if (!pending->layout.path || (length > pending->row_size && !widen(pending, length)))
+    if (!pending->layout.path || !pending_rows_widen(pending, length))
         return;
-    pending->columns = length > pending->columns ? length : pending->columns;
     uint8_t *restrict row = add_row(rows, ARRAY_MOVES);
     if (!row)
         return;

@@ -24,6 +24,8 @@ struct array_rows {
 
 /** Borrows `description`. */
 void rows_init(struct array_rows *rows, const struct description *description);
+/** Forgets all rows, to go on after so many boards and iterations. */
+void rows_restart(struct array_rows *rows, uint64_t boards, uint64_t iterations);
 void rows_free(struct array_rows *rows);
 
 /** Adds to every array that describes boards. */
@@ -31,5 +33,7 @@ void rows_add_answer(struct array_rows *rows, const struct answer *answer);
 /** Adds to those that describe the run: /ranks and /quotas. */
 void rows_add_run(struct array_rows *rows, const struct history *history);
 
+/** Makes /moves hold a solution of this length. False when memory runs out. */
+bool pending_rows_widen(struct pending_rows *moves, size_t length);
 /** Forgets the first `count` rows. */
 void pending_rows_drop(struct pending_rows *pending, size_t count);

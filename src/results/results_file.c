@@ -27,8 +27,8 @@ struct results_file {
 bool results_file_damaged(const struct results_file *file, enum array array, const char *cause,
                           struct error *error)
 {
-    return error_refuse(error, "%s is damaged: cannot read /%s: %s", file->path, array_path(array),
-                        cause);
+    return error_refuse(error, "%s is damaged: cannot read /%s: %s", results_file_path(file),
+                        array_path(array), cause);
 }
 
 static bool has_our_filters(hid_t creation, const struct layout *layout)
@@ -151,7 +151,7 @@ void results_file_close(struct results_file *file)
 
 const char *results_file_path(const struct results_file *file)
 {
-    return file->path;
+    return file ? file->path : "a packed segment";
 }
 
 const struct description *results_file_description(const struct results_file *file)

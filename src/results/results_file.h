@@ -21,6 +21,7 @@ struct results_file *results_file_open(const char *path, struct history *history
 /** Takes NULL. */
 void results_file_close(struct results_file *file);
 
+/** Takes NULL, for rows that are read from memory. */
 const char *results_file_path(const struct results_file *file);
 const struct description *results_file_description(const struct results_file *file);
 /** Its layout has no path if the file has no such array. */

@@ -17,6 +17,7 @@ struct results_reader {
     double time_limit;
     uint8_t moves_by_number[MOVE_COUNT];
     struct array_reader arrays[ARRAYS];
+    struct stored_array in_memory[ARRAYS]; // without a file
     uint64_t row;
     int64_t iteration;
     struct error failure; // the first; after it, every value reads as 0
@@ -90,7 +91,8 @@ static void read_ranks(struct results_reader *reader, struct history *history)
     }
 }
 
-static struct results_reader *create(struct results_file *file, double time_limit,
+static struct results_reader *create(struct results_file *file,
+                                     const struct description *description, double time_limit,
                                      struct error *error)
 {
     struct results_reader *reader = calloc(1, sizeof *reader);
@@ -99,12 +101,11 @@ static struct results_reader *create(struct results_file *file, double time_limi
         return NULL;
     }
     reader->file = file;
-    reader->description = results_file_description(file);
+    reader->description = description;
     reader->time_limit = time_limit;
     for (int move = 0; move < MOVE_COUNT; move++)
-        reader->moves_by_number[notation_number(&reader->description->notation, move)] =
-            (uint8_t)move;
-    for (enum array array = 0; array < ARRAYS; array++)
+        reader->moves_by_number[notation_number(&description->notation, move)] = (uint8_t)move;
+    for (enum array array = 0; file && array < ARRAYS; array++)
         array_reader_init(&reader->arrays[array], file, array);
     return reader;
 }
@@ -117,7 +118,7 @@ static struct results_reader *open_reader(const char *path, bool checks_index,
     struct results_file *file = results_file_open(path, history, error);
     struct results_reader *reader =
         file && (!checks_index || results_check_index(file, NULL, error))
-            ? create(file, history_board_time(history), error)
+            ? create(file, results_file_description(file), history_board_time(history), error)
             : NULL;
     if (reader) {
         read_ranks(reader, history);
@@ -148,13 +149,33 @@ struct results_reader *results_reader_reopen(const char *path, struct descriptio
 struct results_reader *results_reader_clone(const struct results_reader *reader,
                                             struct error *error)
 {
-    struct results_reader *clone = create(reader->file, reader->time_limit, error);
+    struct results_reader *clone =
+        create(reader->file, reader->description, reader->time_limit, error);
     if (clone)
         clone->is_clone = true;
     if (!clone || results_reader_seek(clone, 0, error))
         return clone;
     results_reader_close(clone);
     return NULL;
+}
+
+struct results_reader *results_reader_over_rows(const struct array_rows *rows, uint64_t boards,
+                                                double time_limit, struct error *error)
+{
+    struct results_reader *reader = create(NULL, rows->description, time_limit, error);
+    if (!reader)
+        return NULL;
+    for (enum array array = 0; array < ARRAYS; array++) {
+        const struct pending_rows *held = &rows->arrays[array];
+        uint64_t count = held->row_size ? held->bytes.size / held->row_size : 0;
+        reader->in_memory[array] = (struct stored_array){held->layout, .rows = count};
+        reader->arrays[array] = (struct array_reader){
+            NULL, array, &reader->in_memory[array], held->row_size, .end = count, held->bytes};
+    }
+    reader->row = rows->boards - boards;
+    if (has(reader, ARRAY_ITERATION_OFFSETS))
+        reader->iteration = NEXT(reader, ARRAY_ITERATION_OFFSETS, int64_t);
+    return reader;
 }
 
 const struct results_file *results_reader_file(const struct results_reader *reader)
@@ -284,7 +305,7 @@ void results_reader_close(struct results_reader *reader)
 {
     if (!reader)
         return;
-    for (enum array array = 0; array < ARRAYS; array++)
+    for (enum array array = 0; reader->file && array < ARRAYS; array++)
         array_reader_free(&reader->arrays[array]);
     if (!reader->is_clone)
         results_file_close(reader->file);

@@ -2,6 +2,7 @@
 // time.
 #pragma once
 
+#include "results/array_rows.h"
 #include "results/results_file.h"
 #include "solver/answer.h"
 
@@ -17,6 +18,10 @@ struct results_reader *results_reader_reopen(const char *path, struct descriptio
 /** A reader of the same file for another thread, at row 0. Close it before the original. */
 struct results_reader *results_reader_clone(const struct results_reader *reader,
                                             struct error *error);
+/** Reads the last `boards` answers that the rows describe, from memory. It can only go to the next,
+ *  and borrows the rows. */
+struct results_reader *results_reader_over_rows(const struct array_rows *rows, uint64_t boards,
+                                                double time_limit, struct error *error);
 
 const struct results_file *results_reader_file(const struct results_reader *reader);
 

@@ -1,23 +1,30 @@
-// Reads a run's answers from its results file or, while it is unfinished, from its journal.
+// Reads a run's answers from its results file or, while it is unfinished, from its side files.
 #pragma once
 
-#include "results/results_reader.h"
+#include "results/store_view.h"
 #include "store/journal.h"
 
 struct stored {
     const char *path;
     struct description description;
     struct history history;
-    struct results_reader *results; // NULL while the run is unfinished
-    struct journal *journal;
+    // One of these three is open.
+    struct results_reader *results; // a finished run
+    struct store_view *view;        // an unfinished one
+    struct journal *journal;        // an unfinished one of the first release
+    struct store_cursor cursor;
+    uint64_t next_segment;
     struct answer answer;
 };
 
-/** Whether there is a journal under this name. It holds all that a results file beside it does. */
+/** Whether there is a journal under this name. A results file beside it is then only a part of the
+ * run. */
 bool stored_is_unfinished(const char *path);
 
 /** Close it even if this fails. */
 bool stored_open(struct stored *stored, const char *path, struct error *error);
 /** Sets `answer`. False at the end, and on failure, which alone leaves a fault in `error`. */
 bool stored_next(struct stored *stored, struct error *error);
+/** Of an unfinished run's side files, as far as they have been read. */
+uint64_t stored_damaged_bytes(const struct stored *stored);
 void stored_close(struct stored *stored);

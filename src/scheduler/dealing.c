@@ -3,6 +3,13 @@
 
 #include "scheduler/scheduler_state.h"
 
+// With a store, answers may come in any order, so a board that has taken far longer than others
+// waits until they are done. Few boards of a set take a hundred times its mean. Each one that waits
+// keeps a work list on rank 0, and is looked at in every tick.
+#define OVERDUE_SECONDS 2.0
+#define OVERDUE_MEANS 100
+enum { MOST_WAITING_BOARDS = 1024 };
+
 static bool assign(struct scheduler *scheduler, int worker, const struct task *task,
                    struct held_task held, struct error *error)
 {
@@ -60,14 +67,36 @@ static bool add_board_to_block(struct scheduler *scheduler, struct error *error)
 static bool deal_block(struct scheduler *scheduler, int worker, struct block_size size,
                        struct error *error)
 {
+    const struct work_source *source = scheduler->source;
+    if (source->supply_range &&
+        scheduler->split_count - scheduler->worker_count >= MOST_WAITING_BOARDS)
+        return true;
     scheduler->block.size = 0;
     for (size_t boards = 0; boards < size.boards && add_board_to_block(scheduler, error);)
         boards++;
     if (scheduler->supply == SUPPLY_FAILED)
         return false;
     struct task task = {TASK_BOARDS, size.time_slice, .searches = cursor_over(&scheduler->block)};
+    if (!scheduler->block.size && source->supply_range) {
+        if (!source->supply_range(source->context, size.boards, &scheduler->block, error))
+            return false;
+        task = (struct task){TASK_RANGE, size.time_slice, .order = cursor_over(&scheduler->block)};
+        scheduler->supply = task.order.size ? SUPPLY_READY : scheduler->supply;
+    }
     return (!scheduler->block.size && !scheduler->block.failed) ||
            assign(scheduler, worker, &task, (struct held_task){0}, error);
+}
+
+// The same for packing, which comes before all else, since it frees disk and feeds the output.
+static bool deal_pack(struct scheduler *scheduler, int worker, struct error *error)
+{
+    const struct work_source *source = scheduler->source;
+    scheduler->block.size = 0;
+    if (source->supply_pack && !source->supply_pack(source->context, &scheduler->block, error))
+        return false;
+    struct task task = {TASK_PACK, .order = cursor_over(&scheduler->block)};
+    return !task.order.size ||
+           assign(scheduler, worker, &task, (struct held_task){.packs = true}, error);
 }
 
 static bool has_whole_boards(const struct scheduler *scheduler)
@@ -101,17 +130,38 @@ static bool has_no_worker(const struct split_board *board)
     return !board->assigned && !board->out_of_time;
 }
 
-// A split board that nobody is on: the worker's own if that is one, else the oldest.
+static bool is_next_in_line(const struct scheduler *scheduler, const struct split_board *board)
+{
+    double mean = scheduler->answered_seconds / fmax(scheduler->answered_boards, 1);
+    return has_no_worker(board) && (!scheduler->source->supply_range ||
+                                    board->seconds < OVERDUE_SECONDS + OVERDUE_MEANS * mean);
+}
+
+// A split board that nobody is on and that is not overdue: the worker's own if that is one, else
+// the oldest.
 static struct split_board *board_without_worker(const struct scheduler *scheduler,
                                                 struct split_board *own)
 {
-    if (own && has_no_worker(own))
+    if (own && is_next_in_line(scheduler, own))
         return own;
     struct split_board *board =
         scheduler->active_count < scheduler->split_count ? scheduler->split_boards : NULL;
-    while (board && !has_no_worker(board))
+    while (board && !is_next_in_line(scheduler, board))
         board = board->next;
     return board;
+}
+
+// Overdue boards take turns, so that a hopeless one cannot hold up one that is merely hard. A turn
+// lasts until the board has had twice the time of another.
+static struct split_board *overdue_board(const struct scheduler *scheduler, struct split_board *own)
+{
+    struct split_board *least = NULL;
+    if (scheduler->active_count == scheduler->split_count)
+        return NULL;
+    for (struct split_board *board = scheduler->split_boards; board; board = board->next)
+        if (has_no_worker(board) && (!least || board->seconds < least->seconds))
+            least = board;
+    return least && own && has_no_worker(own) && own->seconds < 2 * least->seconds ? own : least;
 }
 
 // The board that has taken the most time for each worker on it. But a worker stays with its last
@@ -141,13 +191,20 @@ static uint64_t tasks_held(const struct scheduler *scheduler, int worker)
 
 static bool deal(struct scheduler *scheduler, int worker, struct error *error)
 {
+    if (!deal_pack(scheduler, worker, error))
+        return false;
+    if (tasks_held(scheduler, worker))
+        return true;
     struct split_board *last_board = scheduler->workers[worker].last_board;
     struct split_board *board = board_without_worker(scheduler, last_board);
     if (board)
         return deal_subtrees(scheduler, worker, board, error);
     if (!deal_block(scheduler, worker, next_block(scheduler), error))
         return false;
-    board = tasks_held(scheduler, worker) ? NULL : board_to_help(scheduler, last_board);
+    if (tasks_held(scheduler, worker))
+        return true;
+    board = overdue_board(scheduler, last_board);
+    board = board ? board : board_to_help(scheduler, last_board);
     return !board || deal_subtrees(scheduler, worker, board, error);
 }
 
@@ -159,10 +216,12 @@ bool deal_ahead(struct scheduler *scheduler, int worker, struct error *error)
     if (!scheduler->engine_splits || scheduler->idle_count || tasks_held(scheduler, worker) != 1 ||
         state->tasks[state->reported % TASKS_PER_WORKER].board)
         return true;
+    if (!deal_pack(scheduler, worker, error))
+        return false;
     // Blocks of one are slow boards. The worker will likely go on with its present one once it is
     // split.
     struct block_size size = next_block(scheduler);
-    if (size.boards == 1)
+    if (size.boards == 1 || tasks_held(scheduler, worker) > 1)
         return true;
     struct split_board *board = board_without_worker(scheduler, state->last_board);
     return board ? deal_subtrees(scheduler, worker, board, error)

@@ -46,10 +46,11 @@ struct master *master_create(const struct master_plan *plan)
         return NULL;
     master->plan = *plan;
     if (topology_init(&master->topology, plan->transport.ranks, plan->threads) &&
-        (master->pool = thread_pool_create(plan->engine, plan->config, plan->threads[0])) &&
-        (master->scheduler =
-             scheduler_create(plan->config, plan->engine->splits, master->topology.workers,
-                              (struct dispatch){send_task, cancel_task, master})))
+        (master->pool =
+             thread_pool_create(plan->engine, plan->config, plan->store, plan->threads[0])) &&
+        (master->scheduler = scheduler_create(plan->config, !plan->engine || plan->engine->splits,
+                                              master->topology.workers,
+                                              (struct dispatch){send_task, cancel_task, master})))
         return master;
     master_destroy(master);
     return NULL;
@@ -73,6 +74,8 @@ static void handle_message(struct master *master, const struct message *message,
     struct address from = {message->rank, message->thread};
     if (message->kind == MESSAGE_STOP)
         master->asked_to_stop = true;
+    else if (message->kind == MESSAGE_RECEIPT)
+        scheduler_receipt(master->scheduler, message->body);
     else
         scheduler_report(master->scheduler, topology_worker_at(&master->topology, from),
                          message->body, now);
@@ -92,6 +95,9 @@ static bool receive_reports(struct master *master, double now)
          received <= transport->ranks && message_receive(transport, &master->received, &message);
          received++)
         handle_message(master, &message, now);
+    struct cursor receipt;
+    if (thread_pool_poll_store(master->pool, &receipt))
+        scheduler_receipt(master->scheduler, receipt);
     return own + received > 0;
 }
 

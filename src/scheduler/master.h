@@ -5,13 +5,15 @@
 
 #include "scheduler/scheduler.h"
 #include "scheduler/transport.h"
+#include "scheduler/worker.h"
 
 struct master_plan {
-    const struct engine *engine;
+    const struct engine *engine; // NULL if there is only packing to do
     const struct search_config *config;
-    struct transport transport; // needs no functions for a single rank
-    const int *threads;         // of each rank
-    const atomic_bool *stop;    // may be NULL; once set on any rank, it stops the batch
+    struct transport transport;       // needs no functions for a single rank
+    const int *threads;               // of each rank
+    const atomic_bool *stop;          // may be NULL; once set on any rank, it stops the batch
+    const struct worker_store *store; // this rank's; may be NULL
 };
 
 static inline bool master_plan_says_stop(const struct master_plan *plan)

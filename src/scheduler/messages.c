@@ -39,20 +39,20 @@ void task_encode(const struct task *task, struct shape shape, struct bytes *byte
 {
     bytes_put_count(bytes, task->kind);
     bytes_put_real(bytes, task->time_slice);
-    if (task->kind == TASK_BOARDS)
-        put_cursor(bytes, task->searches);
-    else
+    if (task->kind == TASK_SUBTREES)
         put_assignment(bytes, &task->assignment, shape);
+    else
+        put_cursor(bytes, task->kind == TASK_BOARDS ? task->searches : task->order);
 }
 
 bool task_decode(struct cursor message, struct shape shape, struct task *task)
 {
-    *task = (struct task){.kind = (enum task_kind)cursor_count_up_to(&message, TASK_SUBTREES)};
+    *task = (struct task){.kind = (enum task_kind)cursor_count_up_to(&message, TASK_PACK)};
     task->time_slice = cursor_real(&message);
-    if (task->kind == TASK_BOARDS)
-        task->searches = cursor_sized(&message);
-    else
+    if (task->kind == TASK_SUBTREES)
         task->assignment = take_assignment(&message, shape);
+    else
+        *(task->kind == TASK_BOARDS ? &task->searches : &task->order) = cursor_sized(&message);
     return !message.failed;
 }
 
@@ -61,6 +61,7 @@ void report_encode(const struct report *report, struct bytes *bytes)
     bytes_put_real(bytes, report->busy_seconds);
     bytes_put_count(bytes, report->generated);
     put_cursor(bytes, report->failure);
+    put_cursor(bytes, report->receipt);
     bytes_put_count(bytes, report->answer_count);
     put_cursor(bytes, report->answers);
     put_cursor(bytes, report->to_expand);
@@ -73,6 +74,7 @@ bool report_decode(struct cursor message, struct report *report)
     report->busy_seconds = cursor_real(&message);
     report->generated = cursor_count(&message);
     report->failure = cursor_sized(&message);
+    report->receipt = cursor_sized(&message);
     report->answer_count = cursor_count(&message);
     report->answers = cursor_sized(&message);
     report->to_expand = cursor_sized(&message);

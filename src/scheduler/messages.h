@@ -7,7 +7,8 @@
 /** A worker holds at most this many tasks: the one it is on, and the next. */
 enum { TASKS_PER_WORKER = 2 };
 
-enum task_kind { TASK_BOARDS, TASK_SUBTREES };
+/** The last two are for workers with a store. */
+enum task_kind { TASK_BOARDS, TASK_SUBTREES, TASK_RANGE, TASK_PACK };
 
 /** Cursors borrow from whatever the task was read from. */
 struct task {
@@ -15,6 +16,7 @@ struct task {
     double time_slice;            // seconds, after which the worker hands back what is left
     struct cursor searches;       // TASK_BOARDS: board searches, each one sized
     struct assignment assignment; // TASK_SUBTREES
+    struct cursor order;          // TASK_RANGE and TASK_PACK: from the work source to the store
 };
 
 struct report {
@@ -22,9 +24,11 @@ struct report {
     uint64_t generated;
     struct cursor failure; // a message, if the task failed
 
-    // TASK_BOARDS
+    struct cursor receipt; // from the store to the work source
+
+    // TASK_BOARDS and TASK_RANGE
     uint64_t answer_count;
-    struct cursor answers;
+    struct cursor answers;          // none if the worker has a store
     struct cursor to_expand, split; // unfinished board searches, each one sized
 
     struct cursor result; // TASK_SUBTREES: an encoded task result

@@ -84,6 +84,7 @@ void scheduler_begin(struct scheduler *scheduler, const struct work_source *sour
     scheduler->outcome.fault = FAULT_NONE;
     scheduler->supply = SUPPLY_READY;
     scheduler->board_cost = (struct board_cost){0};
+    scheduler->answered_seconds = scheduler->answered_boards = 0;
     scheduler->last_tick = now;
 }
 
@@ -152,6 +153,9 @@ static bool advance_idle_board(struct scheduler *scheduler, struct split_board *
     if (board->out_of_time && search->stage != BOARD_DONE)
         board_search_give_up(search, scheduler->config);
     bool succeeded = true;
+    if (search->stage != BOARD_SPLIT)
+        scheduler->answered_seconds += board->seconds;
+    scheduler->answered_boards += search->stage == BOARD_DONE;
     if (search->stage == BOARD_DONE)
         succeeded = deliver_answer(scheduler, &search->answer, error);
     else if (search->stage == BOARD_TO_EXPAND || is_stopping(scheduler))
@@ -186,7 +190,9 @@ static bool receive_block(struct scheduler *scheduler, int worker, struct report
 {
     scheduler->workers[worker].tally.boards += report->answer_count;
     board_cost_note(&scheduler->board_cost, report->busy_seconds, report->answer_count);
-    if (report->answer_count &&
+    scheduler->answered_seconds += report->busy_seconds;
+    scheduler->answered_boards += (double)report->answer_count;
+    if ((report->answers.size || report->answers.failed) &&
         !scheduler->source->answered(scheduler->source->context, report->answers, error))
         return false;
     bytes_put(&scheduler->returned, report->to_expand.data, report->to_expand.size);
@@ -234,6 +240,11 @@ static bool receive_report(struct scheduler *scheduler, int worker, struct curso
                           (const char *)report.failure.data);
     state->tally.generated += report.generated;
     state->tally.busy_seconds += report.busy_seconds;
+    if (report.receipt.size &&
+        !scheduler->source->take_receipt(scheduler->source->context, report.receipt, error))
+        return false;
+    if (task.packs)
+        return true;
     return task.board ? receive_subtrees(scheduler, worker, task, &report, now, error)
                       : receive_block(scheduler, worker, &report, now, error);
 }
@@ -285,6 +296,13 @@ void scheduler_report(struct scheduler *scheduler, int worker, struct cursor rep
         scheduler_stop(scheduler, &error);
 }
 
+void scheduler_receipt(struct scheduler *scheduler, struct cursor receipt)
+{
+    struct error error;
+    if (!scheduler->source->take_receipt(scheduler->source->context, receipt, &error))
+        scheduler_stop(scheduler, &error);
+}
+
 bool scheduler_is_over(const struct scheduler *scheduler)
 {
     if (scheduler->idle_count < scheduler->worker_count)
@@ -312,5 +330,6 @@ struct longest_board scheduler_longest_board(const struct scheduler *scheduler)
         if (board->search.stage == BOARD_SPLIT &&
             (!longest || board->search.spent > longest->spent))
             longest = &board->search;
-    return (struct longest_board){longest, longest ? share_done(longest) : 0};
+    return (struct longest_board){longest, longest ? share_done(longest) : 0,
+                                  scheduler->split_count};
 }

@@ -21,6 +21,14 @@ struct work_source {
     bool (*answered)(void *context, struct cursor answers, struct error *error);
     bool (*checkpoint)(void *context, uint64_t number, struct cursor search, struct error *error);
     void *context;
+
+    // For workers with a store; else all NULL. The first two leave the order empty if they have
+    // none.
+
+    /** Of at most so many boards that `supply` leaves to it. */
+    bool (*supply_range)(void *context, size_t most, struct bytes *order, struct error *error);
+    bool (*supply_pack)(void *context, struct bytes *order, struct error *error);
+    bool (*take_receipt)(void *context, struct cursor receipt, struct error *error);
 };
 
 /** What a worker has done. */
@@ -33,6 +41,7 @@ struct tally {
 struct longest_board {
     const struct board_search *search; // NULL if no board is split; valid until the next event
     double share_done;                 // of its iteration
+    int split_boards;                  // in all
 };
 
 struct scheduler;
@@ -56,6 +65,8 @@ void scheduler_begin(struct scheduler *scheduler, const struct work_source *sour
 
 /** The report on the worker's oldest task. */
 void scheduler_report(struct scheduler *scheduler, int worker, struct cursor report, double now);
+/** From a rank's store. */
+void scheduler_receipt(struct scheduler *scheduler, struct cursor receipt);
 /** Call often: deals work to idle workers, enforces time limits, and writes checkpoints. */
 void scheduler_tick(struct scheduler *scheduler, double now);
 /** Cancels all tasks, and checkpoints the split boards. The first reason given is the batch's

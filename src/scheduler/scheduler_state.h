@@ -5,11 +5,11 @@
 #include "scheduler/scheduler.h"
 #include "scheduler/split_board.h"
 
-/** A task that is out. Without a split board, it is a block of whole boards. */
+/** A task that is out. Without a split board, it is a block of whole boards, or packs. */
 struct held_task {
     struct split_board *board;
     struct assigned_item assigned;
-    bool cancelled;
+    bool packs, cancelled;
 };
 
 struct worker_state {
@@ -33,6 +33,7 @@ struct scheduler {
 
     enum supply supply; // what the work source last returned
     struct board_cost board_cost;
+    double answered_seconds, answered_boards; // of the whole batch
     struct bytes returned; // sized board searches that await a worker, from `returned_start` on
     size_t returned_start, returned_count;
 

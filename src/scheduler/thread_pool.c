@@ -24,21 +24,24 @@ struct thread_pool {
     bool over;
     enum progress_outcome (*progress)(void *context, bool searching);
     void *context;
-    int size;
+    int size, idle; // the second: threads with no task to do or to report
+    struct bytes receipt;
     struct pool_thread threads[];
 };
 
 struct thread_pool *thread_pool_create(const struct engine *engine,
-                                       const struct search_config *config, int size)
+                                       const struct search_config *config,
+                                       const struct worker_store *store, int size)
 {
     struct thread_pool *pool = calloc(1, sizeof *pool + (size_t)size * sizeof *pool->threads);
     if (!pool)
         return NULL;
-    pool->size = size;
+    pool->size = pool->idle = size;
     pthread_mutex_init(&pool->lock, NULL);
     for (struct pool_thread *thread = pool->threads; thread < pool->threads + size; thread++) {
         thread->pool = pool;
-        thread->worker = (struct worker){.engine = engine, .config = config};
+        thread->worker =
+            (struct worker){engine, config, store, .thread = (int)(thread - pool->threads)};
         pthread_cond_init(&thread->has_task, NULL);
     }
     return pool;
@@ -58,6 +61,7 @@ void thread_pool_destroy(struct thread_pool *pool)
         pthread_cond_destroy(&thread->has_task);
     }
     pthread_mutex_destroy(&pool->lock);
+    bytes_free(&pool->receipt);
     free(pool);
 }
 
@@ -68,7 +72,7 @@ void thread_pool_assign(struct thread_pool *pool, int number, struct cursor task
     copy->size = 0;
     bytes_put(copy, task.data, task.size);
     pthread_mutex_lock(&pool->lock);
-    thread->assigned++;
+    pool->idle -= thread->assigned++ == thread->collected;
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_signal(&thread->has_task);
 }
@@ -87,10 +91,21 @@ bool thread_pool_collect(struct thread_pool *pool, int *number, struct cursor *r
     while (thread->collected == thread->finished)
         thread++;
     *report = cursor_over(&thread->reports[thread->collected++ % TASKS_PER_WORKER]);
+    pool->idle += thread->collected == thread->assigned;
     atomic_fetch_sub(&pool->uncollected, 1);
     pthread_mutex_unlock(&pool->lock);
     *number = (int)(thread - pool->threads);
     return true;
+}
+
+bool thread_pool_poll_store(struct thread_pool *pool, struct cursor *receipt)
+{
+    const struct worker_store *store = pool->threads->worker.store;
+    pool->receipt.size = 0;
+    if (store)
+        store->poll(store->context, pool->idle > 0, &pool->receipt);
+    *receipt = cursor_over(&pool->receipt);
+    return receipt->size > 0;
 }
 
 static bool task_is_wanted(void *context)

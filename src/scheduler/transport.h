@@ -22,7 +22,8 @@ enum message_kind {
     MESSAGE_RELEASE, // the last: the rank stops working
     // To rank 0.
     MESSAGE_REPORT,
-    MESSAGE_STOP, // the rank has had a signal; may never be read
+    MESSAGE_RECEIPT, // of its store
+    MESSAGE_STOP,    // the rank has had a signal; may never be read
 };
 
 struct message {

@@ -4,14 +4,37 @@
 #include "scheduler/messages.h"
 #include "solver/solver.h"
 
-/** Starts with `engine` and `config` set and all else zero. Its memory is taken by the first task,
+struct range {
+    uint64_t first, count;
+};
+
+/** A rank's share of a store. With one, workers make and keep their own boards, and rank 0 gets
+ * only receipts. Orders and receipts mean nothing to the scheduler. Threads call it at the same
+ * time. */
+struct worker_store {
+    /** Takes the first board's number and the count of boards off the order of a range. */
+    struct range (*open_range)(void *context, struct cursor *order);
+    /** Begins the search of the board whose number is in its answer, with the rest of the order. */
+    void (*begin_board)(void *context, struct cursor *order, const struct search_config *config,
+                        struct board_search *search);
+    bool (*keep)(void *context, struct cursor answers, struct bytes *receipt, struct error *error);
+    bool (*pack)(void *context, int thread, struct cursor order, struct poller *poller,
+                 struct bytes *receipt, struct error *error);
+    /** From the progress loop alone. May add to a receipt that belongs to no task. */
+    void (*poll)(void *context, bool has_idle_thread, struct bytes *receipt);
+    void *context;
+};
+
+/** Starts with the first four set and all else zero. Its memory is taken by the first task,
  *  so that it lies near the thread that uses it. */
 struct worker {
     const struct engine *engine;
     const struct search_config *config;
+    const struct worker_store *store; // may be NULL
+    int thread;
     struct solver solver;
     struct bytes searches; // an array, kept from task to task with its buffers
-    struct bytes answers, to_expand, split, result, scratch;
+    struct bytes answers, to_expand, split, result, receipt, scratch;
 };
 
 /** Appends the report, which says so if the task failed. A task that the poller stops, even before

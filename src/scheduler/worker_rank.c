@@ -5,7 +5,8 @@
 
 // While a rank of one thread searches, only a cancellation needs its attention, so it calls MPI
 // seldom. A solution may cancel subtrees at any time; whole boards are cancelled only by a stop.
-static const double single_thread_poll_seconds[] = {[TASK_BOARDS] = 0.1, [TASK_SUBTREES] = 0.004};
+#define POLL_SECONDS_ON_SUBTREES 0.004
+#define POLL_SECONDS_ON_BOARDS 0.1
 
 struct worker_rank {
     const struct master_plan *plan;
@@ -31,7 +32,9 @@ static void handle_message(struct worker_rank *self, const struct message *messa
 static bool is_poll_due(const struct worker_rank *self, double now)
 {
     return self->plan->threads[self->plan->transport.rank] > 1 ||
-           now >= self->last_poll + single_thread_poll_seconds[self->last_task.kind];
+           now >= self->last_poll + (self->last_task.kind == TASK_SUBTREES
+                                         ? POLL_SECONDS_ON_SUBTREES
+                                         : POLL_SECONDS_ON_BOARDS);
 }
 
 static enum progress_outcome make_progress(void *context, bool searching)
@@ -58,6 +61,9 @@ static enum progress_outcome make_progress(void *context, bool searching)
     for (struct message message;
          !self->released && message_receive(transport, &self->received, &message); active = true)
         handle_message(self, &message);
+    struct message receipt = {.kind = MESSAGE_RECEIPT};
+    if (thread_pool_poll_store(self->pool, &receipt.body))
+        message_send(transport, &receipt);
     if (self->released)
         return PROGRESS_OVER;
     return active ? PROGRESS_ACTIVE : PROGRESS_QUIET;
@@ -66,7 +72,7 @@ static enum progress_outcome make_progress(void *context, bool searching)
 bool worker_rank_serve(const struct master_plan *plan)
 {
     struct worker_rank self = {plan,
-                               .pool = thread_pool_create(plan->engine, plan->config,
+                               .pool = thread_pool_create(plan->engine, plan->config, plan->store,
                                                           plan->threads[plan->transport.rank])};
     if (!self.pool)
         return false;

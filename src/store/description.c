@@ -174,3 +174,37 @@ bool description_same_run(const struct description *found, const struct descript
         return error_refuse(error, "it was made with other numbers of boards for each length");
     return true;
 }
+
+// A random board depends on the seed and its number alone, so a smaller dataset is the start of a
+// larger one.
+static bool grows_into(const struct description *found, const struct description *wanted,
+                       struct error *error)
+{
+    struct description grown = *found;
+    grown.total_boards = wanted->total_boards;
+    grown.options = json_copy(found->options);
+    bool grows =
+        (json_object_set(grown.options, "count", json_object_get(wanted->options, "count")) == 0 ||
+         error_no_memory(error)) &&
+        description_same_run(&grown, wanted, error);
+    json_decref(grown.options);
+    if (grows && found->shards > 1)
+        return error_refuse(error,
+                            "it is a shard of --count %" PRIu64 ", and a shard cannot grow, since "
+                            "a larger count moves the first board of every shard; merge the "
+                            "shards, and let that file grow",
+                            found->total_boards);
+    return grows;
+}
+
+bool description_leads_to(const struct description *found, const struct description *wanted,
+                          struct error *error)
+{
+    bool is_smaller = json_object_get(found->options, "count") &&
+                      json_object_get(wanted->options, "count") &&
+                      found->total_boards < wanted->total_boards;
+    return (is_smaller ? grows_into : description_same_run)(found, wanted, error) &&
+           ((found->shard == wanted->shard && found->shards == wanted->shards) ||
+            error_refuse(error, "it was made with --shard %d/%d, not %d/%d", found->shard,
+                         found->shards, wanted->shard, wanted->shards));
+}

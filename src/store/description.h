@@ -64,3 +64,7 @@ bool description_same_columns(const struct description *found, const struct desc
  *  the first difference, such as "it was made with --memory 5G, not 500M". */
 bool description_same_run(const struct description *found, const struct description *wanted,
                           struct error *error);
+/** Whether the run `wanted` can go on from what `found` has done: it is the same run and shard, or
+ *  the same dataset with a larger --count. Refuses as the last does. */
+bool description_leads_to(const struct description *found, const struct description *wanted,
+                          struct error *error);

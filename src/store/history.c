@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "store/description_json.h"
+
+enum { LEAST_RANK_BYTES = 19 };
+
 struct attempt *history_add(struct history *history, size_t rank_count)
 {
     struct attempt *attempts = realloc(history->attempts, (history->count + 1) * sizeof *attempts);
@@ -52,4 +56,48 @@ void history_free(struct history *history)
         attempt_free(&history->attempts[i]);
     free(history->attempts);
     *history = (struct history){0};
+}
+
+void history_encode_attempt(const struct history *history, size_t index, struct bytes *payload)
+{
+    const struct attempt *attempt = &history->attempts[index];
+    char *facts = json_dumps(attempt->facts, JSON_COMPACT);
+    payload->failed |= !facts;
+    bytes_put_count(payload, index);
+    bytes_put_sized(payload, facts, facts ? strlen(facts) : 0);
+    free(facts);
+    bytes_put_count(payload, attempt->rank_count);
+    for (size_t rank = 0; rank < attempt->rank_count; rank++) {
+        const struct rank_work *work = &attempt->ranks[rank];
+        bytes_put_count(payload, work->boards);
+        bytes_put_count(payload, work->subtrees);
+        bytes_put_count(payload, work->generated);
+        bytes_put_real(payload, work->busy_seconds);
+        bytes_put_real(payload, work->idle_seconds);
+    }
+}
+
+bool history_decode_attempt(struct cursor payload, struct history *history)
+{
+    size_t index = cursor_count_up_to(&payload, MAX_ATTEMPTS - 1);
+    struct cursor facts = cursor_sized(&payload);
+    size_t rank_count = cursor_count_up_to(&payload, payload.size / LEAST_RANK_BYTES);
+    if (payload.failed)
+        return false;
+    while (history->count <= index)
+        if (!history_add(history, 0))
+            return false;
+    struct attempt *attempt = &history->attempts[index];
+    attempt_free(attempt);
+    *attempt = (struct attempt){json_loadb((const char *)facts.data, facts.size, 0, NULL),
+                                calloc(rank_count + 1, sizeof *attempt->ranks), rank_count};
+    for (size_t rank = 0; attempt->ranks && rank < rank_count; rank++) {
+        struct rank_work *work = &attempt->ranks[rank];
+        work->boards = cursor_count(&payload);
+        work->subtrees = cursor_count(&payload);
+        work->generated = cursor_count(&payload);
+        work->busy_seconds = cursor_real(&payload);
+        work->idle_seconds = cursor_real(&payload);
+    }
+    return attempt->ranks && facts_are_valid(attempt->facts) && !payload.failed;
 }

@@ -6,6 +6,10 @@
 
 #include <jansson.h>
 
+#include "base/bytes.h"
+
+enum { MAX_ATTEMPTS = 1 << 17 };
+
 struct rank_work {
     uint64_t boards, subtrees, generated;
     double busy_seconds, idle_seconds; // summed over its threads
@@ -35,3 +39,8 @@ bool history_append(struct history *history, const struct history *more);
 /** The last attempt's "board_time", or INFINITY. */
 double history_board_time(const struct history *history);
 void history_free(struct history *history);
+
+/** Journals hold these bytes. */
+void history_encode_attempt(const struct history *history, size_t index, struct bytes *payload);
+/** Replaces the attempt that has its index. False if it is malformed. */
+bool history_decode_attempt(struct cursor payload, struct history *history);

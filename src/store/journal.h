@@ -1,34 +1,27 @@
-// The record of a run: an append-only file of checksummed frames. A frame is in the file once its
-// call returns, so killing the process loses none; a sync also protects it from the node's death.
+// A journal of format 1, which holds the answers themselves, and gives them back in order. The
+// trials of `generate --lengths` are kept in one; so was every run of the first release.
 #pragma once
 
-#include <stdatomic.h>
-
-#include "base/files.h"
 #include "solver/answer.h"
-#include "store/description.h"
+#include "store/frames.h"
 #include "store/history.h"
-
-#define JOURNAL_SUFFIX ".journal"
+#include "store/side_files.h"
 
 struct journal;
 
-/** OUTPUT.journal, for the caller to free. NULL, with `error` set, when memory runs out. */
-char *journal_path(const char *output, struct error *error);
-
-/** Publishes a new journal at `path`, whole or not at all, replacing any that is there.
- *  The caller holds the output's lock. */
-struct journal *journal_create(const char *path, const struct description *description,
-                               struct error *error);
-
-/** Reads a journal as far as it is whole. With `to_append`, cuts off a torn tail and lets frames be
- *  added; without, it is safe beside a running job. The caller frees what it receives.
- *  Fails with FAULT_STOPPED, and changes nothing, once `stop` is set; that may be NULL. */
-struct journal *journal_open(const char *path, bool to_append, const atomic_bool *stop,
+/** Reads a journal, stepping over any damage. Safe beside a running job. The caller frees what it
+ *  receives. Fails with FAULT_STOPPED once `stop` is set; that may be NULL. */
+struct journal *journal_open(const char *path, const atomic_bool *stop,
                              struct description *description, struct history *history,
                              struct error *error);
 
-/** Those that opening it passed over or cut off. */
+/** Publishes OUTPUT + `suffix` as a journal to add to, in the place of any that is there, and with
+ *  that one's work if it `goes_on`. It is a new file, so that no other job can be writing it. */
+struct journal *journal_begin(const struct side_files *files, const char *suffix,
+                              const struct description *description, bool goes_on,
+                              const atomic_bool *stop, struct error *error);
+
+/** Those that opening it passed over, besides a torn last frame. */
 uint64_t journal_damaged_bytes(const struct journal *journal);
 
 /** What a journal knows of one board. The cursors hold until the next call. */
@@ -49,10 +42,8 @@ bool journal_add_answers(struct journal *journal, struct cursor answers, struct 
 /** How far an unfinished board has come. The journal does not look inside. */
 bool journal_add_checkpoint(struct journal *journal, uint64_t number, struct cursor checkpoint,
                             struct error *error);
-/** The state of attempt `index`, replacing any earlier one. */
-bool journal_add_attempt(struct journal *journal, size_t index, const struct attempt *attempt,
-                         struct error *error);
 
+/** Fails too if another job has taken the journal over. */
 bool journal_sync(struct journal *journal, struct error *error);
 /** Does not sync. Takes NULL. */
 void journal_close(struct journal *journal);

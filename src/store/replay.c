@@ -145,7 +145,7 @@ static bool queue_entries(struct bytes *heap, const struct frame_file *file, uin
     do {
         struct waiting waiting = {.place.offset = offset + frame->payload.size - payload.size,
                                   .frame = frame};
-        if (state == FRAME_TORN || !take_entry(kind, &payload, &waiting.entry))
+        if (state != FRAME_WHOLE || !take_entry(kind, &payload, &waiting.entry))
             return error_fail(error, "%s changed while it was being read", file->path);
         waiting.place.number = waiting.entry.number;
         if (!heap_push(heap, &waiting))

@@ -8,8 +8,6 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { SIGNATURE_BYTES = sizeof "tilestar journal 1\n" - 1 };
-
 static void mend_checksums(uint8_t *data, size_t size)
 {
     uint32_t head[2];
@@ -33,7 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct history history;
     struct error error;
     struct journal *journal =
-        journal_open(file_holding(copy.data, size), false, NULL, &description, &history, &error);
+        journal_open(file_holding(copy.data, size), NULL, &description, &history, &error);
     struct search_config config = {.puzzle = description.puzzle};
     struct board_search search = {0};
     for (struct journal_entry entry; journal && journal_next(journal, &entry, &error);)

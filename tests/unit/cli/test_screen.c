@@ -115,15 +115,20 @@ static void the_rate_leaves_out_earlier_attempts(void **state)
         text, "52/100 boards, 1.00/h, 2d00h left; board 38: bound 94, 99.9% done after 1h02m");
 }
 
-static void the_time_left_leaves_out_what_the_journal_still_holds(void **state)
+static void a_board_that_holds_the_run_is_named_in_place_of_the_time_left(void **state)
 {
     (void)state;
     char text[PROGRESS_TEXT];
-    progress_text(
-        &(struct progress){
-            .done = 200, .total = 1000, .done_before = 180, .done_ahead = 720, .seconds = 10},
-        text);
-    assert_string_equal(text, "200/1000 boards, 2.00/s, 40s left");
+    progress_text(&(struct progress){.done = 200,
+                                     .total = 1000,
+                                     .seconds = 100,
+                                     .long_id = "7",
+                                     .long_bound = 120,
+                                     .long_seconds = 99,
+                                     .long_holds_run = true},
+                  text);
+    assert_string_equal(text, "200/1000 boards, 2.00/s; board 7: bound 120, 0.0% done after 1m39s; "
+                              "it is holding the run, and --board-time can limit it");
 }
 
 #define WITH_RIG(test) cmocka_unit_test_setup_teardown(test, open_rig, close_rig)
@@ -137,7 +142,7 @@ int main(void)
         WITH_RIG(each_table_is_announced_at_once),
         WITH_RIG(control_bytes_are_escaped_and_other_scripts_kept),
         cmocka_unit_test(the_rate_leaves_out_earlier_attempts),
-        cmocka_unit_test(the_time_left_leaves_out_what_the_journal_still_holds),
+        cmocka_unit_test(a_board_that_holds_the_run_is_named_in_place_of_the_time_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -195,7 +195,8 @@ static struct cluster_outcome play_job(struct play *play, int workers, uint64_t 
     play->is_dead = false;
     return cluster_run(
         &(struct cluster_plan){&play->config, workers, &play->random, do_task, play},
-        &(struct work_source){supply, boards_left, check_answers, keep_checkpoint, play}, events);
+        &(struct work_source){supply, boards_left, check_answers, keep_checkpoint, .context = play},
+        events);
 }
 
 // The scheduler sizes tasks by the seconds that engines report, so those are made up too.
