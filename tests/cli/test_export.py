@@ -178,7 +178,7 @@ def contents(folder):
 
 @pytest.mark.parametrize("words", [
     "un -o un", "un -o ./un.journal", "un.journal -o un", "un -o un.trials", "un -o un.part",
-    "un -o un.lock", "un -o un.journal.new", "un --format npy -o un/", "un --format npy -o un/deep",
+    "un -o un.lock", "un -o un.store", "un --format npy -o un/", "un --format npy -o un/deep",
     "un --format npy -o un.part", "done -o un", "done -o un.journal", "done -o done.journal",
     "done --format npy -o done.journal", "done -o done", "length.npy --format npy -o ."
 ])

@@ -59,10 +59,11 @@ def test_every_algorithm_heeds_both_limits(tilestar, algorithm):
                                            (signal.SIGINT, None), (signal.SIGUSR1, 2)])
 def test_a_signal_stops_a_run_with_its_journal(tilestar, tmp_path, number, ranks):
     process = tilestar.start(*ENDLESS, "-o", "out.h5", ranks=ranks)
-    wait_until((tmp_path / "out.h5.part").exists)
+    wait_until((tmp_path / "out.h5.journal").exists)
     process.send_signal(number)
     assert "run the same command" in tilestar.finish(process, 75).err
-    assert os.listdir(tmp_path) == ["out.h5.journal"]
+    assert sorted(os.listdir(tmp_path)) == ["out.h5.journal", "out.h5.store"]
+    assert not list(tmp_path.rglob("*.part"))
 
 
 def test_the_time_limit_ends_a_wait_for_input(tilestar):

@@ -24,7 +24,7 @@ jobs/submit-array 3 array.h5 solve boards.txt --memory 10M
 await queue_is_empty
 
 board=$(sbatch --parsable jobs/hard-board.sbatch "$1" board.h5 "${@:2}")
-await test -e board.h5.part
+await test -e board.h5.journal
 scancel --signal=USR1 "$board"
 await went_on "slurm-$board.out"
 scancel "$board"
@@ -32,7 +32,7 @@ await queue_is_empty
 
 jobs/submit-array 1 task.h5 solve --board "$@"
 task=$(squeue -h -n tilestar-shard -o %F)
-await test -e task.h5.shard0.h5.part
+await test -e task.h5.shard0.h5.journal
 scancel --signal=USR1 "$task"
 await went_on "slurm-${task}_0.out"
 [[ $(squeue -h -n tilestar-merge -o %T) == PENDING ]]
