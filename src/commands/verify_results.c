@@ -131,6 +131,11 @@ static bool check_file(struct audit *audit, int threads, struct error *error)
                  (!run.results ||
                   results_check_run(results_reader_file(run.results), &run.history, error)) &&
                  stored_scan(&run, &visitor, threads, audit->console->stop, &audit->boards, error);
+    if (whole && stored_damaged_bytes(&run))
+        whole = error_refuse(error,
+                             "%s: its side files are damaged in %" PRIu64 " bytes, and still hold "
+                             "%" PRIu64 " boards; its command does any lost work again",
+                             audit->path, stored_damaged_bytes(&run), audit->boards);
     stored_close(&run);
     show_new_faults(audit);
     return whole;

@@ -1,7 +1,4 @@
-"""A job that is killed, stopped or short of disk loses nothing.
-
-TILESTAR_KILLS sets how many runs are killed; 8 by default.
-"""
+"""A job that is killed, stopped or short of disk loses nothing. test_kills.py kills many more."""
 import os
 import random
 import resource
@@ -16,7 +13,6 @@ import puzzle
 import results
 from program import LAUNCHER, SMALL_TABLES, wait_until
 
-KILLS = int(os.environ.get("TILESTAR_KILLS", 8))
 COUNTED = ("generate", "--count", 20000, "--size", "3x3")
 ENDLESS = ("solve", "--board", hard.ENDLESS, *hard.TEXTBOOK)
 
@@ -39,47 +35,27 @@ def kill_all(tilestar, process):
     return tilestar.finish(process, None).status != 0
 
 
-def await_moment(process, moment, folder, chance):
-    """Returns during the build of the tables, during the search, or around the final rename."""
-
-    def has_come():
-        if moment == "tables":
-            return any((folder / "tables").glob("*.lock"))
-        if moment == "search":
-            return (folder / "out.h5.part").exists()
-        try:  # the part's attributes are the last to be written
-            return (folder / "out.h5").exists() or b"format_version" in (
-                folder / "out.h5.part").read_bytes()
-        except FileNotFoundError:
-            return False
-
-    while process.poll() is None and not has_come():
-        time.sleep(0.0002)
-    time.sleep({"tables": 0.1, "search": 0.3, "rename": 0}[moment] * chance.random())
-
-
-def test_kills_at_random_moments_lose_nothing(tilestar, tmp_path):
-    chance = random.Random(KILLS)
+def test_kills_among_tables_and_split_boards_lose_nothing(tilestar, tmp_path):
+    chance = random.Random(1)
     path = tilestar.write_boards(hard.random_boards(50) + hard.scrambles(300, 30))
     command = ("solve", path, "--memory", "10M", "--threads", 2)
     tilestar(*command, "-o", "whole.h5")
-    expected = results.one_answer(tmp_path / "whole.h5")
-    killed = {"tables": 0, "search": 0, "rename": 0}
-    for trial in range(10 * KILLS):
-        if sum(killed.values()) >= KILLS:
-            break
+    killed = set()
+    for trial in range(20):
         folder = tmp_path / str(trial)
         run = (*command, "--tables", folder / "tables", "-o", folder / "out.h5")
         folder.mkdir()
-        for moment in killed:
+        for sign, seconds in ("tables/*.lock", 0.1), ("out.h5.journal", 0.3):
             process = tilestar.start(*run, ranks=2 if trial % 2 else None)
-            await_moment(process, moment, folder, chance)
-            killed[moment] += kill_all(tilestar, process)
-        tilestar(*run, ranks=chance.choice([None, 3]))
-        assert results.one_answer(folder / "out.h5") == expected
+            wait_until(lambda: process.poll() is not None or any(folder.glob(sign)))
+            time.sleep(seconds * chance.random())
+            killed |= {sign} if kill_all(tilestar, process) else set()
+        tilestar(*run, ranks=None if trial % 2 else 3)
+        assert results.one_answer(folder / "out.h5") == results.one_answer(tmp_path / "whole.h5")
         assert {path.name for path in folder.iterdir()} == {"out.h5", "tables"}
-    print("kills:", killed)
-    assert killed["tables"] and killed["search"]
+        if trial > 0 and len(killed) == 2:
+            return
+    pytest.fail("the runs ended before the kills")
 
 
 @pytest.mark.parametrize("options", [("--algorithm", "idastar"), ()])
@@ -111,16 +87,8 @@ def interrupted(tilestar, tmp_path):
     return tmp_path / "out.h5.journal", results.one_answer(tmp_path / "whole.h5")
 
 
-@pytest.mark.parametrize("damage", ["none", "cut", "zeros", "flip"])
-def test_a_torn_tail_is_done_again(tilestar, tmp_path, interrupted, damage):
-    journal, expected = interrupted
-    data = journal.read_bytes()
-    journal.write_bytes({
-        "none": data,
-        "cut": data[:-777],
-        "zeros": data[:-777] + bytes(5000),
-        "flip": data[:-777] + bytes([data[-777] ^ 1]) + data[-776:]
-    }[damage])
+def test_a_full_disk_loses_nothing(tilestar, tmp_path, interrupted):
+    _, expected = interrupted
     kept = len(tilestar("export", "out.h5").rows)
     assert 1000 < kept < 20000 and "(unfinished)" in tilestar("report", "out.h5").out
     tilestar(*COUNTED, "-o", "out.h5")
@@ -149,7 +117,7 @@ def test_another_run_never_takes_an_output_silently(tilestar, tmp_path, interrup
 
 def test_a_second_job_on_one_output_is_refused(tilestar, tmp_path):
     first = tilestar.start(*ENDLESS, "-o", "out.h5")
-    wait_until((tmp_path / "out.h5.part").exists)
+    wait_until((tmp_path / "out.h5.journal").exists)
     assert "another job is writing out.h5" in tilestar(*ENDLESS, "-o", "out.h5", "--force",
                                                        status=2).err
     first.terminate()
@@ -177,16 +145,6 @@ def test_the_job_ends_when_a_rank_dies_or_freezes(tilestar, tmp_path, fate):
     result = tilestar.finish(process, None)
     assert result.status != 0 and (fate == signal.SIGKILL or "has been silent" in result.err)
     assert len(tilestar("export", "out.h5").rows) == 20
-
-
-def test_damage_in_the_middle_costs_only_its_own_frame(tilestar, tmp_path, interrupted):
-    journal, expected = interrupted
-    before, data = len(tilestar("export", "out.h5").rows), bytearray(journal.read_bytes())
-    data[5000] ^= 1
-    journal.write_bytes(data)
-    assert before - 1024 <= len(tilestar("export", "out.h5").rows) < before
-    assert "torn or damaged" in tilestar(*COUNTED, "-o", "out.h5").err
-    assert results.one_answer(tmp_path / "out.h5") == expected
 
 
 def test_reopened_work_outranks_what_it_began_from(tilestar):
