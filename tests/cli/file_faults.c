@@ -16,7 +16,8 @@
 
 enum { DECIMAL = 10 };
 
-ssize_t fake_pwrite(int descriptor, const void *data, size_t size, off_t offset) __asm__("pwrite64");
+ssize_t fake_pwrite(int descriptor, const void *data, size_t size,
+                    off_t offset) __asm__("pwrite64");
 ssize_t fake_short_pwrite(int descriptor, const void *data, size_t size,
                           off_t offset) __asm__("pwrite");
 int fake_rename(const char *path, const char *new_path) __asm__("rename");

@@ -40,7 +40,7 @@ def boards_kept(tilestar):
 
 
 @pytest.mark.parametrize("options", [(), ("--labels", "first-moves,path", "--split", "80,10,10"),
-                                     ("--omit", "moves,iterations", "--tile-costs", "heavy")])
+                                     ("--omit", "moves", "--tile-costs", "heavy")])
 def test_a_dataset_grows_to_equal_one_made_in_one_go(tilestar, tmp_path, options):
     counts = [100, 2 * SEGMENT_BOARDS, 9000]
     for before, count in zip([0, *counts], counts):
@@ -107,12 +107,10 @@ def test_a_merge_does_not_go_on_from_shards_that_have_changed(tilestar, faults):
 
 def test_solutions_wider_than_a_chunk_survive_packing_and_merging(tilestar, tmp_path):
     goal = puzzle.blank_last((2, 6))
-    far = puzzle.parse("0 6 5 4 3 2 1 11 10 9 8 7")
-    far = far if puzzle.is_solvable(far, goal, (2, 6)) else puzzle.parse("0 5 6 4 3 2 1 11 10 9 8 7")
+    far = puzzle.parse("6 5 4 3 2 1 0 11 10 9 7 8")
     boards = [goal] * 9000
     boards[10] = boards[8500] = far
-    solve = ("solve", tilestar.write_boards(boards), "--size", "2x6", "--heuristic",
-             "linear-conflict", "--epsilon", 3)
+    solve = ("solve", tilestar.write_boards(boards), "--size", "2x6")
     tilestar(*solve, *OUT)
     for shard in range(2):
         tilestar(*solve, "--shard", f"{shard}/2", "-o", f"{shard}.h5")
