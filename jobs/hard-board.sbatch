@@ -13,12 +13,22 @@
 #SBATCH --requeue
 #SBATCH --open-mode=append
 set -u
+shopt -s lastpipe
 board=${1:?give the board} output=${2:?name the output}
 
-srun --mpi="${SLURM_MPI_TYPE:-pmix}" --kill-on-bad-exit --cpus-per-task="$SLURM_CPUS_PER_TASK" \
-    "${TILESTAR:-tilestar}" solve --board "$board" -o "$output" "${@:3}" --threads "$SLURM_CPUS_PER_TASK"
-status=$?
+saved=no
+srun --mpi="${SLURM_MPI_TYPE:-pmix}" --export=ALL --kill-on-bad-exit --cpus-per-task="$SLURM_CPUS_PER_TASK" \
+    "${TILESTAR:-tilestar}" solve --board "$board" -o "$output" "${@:3}" --threads "$SLURM_CPUS_PER_TASK" 2>&1 |
+    while IFS= read -r line; do
+        printf '%s\n' "$line"
+        [[ $line != *"progress was saved"* ]] || saved=yes
+    done
+status=${PIPESTATUS[0]}
 
-# 75 means that it stopped early, and that the same command goes on.
+# 75 means that it stopped early. A run that saved nothing would only be repeated, without end.
+if ((status == 75)) && [[ $saved == no ]]; then
+    echo "Not requeued, since this run saved no progress. Give it more time, and submit it again." >&2
+    exit 1
+fi
 ((status != 75)) || scontrol requeue "$SLURM_JOB_ID"
 exit "$status"
