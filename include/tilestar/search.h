@@ -30,7 +30,7 @@ typedef enum tilestar_outcome {
     TILESTAR_STOPPED = 3,    /* by the timeline; the lower bound holds */
     TILESTAR_MEMORY_CAP = 4, /* TILESTAR_SEARCH_MEMORY is used up; the lower bound holds */
     TILESTAR_NO_MEMORY = 5,
-    TILESTAR_INVALID = 6 /* a cost or an estimate is out of range, or the settings conflict */
+    TILESTAR_INVALID = 6 /* a NULL, a cost or an estimate out of range, or settings in conflict */
 } tilestar_outcome;
 
 typedef enum tilestar_pruning {

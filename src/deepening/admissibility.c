@@ -102,6 +102,8 @@ static tilestar_outcome check(tilestar_search *search, struct graph *graph, stru
 
 tilestar_outcome tilestar_search_check_heuristic(tilestar_search *search, const void *start)
 {
+    if (!search)
+        return TILESTAR_INVALID;
     struct graph graph = {.states.key_size = search->nodes.state_size};
     struct bytes arcs = {0};
     tilestar_outcome outcome = search_begin(search, TILESTAR_ASTAR, start)

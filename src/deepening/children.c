@@ -19,6 +19,10 @@ void children_free(tilestar_children *children)
 
 void tilestar_add_child(tilestar_children *children, const void *state, int64_t cost)
 {
+    if (children && !state)
+        children->got_null = children->nodes.failed = true;
+    if (!children || !state)
+        return;
     struct child *child = bytes_extend(&children->nodes, children->stride);
     if (!child)
         return;
@@ -30,7 +34,7 @@ void tilestar_add_child(tilestar_children *children, const void *state, int64_t 
 
 bool children_begin(tilestar_children *children, const void *state)
 {
-    children->nodes.failed = children->parent.failed = false;
+    children->nodes.failed = children->parent.failed = children->got_null = false;
     children_keep(children, 0);
     tilestar_add_child(children, state, 0);
     return !children_failed(children);

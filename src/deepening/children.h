@@ -15,6 +15,7 @@ struct tilestar_children {
     size_t state_size, stride, count;
     struct bytes nodes;
     struct bytes parent; // a copy of the state that is being expanded, which does not move
+    bool got_null;       // as a state; it counts as a failure too
 };
 
 struct tilestar_children children_of_size(size_t state_size);

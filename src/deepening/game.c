@@ -9,7 +9,8 @@ enum { DEFAULT_TABLE_ENTRIES = 1 << 16 };
 tilestar_game *tilestar_game_create(size_t state_size, tilestar_expand_fn *expand,
                                     tilestar_evaluate_fn *evaluate, void *context)
 {
-    tilestar_game *game = state_size && state_size <= INT32_MAX ? malloc(sizeof *game) : NULL;
+    tilestar_game *game =
+        expand && evaluate && state_size && state_size <= INT32_MAX ? malloc(sizeof *game) : NULL;
     if (game)
         *game = (tilestar_game){expand,
                                 evaluate,
@@ -35,7 +36,7 @@ void tilestar_game_destroy(tilestar_game *game)
 
 tilestar_result tilestar_game_set(tilestar_game *game, tilestar_game_setting setting, int64_t value)
 {
-    if (value < 0 || value > TILESTAR_MAX_COST)
+    if (!game || value < 0 || value > TILESTAR_MAX_COST)
         return TILESTAR_REFUSED;
     if (setting == TILESTAR_GAME_TABLE_ENTRIES)
         game->table_entries = (size_t)value;
@@ -52,7 +53,7 @@ tilestar_result tilestar_game_set(tilestar_game *game, tilestar_game_setting set
 
 tilestar_timeline *tilestar_game_timeline(tilestar_game *game)
 {
-    return &game->timeline;
+    return game ? &game->timeline : NULL;
 }
 
 /** Guesses that the value is near the last. On the side where it is not, opens the window. */
@@ -106,6 +107,8 @@ static bool deepen_game(tilestar_game *game, int deepest)
 
 tilestar_result tilestar_game_run(tilestar_game *game, const void *state, int depth)
 {
+    if (!game)
+        return TILESTAR_REFUSED;
     bytes_free(&game->variation);
     game->move = NO_MOVE_KNOWN;
     game->value = game->depth = 0;
@@ -116,6 +119,7 @@ tilestar_result tilestar_game_run(tilestar_game *game, const void *state, int de
     bool finished = has_memory && !game->is_invalid && deepen_game(game, depth);
     has_memory &= !children_failed(&game->nodes) && !game->plies.failed && !game->line.failed &&
                   !game->timeline.log.failed;
+    game->is_invalid |= game->nodes.got_null;
     free(game->table);
     negamax_free(game);
     bytes_free(&game->line);
@@ -126,20 +130,20 @@ tilestar_result tilestar_game_run(tilestar_game *game, const void *state, int de
 
 int tilestar_game_move(const tilestar_game *game)
 {
-    return game->move;
+    return game ? game->move : NO_MOVE_KNOWN;
 }
 
 int tilestar_game_depth(const tilestar_game *game)
 {
-    return game->depth;
+    return game ? game->depth : 0;
 }
 
 int64_t tilestar_game_value(const tilestar_game *game)
 {
-    return game->value;
+    return game ? game->value : 0;
 }
 
 int tilestar_game_variation(const tilestar_game *game, int ply)
 {
-    return line_move(&game->variation, ply);
+    return game ? line_move(&game->variation, ply) : NO_MOVE_KNOWN;
 }

@@ -40,6 +40,8 @@ int64_t search_estimate(tilestar_search *search, const void *state)
 
 tilestar_outcome search_outcome(const tilestar_search *search, tilestar_outcome outcome)
 {
+    if (search->nodes.got_null)
+        return TILESTAR_INVALID;
     if (children_failed(&search->nodes) || children_failed(&search->path) ||
         search->timeline.log.failed)
         return TILESTAR_NO_MEMORY;

@@ -9,7 +9,8 @@ enum { DEFAULT_MEMORY = 64 << 20 };
 tilestar_search *tilestar_search_create(size_t state_size, tilestar_expand_fn *expand,
                                         tilestar_goal_fn *is_goal, void *context)
 {
-    tilestar_search *search = state_size && state_size <= INT32_MAX ? malloc(sizeof *search) : NULL;
+    tilestar_search *search =
+        expand && is_goal && state_size && state_size <= INT32_MAX ? malloc(sizeof *search) : NULL;
     if (search)
         *search = (tilestar_search){.expand = expand,
                                     .is_goal = is_goal,
@@ -38,13 +39,14 @@ void tilestar_search_destroy(tilestar_search *search)
 
 void tilestar_search_set_heuristic(tilestar_search *search, tilestar_heuristic_fn *heuristic)
 {
-    search->heuristic = heuristic;
+    if (search)
+        search->heuristic = heuristic;
 }
 
 tilestar_result tilestar_search_set(tilestar_search *search, tilestar_search_setting setting,
                                     int64_t value)
 {
-    if (value < 0 || value > TILESTAR_MAX_COST)
+    if (!search || value < 0 || value > TILESTAR_MAX_COST)
         return TILESTAR_REFUSED;
     if (setting == TILESTAR_SEARCH_LIMIT)
         search->limit = value;
@@ -63,7 +65,7 @@ tilestar_result tilestar_search_set(tilestar_search *search, tilestar_search_set
 
 tilestar_result tilestar_search_set_epsilon(tilestar_search *search, double epsilon)
 {
-    if (epsilon < 0 || !isfinite(epsilon))
+    if (!search || epsilon < 0 || !isfinite(epsilon))
         return TILESTAR_REFUSED;
     search->epsilon = epsilon;
     return TILESTAR_OK;
@@ -71,6 +73,8 @@ tilestar_result tilestar_search_set_epsilon(tilestar_search *search, double epsi
 
 tilestar_result tilestar_search_set_hint(tilestar_search *search, const void *states, size_t count)
 {
+    if (!search || (count && !states))
+        return TILESTAR_REFUSED;
     tilestar_children *hint = &search->hint;
     children_free(hint);
     for (size_t step = 0; step < count; step++)
@@ -80,7 +84,7 @@ tilestar_result tilestar_search_set_hint(tilestar_search *search, const void *st
 
 tilestar_timeline *tilestar_search_timeline(tilestar_search *search)
 {
-    return &search->timeline;
+    return search ? &search->timeline : NULL;
 }
 
 static tilestar_outcome run_algorithm(tilestar_search *search)
@@ -99,6 +103,8 @@ static tilestar_outcome run_algorithm(tilestar_search *search)
 tilestar_outcome tilestar_search_run(tilestar_search *search, tilestar_algorithm algorithm,
                                      const void *start)
 {
+    if (!search)
+        return TILESTAR_INVALID;
     if (!search_begin(search, algorithm, start))
         return search_end(search, TILESTAR_NO_MEMORY);
     bool has_limit = search->limit < TILESTAR_MAX_COST;
@@ -113,20 +119,20 @@ tilestar_outcome tilestar_search_run(tilestar_search *search, tilestar_algorithm
 
 int64_t tilestar_search_cost(const tilestar_search *search)
 {
-    return search->cost;
+    return search ? search->cost : -1;
 }
 
 int64_t tilestar_search_lower_bound(const tilestar_search *search)
 {
-    return search->lower_bound;
+    return search ? search->lower_bound : 0;
 }
 
 size_t tilestar_search_length(const tilestar_search *search)
 {
-    return search->path.count ? search->path.count - 1 : 0;
+    return search && search->path.count ? search->path.count - 1 : 0;
 }
 
 const void *tilestar_search_state(const tilestar_search *search, size_t step)
 {
-    return step < search->path.count ? child_at(&search->path, step)->state : NULL;
+    return search && step < search->path.count ? child_at(&search->path, step)->state : NULL;
 }

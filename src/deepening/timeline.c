@@ -54,17 +54,21 @@ void timeline_log(tilestar_timeline *timeline, int64_t bound, uint64_t expanded,
 
 void tilestar_timeline_set_seconds(tilestar_timeline *timeline, double seconds)
 {
-    timeline->seconds = seconds > 0 ? seconds : 0;
+    if (timeline)
+        timeline->seconds = seconds > 0 ? seconds : 0;
 }
 
 void tilestar_timeline_set_foresight(tilestar_timeline *timeline, int foresight)
 {
-    timeline->has_foresight = foresight;
+    if (timeline)
+        timeline->has_foresight = foresight;
 }
 
 void tilestar_timeline_set_clock(tilestar_timeline *timeline, double (*clock)(void *context),
                                  void *context)
 {
+    if (!timeline)
+        return;
     timeline->clock = clock;
     timeline->clock_context = context;
 }
@@ -72,13 +76,15 @@ void tilestar_timeline_set_clock(tilestar_timeline *timeline, double (*clock)(vo
 void tilestar_timeline_set_poll(tilestar_timeline *timeline, int (*carry_on)(void *context),
                                 void *context)
 {
+    if (!timeline)
+        return;
     timeline->carry_on = carry_on;
     timeline->poll_context = context;
 }
 
 size_t tilestar_timeline_iterations(const tilestar_timeline *timeline)
 {
-    return timeline->log.size / sizeof(struct iteration);
+    return timeline ? timeline->log.size / sizeof(struct iteration) : 0;
 }
 
 double tilestar_timeline_measure(const tilestar_timeline *timeline, size_t iteration,
