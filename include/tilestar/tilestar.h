@@ -37,7 +37,7 @@ TILESTAR_API tilestar_result tilestar_options_set_goal(tilestar_options *options
  *  from 1 to 10^13, and the scale 1 or more. */
 TILESTAR_API tilestar_result tilestar_options_set_tile_costs(tilestar_options *options,
                                                              const int64_t *costs, int64_t scale);
-/** The most that tables may take; at first 3 GiB. At 500 MiB, 4x4 tables build in seconds. */
+/** The most that tables may take; at first 5 GiB. At 500 MiB, 4x4 tables build in seconds. */
 TILESTAR_API void tilestar_options_set_memory(tilestar_options *options, uint64_t bytes);
 /** The most that the algorithm "astar" may take for one board; 0, as at first, means 1 GiB.
  *  A board that meets it is TILESTAR_AT_LIMIT. */
