@@ -5,8 +5,12 @@ if(TILESTAR_PROGRAM)
 endif()
 
 # Compiled here so that they keep up with the code; benchmarks/simulation/run links them.
-add_library(stand_in OBJECT benchmarks/simulation/stand_in.c benchmarks/simulation/host.c)
+file(GLOB stand_in_sources CONFIGURE_DEPENDS benchmarks/simulation/*.c)
+list(FILTER stand_in_sources EXCLUDE REGEX "/record\\.c$")
+add_library(stand_in OBJECT ${stand_in_sources})
 target_link_libraries(stand_in PRIVATE tilestar_core)
+add_executable(record_tree benchmarks/simulation/record.c)
+target_link_libraries(record_tree PRIVATE tilestar_core)
 
 file(GLOB experiment_sources CONFIGURE_DEPENDS benchmarks/experiments/*.c)
 add_executable(experiments ${experiment_sources})
