@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define LEAST_NODES 1e8 // of the iteration that is recorded: about a thousand a root
+#define LEAST_NODES 5e7         // of the iteration that is recorded: over a thousand a root
+#define LEAST_STOPPED_NODES 1e6 // of a root that is stopped: as many as a time slice has
 
 struct recorder {
     const struct engine *engine;
@@ -110,7 +111,9 @@ static bool record_stop(struct recorder *recorder, struct random *random, struct
     struct subtrees root = {.count = 1};
     while (tree.nodes_before[root.first + 1] <= node)
         root.first++;
-    search(recorder, root, UINT64_MAX);
+    int64_t recorded_bound = recorder->bound;
+    while (search(recorder, root, UINT64_MAX) < LEAST_STOPPED_NODES)
+        recorder->bound += recorder->engine->rule.least_step;
     search(recorder, root, 1 + random_below(random, recorder->polls + 1));
     struct bytes left = recorder->result.before;
     recorder->result.before = (struct bytes){0};
@@ -121,6 +124,7 @@ static bool record_stop(struct recorder *recorder, struct random *random, struct
         stop->nodes_before[stop->branches + 1] =
             stop->nodes_before[stop->branches] + search(recorder, branch, UINT64_MAX);
     bytes_free(&left);
+    recorder->bound = recorded_bound;
     return stop->branches > 0;
 }
 
