@@ -44,3 +44,16 @@ struct portion subtrees_portion(struct cursor list)
         *(subtrees.depth ? &portion.branches : &portion.roots) += subtrees.count;
     return portion;
 }
+
+static bool ends_with(struct cursor list, struct cursor end)
+{
+    return end.size <= list.size &&
+           memcmp(list.data + list.size - end.size, end.data, end.size) == 0;
+}
+
+uint64_t subtrees_common_end(struct cursor list, struct cursor other)
+{
+    for (struct subtrees skipped; cursor_has_more(&list) && !ends_with(other, list);)
+        subtrees_next(&list, &skipped);
+    return subtrees_portion(list).branches;
+}

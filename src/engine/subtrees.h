@@ -25,3 +25,5 @@ struct portion {
 };
 
 struct portion subtrees_portion(struct cursor list);
+/** How many branches at the end of `list` also end `other`. */
+uint64_t subtrees_common_end(struct cursor list, struct cursor other);

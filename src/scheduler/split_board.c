@@ -170,13 +170,9 @@ bool split_board_complete(struct split_board *board, const struct search_config 
     if (place == NO_PLACE)
         return true;
 
-    struct open_iteration *iteration = &board->iterations[place];
-    struct work_list *list = list_to_change(board, place);
-    uint64_t left = subtrees_portion(cursor_over(&result->before)).roots;
-    struct roots_done done = {assigned.item->portion.roots - left, left, result->effort.seconds};
-    iteration->root_seconds =
-        revise_root_seconds(iteration->root_seconds, list->frontier_size, done);
-    if (!work_list_complete(list, assigned.item, result, leftover_root_seconds(done)))
+    struct cutting cutting =
+        size_leftovers(cursor_over(&assigned.item->subtrees), cursor_over(&result->before));
+    if (!work_list_complete(list_to_change(board, place), assigned.item, result, cutting))
         return error_no_memory(error);
     if (result->cost != COST_NONE) {
         keep_iterations(board, place + 1);

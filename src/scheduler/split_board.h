@@ -12,7 +12,7 @@ enum { MOST_OPEN_ITERATIONS = 8 };
 /** An iteration under way. */
 struct open_iteration {
     uint64_t serial;
-    double root_seconds;          // what its roots have taken lately
+    double root_seconds;          // the likely mean
     struct work_list speculative; // its work list, until it is the board's own iteration
 };
 

@@ -11,11 +11,9 @@ enum { LARGEST_BLOCK = 1024, LAST_BLOCKS = 3 };
 
 #define SLICES_PER_AGE 256
 #define SHORTEST_SLICE 0.01
-#define SLICE_PER_WORKER 20e-6
+#define SLICE_PER_WORKER 40e-6
 #define LONGEST_SLICE 1.0
-#define FILL 0.6
-#define ROOT_MEMORY (1.0 / 32)
-enum { LEFTOVER_PARTS = 4 };
+#define LEFTOVER_PARTS 3
 
 static double clamp(double value, double least, double most)
 {
@@ -49,26 +47,32 @@ double size_time_slice(double board_seconds, struct workforce workforce)
                  LONGEST_SLICE);
 }
 
+static uint64_t at_most(uint64_t count, uint64_t limit)
+{
+    return limit && limit < count ? limit : count;
+}
+
 struct portion size_subtrees(const struct work_item *item, double root_seconds, double time_slice)
 {
-    root_seconds = fmax(root_seconds, item->root_seconds);
-    double roots = root_seconds > 0 ? FILL * time_slice / root_seconds : UINT32_MAX;
-    // Branches come deepest first, so the last few hold nearly all the work: keep those for others.
-    uint64_t branches = item->portion.branches;
-    uint64_t kept = (branches + LEFTOVER_PARTS - 1) / LEFTOVER_PARTS;
-    return (struct portion){(uint64_t)clamp(roots, 1, UINT32_MAX),
-                            branches > 1 ? branches - kept : UINT64_MAX};
+    const struct cutting *cutting = &item->cutting;
+    double filling = root_seconds > 0 ? time_slice / root_seconds : UINT32_MAX;
+    uint64_t roots = at_most((uint64_t)clamp(filling, 1, UINT32_MAX), cutting->part.roots);
+    if (item->portion.branches > cutting->last_branches)
+        return (struct portion){roots, item->portion.branches - cutting->last_branches};
+    return (struct portion){roots, at_most(UINT64_MAX, cutting->part.branches)};
 }
 
-double revise_root_seconds(double mean, uint32_t frontier_size, struct roots_done done)
+static uint64_t part_of(uint64_t count)
 {
-    double recent = ROOT_MEMORY * frontier_size;
-    return (recent * mean + done.seconds) / (recent + (double)done.begun);
+    return (uint64_t)ceil((double)count / LEFTOVER_PARTS);
 }
 
-// Root costs are heavy-tailed, so one slow root does not make all those after it slow: the rest is
-// cut into a few parts at most.
-double leftover_root_seconds(struct roots_done done)
+// The branches that a task has opened are many and small, beside any that it has not begun. Cut by
+// their common count, the large ones would all stay in the last part.
+struct cutting size_leftovers(struct cursor given, struct cursor left)
 {
-    return done.seconds / fmax(fmax((double)done.begun, (double)done.left / LEFTOVER_PARTS), 1);
+    struct portion portion = subtrees_portion(left);
+    uint64_t unbegun = subtrees_common_end(left, given);
+    uint64_t branches = unbegun ? unbegun : portion.branches;
+    return (struct cutting){branches, {part_of(portion.roots), part_of(branches)}};
 }

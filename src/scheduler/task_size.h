@@ -31,13 +31,5 @@ double size_time_slice(double board_seconds, struct workforce workforce);
  *  Those are 0 if they are not known. */
 struct portion size_subtrees(const struct work_item *item, double root_seconds, double time_slice);
 
-/** What a task did with the roots that it was given. */
-struct roots_done {
-    uint64_t begun, left;
-    double seconds;
-};
-
-/** An iteration's mean seconds a root, revised by one more task. */
-double revise_root_seconds(double mean, uint32_t frontier_size, struct roots_done done);
-/** The seconds a root to assume for what the task left over. */
-double leftover_root_seconds(struct roots_done done);
+/** For a task that was given one list of subtrees, and left the other over. */
+struct cutting size_leftovers(struct cursor given, struct cursor left);

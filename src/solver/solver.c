@@ -98,7 +98,7 @@ static bool search_alone(struct advance *advance, struct board_search *search)
         if (!solver_search(solver, &assignment, fmin(time_left, advance->deadline - start),
                            advance->poller, advance->error))
             return false;
-        if (!work_list_complete(&search->work_list, item, &solver->result, 0))
+        if (!work_list_complete(&search->work_list, item, &solver->result, (struct cutting){0}))
             return error_no_memory(advance->error);
         if (work_list_is_complete(&search->work_list) &&
             !board_search_end_iteration(search, solver->config, advance->error))

@@ -33,7 +33,7 @@ static struct work_item *insert_after(struct work_list *list, struct work_item *
                                .next = *link,
                                .state = ITEM_SEARCHED,
                                .after_solution = previous && previous->after_solution,
-                               .root_seconds = previous ? previous->root_seconds : 0};
+                               .cutting = previous ? previous->cutting : (struct cutting){0}};
     if (item->next)
         item->next->previous = item;
     return *link = item;
@@ -178,7 +178,7 @@ static void record_solution(struct work_list *list, const struct work_item *last
 }
 
 bool work_list_complete(struct work_list *list, struct work_item *item,
-                        const struct task_result *result, double root_seconds)
+                        const struct task_result *result, struct cutting cutting)
 {
     bool wins = !work_list_is_needless(list, item) && result->cost <= bound_for(list, item);
     list->assigned--;
@@ -187,7 +187,7 @@ bool work_list_complete(struct work_list *list, struct work_item *item,
         list->overflow = result->overflow;
     item->state = ITEM_SEARCHED;
     item->effort = result->effort;
-    item->root_seconds = root_seconds;
+    item->cutting = cutting;
     bytes_free(&item->subtrees);
 
     struct work_item *last_before = item;

@@ -7,6 +7,12 @@
 
 enum work_item_state { ITEM_WAITING, ITEM_ASSIGNED, ITEM_SEARCHED };
 
+/** How to cut what a task left over into further tasks. */
+struct cutting {
+    uint64_t last_branches; // any branches before these stay together
+    struct portion part;    // of those last branches, and of the roots after them
+};
+
 struct work_item {
     struct work_item *previous, *next;
     struct work_item *next_waiting;
@@ -16,7 +22,7 @@ struct work_item {
     struct subtrees first;  // of those, while it waits
     struct portion portion; // of those
     struct effort effort;   // if searched
-    double root_seconds;    // what a root took in the task that left this item over; else 0
+    struct cutting cutting; // if a task left it over; else all zeros
 };
 
 /** Starts as all zeros. */
@@ -59,9 +65,9 @@ struct assignment work_list_assignment(const struct work_list *list, const struc
 bool work_list_is_needless(const struct work_list *list, const struct work_item *item);
 
 /** Records the result of an assigned item, which may be freed. What is left of it waits again, with
- *  `root_seconds` as its estimate. False when memory runs out. */
+ *  this `cutting`. False when memory runs out. */
 bool work_list_complete(struct work_list *list, struct work_item *item,
-                        const struct task_result *result, double root_seconds);
+                        const struct task_result *result, struct cutting cutting);
 
 /** What one thread, going in order, would have spent up to the solution. */
 struct effort work_list_effort_before_solution(const struct work_list *list);

@@ -14,7 +14,7 @@
 
 #define NODES_PER_SECOND 5e7 // only for the counts that are reported
 
-enum { DIGITS = 20 };
+enum { DIGITS = 16 };
 #define ROOT_UNITS ((double)((UINT64_C(1) << 2 * DIGITS) - 1))
 
 static const struct recorded_tree *tree;

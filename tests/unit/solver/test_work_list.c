@@ -23,7 +23,7 @@ static void leave_branches(struct work_list *list, struct work_item *item, const
         moves[depth - 1] = (uint8_t)move;
         subtrees_put(&result.before, (struct subtrees){0, 1, depth, moves});
     }
-    assert_true(work_list_complete(list, item, &result, 0));
+    assert_true(work_list_complete(list, item, &result, (struct cutting){0}));
     task_result_free(&result);
 }
 
