@@ -1,22 +1,38 @@
-// For simulations: the clock and the one thread of a simulated rank. SMPI's own clock switches to
-// another rank at every reading, which a search makes every 30 microseconds: most of the time
-// measured would be that of refilling caches.
+// For simulations: the clock and the one thread of a simulated rank. SMPI's own timing switches to
+// another rank at every MPI call and reading of the clock, which makes a large job take hours. Here
+// a rank's computing is timed in the same way, but the simulation catches up with it only when
+// another rank could tell.
 #include "host.h"
 
 #include "base/clock.h"
 
 #include <malloc.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-#define READING_GAP 500e-6
+#define MESSAGE_SECONDS 1e-6 // charged for each send and each receive, beside the network's time
+#define READING_GAP 200e-6
+#define LONGEST_SKIP 0.05
+
+enum { MOST_RANKS = 4096 }; // as in cluster.xml
+
+static struct host {
+    double entered;      // on seconds_computed; 0 while the simulator runs
+    double ahead;        // of the simulation, by computing
+    long messages;       // sent to it, and not yet received
+    bool probed_in_vain; // since its last sleep or message
+    bool awaits_message;
+    void *arrival; // a semaphore
+} hosts[MOST_RANKS];
 
 // NOLINTBEGIN(bugprone-reserved-identifier): SimGrid's names, and the linker's for a wrapper
 double simgrid_get_clock(void);
 long sg_actor_self_get_pid(void);
-int smpi_nanosleep(const struct timespec *span, struct timespec *left);
+void sg_actor_sleep_for(double seconds);
+void *sg_sem_init(int value);
+int sg_sem_acquire_timeout(void *semaphore, double seconds);
+void sg_sem_release(void *semaphore);
 void __wrap_GOMP_parallel(void (*body)(void *), void *data, unsigned threads, unsigned flags);
 
 // All ranks share one real thread, on which OpenMP would take their regions for nested ones.
@@ -31,7 +47,7 @@ void __wrap_GOMP_parallel(void (*body)(void *), void *data, unsigned threads, un
 // So the heap is touched before the simulation starts.
 __attribute__((constructor)) static void warm_heap(void)
 {
-    enum { HEAP_BYTES = 2000 << 20 };
+    enum { HEAP_BYTES = 600 << 20 };
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, -1);
     void *heap = malloc(HEAP_BYTES);
@@ -40,9 +56,9 @@ __attribute__((constructor)) static void warm_heap(void)
     free(heap);
 }
 
-int simulated_rank(void)
+static struct host *own_host(void)
 {
-    return (int)sg_actor_self_get_pid() - 1;
+    return &hosts[sg_actor_self_get_pid() - 1];
 }
 
 static double seconds_on(clockid_t clock)
@@ -52,34 +68,101 @@ static double seconds_on(clockid_t clock)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-// The thread's clock takes a microsecond to read, which would make a search a tenth slower than it
-// is, and all else look small beside it. So the wall clock fills in between readings.
+// The thread's clock leaves out other programs, but takes a microsecond to read. So the wall clock
+// fills in between readings.
 static double seconds_computed(void)
 {
-    static double computed, read_at;
+    static double computed, read_at, last;
     double now = seconds_on(CLOCK_MONOTONIC);
     if (now - read_at > READING_GAP) {
         computed = seconds_on(CLOCK_THREAD_CPUTIME_ID);
         read_at = now;
     }
-    return computed + now - read_at;
+    return last = fmax(last, computed + now - read_at);
 }
 
-/** The simulated time when this rank last ran on, plus the time that it has computed since. */
+static double computing(const struct host *host)
+{
+    return host->entered > 0 ? seconds_computed() - host->entered : 0;
+}
+
+static void leave_and_sleep(struct host *host, double seconds)
+{
+    seconds += host->ahead + computing(host);
+    host->entered = host->ahead = 0;
+    sg_actor_sleep_for(seconds);
+}
+
+void host_leave(bool catch_up)
+{
+    struct host *host = own_host();
+    if (catch_up)
+        leave_and_sleep(host, 0);
+    host->ahead += computing(host);
+    host->entered = 0;
+}
+
+int host_enter(int result)
+{
+    own_host()->entered = seconds_computed();
+    return result;
+}
+
+void host_note_send(int to_rank)
+{
+    own_host()->ahead += MESSAGE_SECONDS;
+    struct host *receiver = &hosts[to_rank];
+    receiver->messages++;
+    if (receiver->awaits_message) {
+        receiver->awaits_message = false;
+        sg_sem_release(receiver->arrival);
+    }
+}
+
+void host_note_receive(void)
+{
+    own_host()->ahead += MESSAGE_SECONDS;
+    own_host()->messages--;
+    own_host()->probed_in_vain = false;
+}
+
+bool host_expects_message(void)
+{
+    struct host *host = own_host();
+    host->probed_in_vain = host->messages == 0;
+    return !host->probed_in_vain;
+}
+
 double clock_seconds(void)
 {
-    static struct rank_clock {
-        double resumed, really_resumed, last;
-    } clocks[MOST_RANKS];
-    struct rank_clock *own = &clocks[simulated_rank()];
-    double now = seconds_computed();
-    if (simgrid_get_clock() != own->resumed || own->really_resumed == 0)
-        *own = (struct rank_clock){simgrid_get_clock(), now, own->last};
-    return own->last = fmax(own->last, own->resumed + now - own->really_resumed);
+    const struct host *host = own_host();
+    return simgrid_get_clock() + host->ahead + computing(host);
+}
+
+// An idle worker naps and probes in turn. All those naps are simulated as one wait for a message,
+// and the last of them as a whole nap after that, which is twice its mean delay.
+static double skip_naps(struct host *host)
+{
+    double began = clock_seconds();
+    host_leave(false);
+    host->arrival = host->arrival ? host->arrival : sg_sem_init(0);
+    host->awaits_message = true;
+    sg_sem_acquire_timeout(host->arrival, LONGEST_SKIP);
+    host->awaits_message = false;
+    return clock_nap_seconds(clock_seconds() - began);
+}
+
+void host_work(double seconds)
+{
+    leave_and_sleep(own_host(), seconds);
+    own_host()->probed_in_vain = false;
+    host_enter(0);
 }
 
 void clock_sleep(double seconds)
 {
-    time_t whole = (time_t)seconds;
-    smpi_nanosleep(&(struct timespec){whole, (long)(1e9 * (seconds - (double)whole))}, NULL);
+    struct host *host = own_host();
+    if (host != hosts && host->probed_in_vain)
+        seconds = skip_naps(host);
+    host_work(seconds);
 }

@@ -1,6 +1,16 @@
 #pragma once
 
-enum { MOST_RANKS = 4096 }; // as in cluster.xml
+#include <stdbool.h>
 
-/** Simulated ranks share their code, as those of a real node do, and so their statics too. */
-int simulated_rank(void);
+/** Ends a stretch of computing. With `catch_up`, the simulation runs on to this rank's clock. */
+void host_leave(bool catch_up);
+/** Begins a stretch of computing, and passes on the result of the call before it. */
+int host_enter(int result);
+
+/** Lets time pass, as if the rank computed. */
+void host_work(double seconds);
+
+void host_note_send(int to_rank);
+void host_note_receive(void);
+/** Whether any message to this rank is on its way or waiting. */
+bool host_expects_message(void);

@@ -6,6 +6,7 @@
 // An iteration is a line of work, from 0 to the nodes of the recorded one. A root is a stretch of
 // it, and a branch is a stretch of its root, whose two ends are written in base 4 as its moves.
 #include "base/clock.h"
+#include "host.h"
 #include "stand_in.h"
 #include "tree.h"
 
@@ -58,7 +59,7 @@ static void take_board(struct scaled_board *self, const struct query *query)
          self->first_bound -= 2)
         work += first /= tree->growth;
     self->node_seconds = split_seconds / work / nodes;
-    clock_sleep(fmin(self->seconds, tree->frontier_seconds));
+    host_work(fmin(self->seconds, tree->frontier_seconds));
 }
 
 static bool expand(void *workspace, const struct feed *feed, struct poller *poller,
@@ -181,7 +182,7 @@ static bool search(void *workspace, const struct assignment *assignment, struct 
     uint64_t generated = (uint64_t)(seconds * NODES_PER_SECOND);
     result->effort = (struct effort){generated, generated, seconds};
     result->overflow = assignment->bound + 2;
-    clock_sleep(seconds);
+    host_work(seconds);
     return true;
 }
 

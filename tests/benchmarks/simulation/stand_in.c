@@ -3,6 +3,7 @@
 #include "stand_in.h"
 
 #include "base/clock.h"
+#include "host.h"
 #include "solver/engines.h"
 
 #include <stdio.h>
@@ -71,7 +72,7 @@ struct engine *__wrap_engine_open(const struct method *method, enum kernel_choic
 {
     static double opening_seconds;
     if (real) {
-        clock_sleep(opening_seconds);
+        host_work(opening_seconds);
     } else {
         double began = clock_seconds();
         real = __real_engine_open(method, kernel, store, error);
