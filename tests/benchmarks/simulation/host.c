@@ -14,6 +14,9 @@
 #define MESSAGE_SECONDS 1e-6 // charged for each send and each receive, beside the network's time
 #define READING_GAP 200e-6
 #define LONGEST_SKIP 0.05
+// A rank that is ahead of the simulation sees its messages late by as much.
+#define MOST_AHEAD 0.02
+#define MOST_AHEAD_ON_RANK_0 200e-6
 
 enum { MOST_RANKS = 4096 }; // as in cluster.xml
 
@@ -23,6 +26,7 @@ static struct host {
     long messages;       // sent to it, and not yet received
     bool probed_in_vain; // since its last sleep or message
     bool awaits_message;
+    double wake_by;
     void *arrival; // a semaphore
 } hosts[MOST_RANKS];
 
@@ -147,16 +151,24 @@ static double skip_naps(struct host *host)
     host_leave(false);
     host->arrival = host->arrival ? host->arrival : sg_sem_init(0);
     host->awaits_message = true;
-    sg_sem_acquire_timeout(host->arrival, LONGEST_SKIP);
+    double until = host->wake_by > began ? host->wake_by : began + LONGEST_SKIP;
+    sg_sem_acquire_timeout(host->arrival, until - began);
     host->awaits_message = false;
     return clock_nap_seconds(clock_seconds() - began);
 }
 
+void host_wake_by(double time)
+{
+    own_host()->wake_by = time;
+}
+
 void host_work(double seconds)
 {
-    leave_and_sleep(own_host(), seconds);
-    own_host()->probed_in_vain = false;
-    host_enter(0);
+    struct host *host = own_host();
+    host->probed_in_vain = false;
+    host->ahead += seconds;
+    if (host->ahead > (host == hosts ? MOST_AHEAD_ON_RANK_0 : MOST_AHEAD))
+        clock_sleep(0);
 }
 
 void clock_sleep(double seconds)
@@ -164,5 +176,7 @@ void clock_sleep(double seconds)
     struct host *host = own_host();
     if (host != hosts && host->probed_in_vain)
         seconds = skip_naps(host);
-    host_work(seconds);
+    host->probed_in_vain = false;
+    leave_and_sleep(host, seconds);
+    host_enter(0);
 }

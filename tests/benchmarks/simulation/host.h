@@ -9,6 +9,8 @@ int host_enter(int result);
 
 /** Lets time pass, as if the rank computed. */
 void host_work(double seconds);
+/** Says that an idle rank has something to do at this time, though no message comes. */
+void host_wake_by(double time);
 
 void host_note_send(int to_rank);
 void host_note_receive(void);

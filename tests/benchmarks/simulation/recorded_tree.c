@@ -33,17 +33,12 @@ struct scaled_board {
     struct random random;
 };
 
-static void keep_moves(void *context, const struct expansion *expansion)
-{
-    struct bytes *moves = context;
-    moves->size = 0;
-    bytes_put(moves, expansion->moves, expansion->length);
-}
-
 static void take_board(struct scaled_board *self, const struct query *query)
 {
     self->board = query->board;
-    solve_for_real(query, keep_moves, &self->moves);
+    const struct bytes *moves = &solve_for_real(&query->board)->moves;
+    self->moves.size = 0;
+    bytes_put(&self->moves, moves->data, moves->size);
     self->random = random_stream(hash_bytes(0, &query->board, sizeof query->board), 0);
     const double *seconds = (const double *)(const void *)board_seconds.data;
     self->seconds = seconds[random_below(&self->random, board_seconds.size / sizeof *seconds)];
@@ -204,12 +199,24 @@ __attribute__((destructor)) static void print_seconds_alone(void)
         printf("Seconds alone: %f\n", seconds_alone);
 }
 
+static struct bytes read_file_named_by(const char *variable)
+{
+    const char *path = getenv(variable);
+    FILE *file = path ? fopen(path, "rb") : NULL;
+    if (!file)
+        abort();
+    struct bytes all = {0};
+    char piece[1 << 16];
+    while (!feof(file) && !ferror(file))
+        bytes_put(&all, piece, fread(piece, 1, sizeof piece, file));
+    fclose(file);
+    return all;
+}
+
 void stand_in_recorded_tree(struct engine *engine)
 {
-    if (!tree) {
-        tree = (const void *)read_file_named_by("RECORDED_TREE").data;
-        board_seconds = read_file_named_by("BOARD_SECONDS");
-    }
+    tree = (const void *)read_file_named_by("RECORDED_TREE").data;
+    board_seconds = read_file_named_by("BOARD_SECONDS");
     engine->workspace_create = create_workspace;
     engine->workspace_destroy = destroy_workspace;
     engine->expand = expand;

@@ -1,89 +1,67 @@
 // Takes the place of engine_open. All simulated ranks live in one process, so the real engine is
-// opened once, and every other rank sleeps for as long as that took.
+// opened once, and every rank is charged the time that this took.
 #include "stand_in.h"
 
 #include "base/clock.h"
 #include "host.h"
 #include "solver/engines.h"
+#include "solver/solver.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names for a wrapped function
 __typeof__(engine_open) __real_engine_open, __wrap_engine_open;
 // NOLINTEND(bugprone-reserved-identifier)
 
-static struct engine *real;
-static void *real_workspace;
+static struct search_config config;
+static struct solver solver;
+static struct engine stand_in;
+static double opening_seconds;
 
-struct one_query {
-    const struct query *query;
-    void (*keep)(void *context, const struct expansion *expansion);
-    void *context;
-};
-
-static const struct query *take_once(void *context)
+const struct answer *solve_for_real(const struct board *board)
 {
-    struct one_query *one = context;
-    const struct query *query = one->query;
-    one->query = NULL;
-    return query;
-}
-
-static void pass_on(void *context, const struct query *query, const struct expansion *expansion)
-{
-    (void)query;
-    struct one_query *one = context;
-    one->keep(one->context, expansion);
-}
-
-void solve_for_real(const struct query *query,
-                    void (*keep)(void *context, const struct expansion *expansion), void *context)
-{
-    struct feed feed = {take_once, pass_on, &(struct one_query){query, keep, context}};
+    static struct board_search search;
     struct poller poller = poller_idle();
-    real->expand(real_workspace, &feed, &poller, &(struct error){0});
+    search.answer.board = *board;
+    answer_reset(&search.answer);
+    board_search_begin(&search, &config, false);
+    if (!solver_advance(&solver, &search, 1, INFINITY, &poller, &(struct error){0}))
+        abort();
+    return &search.answer;
 }
 
-struct bytes read_file_named_by(const char *variable)
+static void keep_open(struct engine *engine)
 {
-    const char *path = getenv(variable);
-    FILE *file = path ? fopen(path, "rb") : NULL;
-    if (!file) {
-        fprintf(stderr, "%s does not name a file\n", variable);
-        exit(1);
-    }
-    struct bytes all = {0};
-    char piece[1 << 16];
-    while (!feof(file) && !ferror(file))
-        bytes_put(&all, piece, fread(piece, 1, sizeof piece, file));
-    fclose(file);
-    return all;
+    (void)engine;
 }
 
-static void close_copy(struct engine *engine)
+static bool open_once(const struct method *method, enum kernel_choice kernel,
+                      const struct table_store *store, struct error *error)
 {
-    free(engine);
+    double began = clock_seconds();
+    const struct engine *real = __real_engine_open(method, kernel, store, error);
+    opening_seconds = clock_seconds() - began;
+    if (!real)
+        return false;
+    config = (struct search_config){method->puzzle, real->rule, INFINITY};
+    if (!solver_init(&solver, real, &config, error))
+        return false;
+    stand_in = *real;
+    stand_in.close = keep_open;
+    if (getenv("RECORDED_TREE"))
+        stand_in_recorded_tree(&stand_in);
+    else
+        stand_in_recorded_answers(&stand_in, &method->puzzle);
+    host_work(began - clock_seconds()); // takes back the charge for all of this
+    return true;
 }
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 struct engine *__wrap_engine_open(const struct method *method, enum kernel_choice kernel,
                                   const struct table_store *store, struct error *error)
 {
-    static double opening_seconds;
-    if (real) {
-        host_work(opening_seconds);
-    } else {
-        double began = clock_seconds();
-        real = __real_engine_open(method, kernel, store, error);
-        opening_seconds = clock_seconds() - began;
-        real_workspace = real ? real->workspace_create(real) : NULL;
-    }
-    struct engine *engine = real_workspace ? malloc(sizeof *engine) : NULL;
-    if (!engine)
+    if (!stand_in.close && !open_once(method, kernel, store, error))
         return NULL;
-    *engine = *real;
-    engine->close = close_copy;
-    stand_in_recorded_tree(engine);
-    return engine;
+    host_work(opening_seconds);
+    return &stand_in;
 }

@@ -179,7 +179,7 @@ static void assert_iteration_gives(int64_t cost, int64_t overflow, enum answer_s
     struct task_result result = {.overflow = overflow, .cost = cost};
     bytes_put(&result.moves, &(uint8_t){MOVE_DOWN}, 1);
     struct work_item *item = work_list_assign(&search.work_list, WHOLE_ITEM);
-    assert_true(work_list_complete(&search.work_list, item, &result, 0));
+    assert_true(work_list_complete(&search.work_list, item, &result, (struct cutting){0}));
     assert_true(board_search_end_iteration(&search, &config, &error));
     assert_int_equal(search.stage, BOARD_DONE);
     assert_int_equal(search.answer.status, status);
