@@ -9,6 +9,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <regex.h>
 #include <string.h>
 
 struct audit {
@@ -18,6 +19,7 @@ struct audit {
     struct shape shape;
     struct board goal;
     struct method method;
+    regex_t pattern; // if the request has one
     uint64_t verdicts[VERDICTS], fit_other_mover;
 };
 
@@ -44,6 +46,25 @@ static bool begin_file(void *context, const char *name, const struct text_layout
                         name, header_list(&layout->header).text);
 }
 
+/** Narrows a reply to the pattern's last match, or that match's first group. False without one. */
+static bool pick_answer(const regex_t *pattern, struct span *reply)
+{
+    struct span text = *reply;
+    bool has_match = false;
+    for (regoff_t from = 0; from <= (regoff_t)text.size;) {
+        regmatch_t match[2] = {{from, (regoff_t)text.size}};
+        if (regexec(pattern, text.at, 2, match, REG_STARTEND) != 0)
+            break;
+        regmatch_t kept = match[match[1].rm_so >= 0];
+        if (match->rm_eo > match->rm_so) {
+            *reply = span_between(text.at + kept.rm_so, text.at + kept.rm_eo);
+            has_match = true;
+        }
+        from = match->rm_eo + (match->rm_eo == match->rm_so);
+    }
+    return has_match;
+}
+
 static bool take_claims(void *context, const struct record *record, struct error *error)
 {
     struct audit *audit = context;
@@ -51,7 +72,14 @@ static bool take_claims(void *context, const struct record *record, struct error
     if (!audit->shape.rows &&
         !goal_for_shape(audit->request, audit->shape = record->shape, &audit->goal, error))
         return false;
-    return claims_read(record, &audit->goal, &audit->request->notation, &claimed, error) &&
+    struct record picked = *record;
+    for (int at = 0; audit->request->answer_pattern && at < picked.claim_count; at++) {
+        struct claim *claim = &picked.claims[at];
+        bool is_reply =
+            claim->text.size && !(claim_is_for_numbers(claim) && picked.claim_count > 1);
+        claim->lacks_answer = is_reply && !pick_answer(&audit->pattern, &claim->text);
+    }
+    return claims_read(&picked, &audit->goal, &audit->request->notation, &claimed, error) &&
            spool_put(&audit->claims,
                      (struct cursor){(uint8_t *)&claimed, claimed_size(record->shape), false},
                      error);
@@ -89,6 +117,9 @@ static void tell_shares(const struct audit *audit, uint64_t count)
         console_notice(audit->console, "%s: %" PRIu64 " of %" PRIu64 " (%.2f%%)",
                        verdict_names[verdict], audit->verdicts[verdict], count,
                        100 * (double)audit->verdicts[verdict] / (double)count);
+    if (audit->verdicts[VERDICT_UNREADABLE])
+        console_notice(audit->console, "an unreadable answer is neither moves nor a length; "
+                                       "--answer-pattern picks one out of a longer reply");
     if (audit->fit_other_mover)
         console_notice(audit->console,
                        "%" PRIu64
@@ -96,10 +127,28 @@ static void tell_shares(const struct audit *audit, uint64_t count)
                        audit->fit_other_mover, audit->request->notation.of_tile ? "blank" : "tile");
 }
 
+/** POSIX would take Perl's \d, (?:..) and .*? for something else, and match the wrong text. */
+static bool compile_pattern(const char *text, regex_t *pattern, struct error *error)
+{
+    for (const char *at = text; *at; at += 1 + (at[0] == '\\' && at[1]))
+        if ((at[0] == '\\' && at[1] && strchr("dDnt", at[1])) ||
+            (strchr("(*+", at[0]) && at[1] == '?'))
+            return error_refuse(error,
+                                "--answer-pattern is a POSIX extended regular expression, "
+                                "which has no %.2s; see the manual of grep -E",
+                                at);
+    int status = regcomp(pattern, text, REG_EXTENDED | REG_NEWLINE);
+    char cause[100];
+    regerror(status, pattern, cause, sizeof cause);
+    return status == 0 || error_refuse(error, "--answer-pattern: %s", cause);
+}
+
 bool verify_claims(struct job *job, const struct request *request, const struct console *console,
                    bool *found_fault, struct error *error)
 {
     struct audit audit = {.request = request, .console = console};
+    if (request->answer_pattern && !compile_pattern(request->answer_pattern, &audit.pattern, error))
+        return false;
     struct input_notes notes = {begin_file, take_claims, &audit};
     struct input_summary summary = {0};
     struct input *input = spool_open(&audit.claims, error)
@@ -119,5 +168,7 @@ bool verify_claims(struct job *job, const struct request *request, const struct 
     *found_fault |= audit.verdicts[VERDICT_OPTIMAL] < summary.count;
     input_close(input);
     spool_close(&audit.claims);
+    if (request->answer_pattern)
+        regfree(&audit.pattern);
     return done;
 }

@@ -1,7 +1,5 @@
 #include "input/candidates.h"
 
-#include <math.h>
-
 enum { SAMPLE_FIELDS = 60000, LEAST_MEANT_CELLS = 6 };
 
 struct trial {
@@ -26,24 +24,53 @@ static struct candidate *candidate_for(struct candidates *candidates, struct fie
     return &candidates->all[candidates->count++];
 }
 
-// An id, a length and a few counts may stand beside a board; the rest of a larger board may not.
-static bool is_crowded(const struct trial *trial, struct field_range range, int cells,
-                       bool shows_rows)
+static bool holds_tile(const struct trial *trial, int field)
 {
-    int first = range.first, end = first + range.count;
-    while (first > 0 && trial->values[first - 1] != TILE_NONE && trial->row->fields[first - 1].size)
-        first--;
-    while (end < trial->row->count && trial->values[end] != TILE_NONE &&
-           trial->row->fields[end].size)
-        end++;
-    int others = end - first - range.count;
+    return field < trial->row->count && trial->values[field] != TILE_NONE &&
+           trial->row->fields[field].size;
+}
+
+static bool is_crowded(const struct trial *trial, struct field_range range,
+                       const struct tiles *tiles)
+{
+    int others = 0, cells = tiles->count;
+    for (int field = 0; field < range.first; field++)
+        others += holds_tile(trial, field);
+    for (int field = range.first + range.count; holds_tile(trial, field); field++)
+        others++;
     if (range.count < cells)
         return range.cut == CUT_WORDS && range.count > 1 && others > 0;
-    int side = (int)sqrt(cells);
-    bool is_expected = side * side == cells || trial->wanted.rows;
+    bool is_expected = is_square(cells) || trial->wanted.rows;
     int most_others = !is_expected ? 0 : cells < 9 ? 2 : 5;
-    bool stands_out = range.cut == CUT_WORDS && shows_rows && others <= 3;
-    return others > most_others && !stands_out;
+    bool shows_rows = range.cut == CUT_WORDS && tiles_shape(tiles).rows;
+    return others > most_others && !(shows_rows && others <= 3);
+}
+
+/** Which commas, bars and brackets stand between a word and the next, as a bit for each. */
+static unsigned gap_after(const struct row *row, int field)
+{
+    static const char marks[] = ",;|/[]()";
+    unsigned gap = 0;
+    const char *end = field + 1 < row->count ? row->fields[field + 1].at : span_end(row->text);
+    for (const char *at = span_end(row->fields[field]); at < end && *at != '#'; at++)
+        gap |= strchr(marks, *at) ? 1U << (strchr(marks, *at) - marks) : 0;
+    return gap;
+}
+
+/** A number or two beside each of several boards are columns, and not the rest of a board. */
+static bool is_part(const struct trial *trial, struct field_range range, const struct tiles *tiles,
+                    bool is_first)
+{
+    const struct row *row = trial->row;
+    if (trial->wanted.rows || range.cut == CUT_JSON || !tiles_are_board(tiles))
+        return false;
+    int more = tiles_to_next_board(tiles), last = range.first + range.count - 1;
+    if (range.cut == CUT_WORDS && range.count == tiles->count && tiles_row_width(tiles) > 0 &&
+        last + 1 < row->count && gap_after(row, last) == gap_after(row, last - more))
+        return true; // its marked rows go on
+    struct span board = span_between(row->fields[range.first].at, span_end(row->fields[last]));
+    return (more > 2 || (range.count > 1 && (is_first || range.count < tiles->count))) &&
+           could_extend_board(row->text, board, tiles->count, more, !tiles_count_from_one(tiles));
 }
 
 static void note(const struct trial *trial, struct field_range range, const struct tiles *tiles)
@@ -53,18 +80,26 @@ static void note(const struct trial *trial, struct field_range range, const stru
     if (!candidate || candidate->last_row == trial->number)
         return;
     candidate->last_row = trial->number;
-    if (candidate->support++ == 0) {
+    struct row_form *usual = &candidate->usual;
+    bool is_first = candidate->support++ == 0;
+    if (is_first) {
         candidate->first_line = row->line;
-        candidate->cells = tiles->count;
-        candidate->is_crowded = is_crowded(trial, range, tiles->count, tiles_shape(tiles).rows);
+        usual->cells = tiles->count;
+        candidate->is_crowded = is_crowded(trial, range, tiles);
     }
+    candidate->is_part = (is_first || candidate->is_part) && is_part(trial, range, tiles, is_first);
+    candidate->is_ragged |= !is_first && row->count != usual->fields;
     size_t size = tiles->count < MAX_CELLS ? (size_t)tiles->count : MAX_CELLS;
     candidate->digest = hash_bytes(candidate->digest + row->line, tiles->values, size);
     candidate->from_one += tiles_count_from_one(tiles);
     // The majority vote of Boyer and Moore.
     if (candidate->votes == 0)
-        candidate->usual_fields = row->count;
-    candidate->votes += row->count == candidate->usual_fields ? 1 : -1;
+        usual->fields = row->count;
+    candidate->votes += row->count == usual->fields ? 1 : -1;
+    int end = range.first + range.count;
+    if (row->count == usual->fields && holds_tile(trial, end) &&
+        trial->values[end] <= 2 * usual->cells)
+        usual->numbers = row->numbers;
 }
 
 static void try_range(const struct trial *trial, int first, int count)
@@ -73,12 +108,14 @@ static void try_range(const struct trial *trial, int first, int count)
     struct tiles tiles;
     range_tiles(range, NULL, trial->row, &tiles);
     int wanted = shape_cells(trial->wanted);
-    if (tiles_are_board(&tiles) && (!wanted || tiles.count == wanted))
+    // In "7  1,2,3,0" the first number is no cell, as it is not joined like the others.
+    bool is_even = range.cut != CUT_WORDS || count < LEAST_CELLS ||
+                   gap_after(trial->row, first) == gap_after(trial->row, first + count - 2);
+    if (is_even && tiles_are_board(&tiles) && (!wanted || tiles.count == wanted))
         note(trial, range, &tiles);
 }
 
-/** A field for each cell: only a run without repeats, and with no tile too large, is worth a try.
- */
+/** A field for each cell: only a run without repeats or too large a tile is worth a try. */
 static void try_cell_fields(const struct trial *trial, int first)
 {
     bool seen[TILE_NONE] = {false};
@@ -99,7 +136,7 @@ static void try_longer_fields(const struct trial *trial, int first)
 {
     const struct row *row = trial->row;
     for (int count = 1; count <= MAX_SIDE && first + count <= row->count; count++) {
-        if (row->fields[first + count - 1].size <= 2)
+        if (row->fields[first + count - 1].size <= 2 || (trial->cut == ' ' && count > 1))
             return;
         try_range(trial, first, count);
     }
@@ -112,6 +149,14 @@ static void try_leniently(const struct trial *trial, int first)
     range_tiles(range, NULL, trial->row, &tiles);
     if (tiles.count >= (trial->cut == CUT_NONE ? LEAST_CELLS - 1 : LEAST_MEANT_CELLS) &&
         (!tiles.bad_word.size || resembles_tiles(trial->row->fields[first], tiles.count)))
+        note(trial, range, &tiles);
+    // A field for each cell, one of which is no tile.
+    int side = (int)sqrt(trial->row->count - first);
+    range.count = trial->wanted.rows ? shape_cells(trial->wanted) : side * side;
+    if (range.count < LEAST_MEANT_CELLS || range.count > MAX_CELLS)
+        return;
+    range_tiles(range, NULL, trial->row, &tiles);
+    if (tiles.count == range.count && tiles_lack_one(&tiles, range.count, range.count))
         note(trial, range, &tiles);
 }
 
@@ -134,9 +179,10 @@ void candidates_add(struct candidates *candidates, struct scan scan, char cut, s
                 try_leniently(&trial, first);
             } else {
                 try_longer_fields(&trial, first);
-                try_cell_fields(&trial, first);
+                if (cut != ' ') // CUT_WORDS has found those
+                    try_cell_fields(&trial, first);
             }
         }
     }
-    rows_close(&sample.rows);
+    json_rows_close(&sample.rows.json);
 }

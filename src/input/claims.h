@@ -5,12 +5,12 @@
 #include "puzzle/notation.h"
 
 /** How a string of moves ends. */
-enum replay_end { REPLAY_NONE, REPLAY_GOAL, REPLAY_ELSEWHERE, REPLAY_ILLEGAL };
+enum replay_end { REPLAY_NONE, REPLAY_GOAL, REPLAY_ELSEWHERE, REPLAY_ILLEGAL, REPLAY_UNREADABLE };
 
 /** Plain data. */
 struct claimed {
-    double length, cost;                // labels; NAN if not given
-    bool says_unsolvable, says_nothing; // some field does
+    double length, cost;                               // labels; NAN if not given
+    bool says_unsolvable, says_nothing, is_unreadable; // some field does, or is
     enum replay_end end;
     uint64_t moves;
     bool fits_other_mover;          // the moves reach the goal only under the other --moves-of
@@ -23,8 +23,7 @@ static inline size_t claimed_size(struct shape shape)
     return offsetof(struct claimed, tile_moves) + (size_t)shape_cells(shape) * sizeof(uint32_t);
 }
 
-/** Moves may be letters, words, letters with counts such as R3, or the tiles that slide. Refuses,
- *  with the cause alone, a record that has two answers of one kind. */
+/** Refuses, with the cause alone, a record that has two answers of one kind. */
 bool claims_read(const struct record *record, const struct board *goal,
                  const struct notation *notation, struct claimed *claimed, struct error *error);
 
@@ -32,6 +31,7 @@ enum verdict {
     VERDICT_OPTIMAL,
     VERDICT_LONGER,
     VERDICT_ILLEGAL,
+    VERDICT_UNREADABLE,
     VERDICT_MISSES,
     VERDICT_WRONG_LABEL,
     VERDICTS

@@ -1,7 +1,6 @@
 #include "input/columns.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static bool is_in_range(struct field_range range, int field)
 {
@@ -26,10 +25,10 @@ static bool take_words(struct text_layout *layout, const struct row *row)
     while (end < row->count && name_meaning(row->fields[end]).role == ROLE_BOARD)
         end++;
     int shift = range.first + range.count - end;
-    if (first != range.first || first == end || row->count + shift != layout->usual_fields)
+    if (first != range.first || first == end || row->count + shift != layout->usual.fields)
         return false;
     layout->header.count = 0;
-    for (int field = 0; field < layout->usual_fields; field++)
+    for (int field = 0; field < layout->usual.fields; field++)
         name_field(&layout->header, field,
                    row->fields[field < first               ? field
                                : is_in_range(range, field) ? end - 1
@@ -40,15 +39,15 @@ static bool take_words(struct text_layout *layout, const struct row *row)
 static bool take_header(struct text_layout *layout, const struct row *row)
 {
     struct field_range range = layout->range;
-    if (range.cut == CUT_WORDS && row->count != layout->usual_fields)
+    if (range.cut == CUT_WORDS && row->count != layout->usual.fields)
         return take_words(layout, row);
     if (!row_field(row, range.first).size)
         return false;
     int named = 0;
     for (int field = 0; field < row->count; field++)
         named += row->fields[field].size > 0;
-    if (row->count < range.first + range.count || 2 * named <= layout->usual_fields - 1 ||
-        (named == 1 && layout->usual_fields > 1 && range.first == 0 && row->count > 1 &&
+    if (row->count < range.first + range.count || 2 * named <= layout->usual.fields - 1 ||
+        (named == 1 && layout->usual.fields > 1 && range.first == 0 && row->count > 1 &&
          name_meaning(row->fields[0]).role != ROLE_BOARD))
         return false;
     layout->header.count = 0;
@@ -97,8 +96,9 @@ static bool is_meant_as_data(const struct row *row, const struct candidate *cand
     if (!tiles.bad_word.size && tiles.count > 2 && row->numbers) // more than a size or a count
         return true;
     bool has_range = range.count == 1 && range.first < row->count;
-    return row->line >= candidate->first_line || resembles_tiles(row->text, candidate->cells) ||
-           (has_range && resembles_tiles(row->fields[range.first], candidate->cells));
+    return row->line >= candidate->first_line ||
+           resembles_tiles(row->text, candidate->usual.cells) ||
+           (has_range && resembles_tiles(row->fields[range.first], candidate->usual.cells));
 }
 
 /** An unreadable first row of a table must not pass for a title. */
@@ -115,7 +115,7 @@ void columns_find_header(struct text_layout *layout, const struct candidate *can
                          struct scan scan, const struct header *keys)
 {
     struct field_range range = layout->range = candidate->range;
-    layout->usual_fields = candidate->usual_fields;
+    layout->usual = candidate->usual;
     layout->zero_blank = 2 * candidate->from_one < candidate->support;
     layout->header.count = 0;
     layout->first_line = layout->header_hash = 0;
@@ -134,16 +134,16 @@ void columns_find_header(struct text_layout *layout, const struct candidate *can
                 numbers_columns && range.cut != CUT_WORDS && row.numbers == range.count;
             break;
         }
-        bool outranks = row.kind == ROW_DATA ||
-                        (row.kind == ROW_COMMENT && !layout->header_hash &&
-                         (!row.numbers || row.numbers >= range.count + (range.count == 1)));
+        // A comment may be the header, but not one that is a board set aside.
+        bool outranks = row.kind == ROW_DATA || (row.kind == ROW_COMMENT && !layout->header_hash &&
+                                                 (!row.numbers || counts_upwards(range, &row)));
         bool is_goal_name = row.kind == ROW_GOAL && row.count > 1 && !row.numbers;
         if ((outranks || is_goal_name) && take_header(layout, &row) && row.kind != ROW_COMMENT)
             layout->header_hash = name_key(row.text);
     }
 }
 
-/** Whether the range's names are of one series, such as t0 to t15 or r1c1 to r4c4. */
+/** Whether the range's names are all of one series, such as t0 to t15 or r1c1 to r4c4. */
 static bool is_series(const struct text_layout *layout)
 {
     struct field_range range = layout->range;
@@ -164,9 +164,11 @@ enum naming columns_naming(const struct text_layout *layout)
     struct meaning first = layout->header.names[range.first].meaning;
     struct meaning last = layout->header.names[range.first + range.count - 1].meaning;
     if (first.role == ROLE_GOAL && last.role == ROLE_GOAL)
-        return NAMED_GOAL;
-    if (is_series(layout))
-        return NAMED_PLAINLY;
+        return NAMED_OTHER;
+    const struct name *names = layout->header.names, *next = names + range.first + range.count;
+    bool goes_on = next < names + layout->header.count && next->stem && next->stem == next[-1].stem;
+    if (is_series(layout)) // V10 may follow the board V1 to V9, but r2c0 is one more cell
+        return !goes_on ? NAMED_PLAINLY : next->numbers[1] < 0 ? NAMED_NOTHING : NAMED_OTHER;
     if (first.role != ROLE_BOARD || last.role != ROLE_BOARD)
         return NAMED_NOTHING;
     return first.plain ? NAMED_PLAINLY : NAMED_BOARD;
@@ -239,7 +241,7 @@ static bool header_says_anything(const struct text_layout *layout)
 static enum claim_kind kind_of_claim(const struct name *name)
 {
     if (name->meaning.role == ROLE_COST)
-        return CLAIM_COST;
+        return name_mentions(name, "label") ? CLAIM_LABEL : CLAIM_COST;
     if (name_mentions(name, "len") || name_mentions(name, "dist") || name_mentions(name, "depth"))
         return CLAIM_LENGTH;
     return span_is_one_of(span_of(name->shown.text), "solution path plan actions") ? CLAIM_MOVES
@@ -249,7 +251,7 @@ static enum claim_kind kind_of_claim(const struct name *name)
 static void assign_claims(struct text_layout *layout, const char *wanted, bool by_name)
 {
     const struct header *header = &layout->header;
-    int fields = header->count > layout->usual_fields ? header->count : layout->usual_fields;
+    int fields = header->count > layout->usual.fields ? header->count : layout->usual.fields;
     layout->claim_count = 0;
     for (int field = 0; field < fields && layout->claim_count < MOST_CLAIMS; field++) {
         struct meaning meaning =

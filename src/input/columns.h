@@ -8,7 +8,7 @@ void columns_find_header(struct text_layout *layout, const struct candidate *can
                          struct scan scan, const struct header *keys);
 
 /** How surely the header calls the range the board. */
-enum naming { NAMED_GOAL, NAMED_NOTHING, NAMED_BOARD, NAMED_PLAINLY };
+enum naming { NAMED_OTHER, NAMED_NOTHING, NAMED_BOARD, NAMED_PLAINLY };
 enum naming columns_naming(const struct text_layout *layout);
 
 /** Whether --column or --answer-column, given as `wanted`, means this field. */

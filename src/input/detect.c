@@ -5,7 +5,6 @@
 #include "input/json_rows.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct detector {
     struct scan scan;
@@ -21,7 +20,7 @@ struct detector {
 // Where cuts give the same boards, the earlier is taken, as it tells more fields apart.
 static void gather(struct detector *detector, bool lenient)
 {
-    static const char cuts[] = {'\t', ';', ',', '|', ':', CUT_NONE, CUT_WORDS};
+    static const char cuts[] = {'\t', ';', ',', '|', ':', CUT_NONE, CUT_WORDS, ' '};
     struct scan scan = detector->scan;
     struct candidates *candidates = &detector->candidates;
     candidates->count = 0;
@@ -50,9 +49,13 @@ static int judge(struct detector *detector)
         const struct candidate *candidate = &candidates->all[number];
         adopt(detector, number);
         enum naming naming = detector->namings[number] = columns_naming(detector->layout);
-        detector->is_fit[number] =
-            column ? column_is(detector->layout, candidate->range.first, column)
-                   : naming != NAMED_GOAL && (!candidate->is_crowded || naming == NAMED_PLAINLY);
+        const struct name *name = &detector->layout->header.names[candidate->range.first];
+        bool fixes_range = candidate->range.count == 1 || (name->stem && name->numbers[0] >= 0);
+        bool is_whole = naming == NAMED_PLAINLY ? !candidate->is_part || fixes_range
+                                                : !candidate->is_part && !candidate->is_crowded;
+        detector->is_fit[number] = column
+                                       ? column_is(detector->layout, candidate->range.first, column)
+                                       : is_whole && naming != NAMED_OTHER;
         if (detector->is_fit[number] && candidate->support > most)
             most = candidate->support;
     }
@@ -73,19 +76,24 @@ static int compare(const struct detector *detector, int first, int second)
     const struct candidate *one = &detector->candidates.all[first];
     const struct candidate *other = &detector->candidates.all[second];
     int by_name = (int)detector->namings[first] - (int)detector->namings[second];
-    bool is_part = !are_apart(one->range, other->range) && one->cells != other->cells;
+    bool is_part = !are_apart(one->range, other->range) && one->usual.cells != other->usual.cells;
     if (by_name && !is_part)
         return by_name;
     if (are_apart(one->range, other->range))
-        return one->cells - other->cells;
+        return one->usual.cells - other->usual.cells;
     // A named column keeps its own cut, though between words more of its rows may pass for boards.
-    bool same_start = one->first_line == other->first_line && one->cells == other->cells;
+    bool same_start =
+        one->first_line == other->first_line && one->usual.cells == other->usual.cells;
     if (same_start && one->range.cut != other->range.cut &&
         detector->namings[first] > NAMED_NOTHING)
         return second - first;
     if (one->support != other->support)
         return one->support - other->support;
-    return one->cells - other->cells;
+    // In "1,2,3,0  2  4,3", the rows of a file agree only on the number of fields between spaces.
+    if (one->range.cut == ' ' && !one->is_ragged && other->is_ragged &&
+        one->usual.cells == other->usual.cells)
+        return 1;
+    return one->usual.cells - other->usual.cells;
 }
 
 static bool refuse_rivals(struct detector *detector, int best, int rival, struct error *error)
@@ -103,7 +111,8 @@ static bool refuse_rivals(struct detector *detector, int best, int rival, struct
                         one + 1, other + 1, one + 1, other + 1);
 }
 
-static bool choose(struct detector *detector, struct error *error)
+/** Among faulty boards any choice will do, as the rows go on to say what is wrong. */
+static bool choose(struct detector *detector, bool are_faulty, struct error *error)
 {
     const struct candidate *all = detector->candidates.all;
     int best = -1;
@@ -111,7 +120,7 @@ static bool choose(struct detector *detector, struct error *error)
         if (detector->is_fit[number] && (best < 0 || compare(detector, number, best) > 0))
             best = number;
     adopt(detector, best);
-    for (int number = 0; number < detector->candidates.count; number++)
+    for (int number = 0; !are_faulty && number < detector->candidates.count; number++)
         if (detector->is_fit[number] && all[number].range.cut == all[best].range.cut &&
             all[number].range.first != all[best].range.first &&
             all[number].digest != all[best].digest && compare(detector, number, best) >= 0)
@@ -128,12 +137,27 @@ static bool refuse_column(struct detector *detector, struct error *error)
                         header->count ? "; the columns are " : "", header_list(header).text);
 }
 
+/** Refuses rows that hold a whole board among more numbers than are read without being asked. */
+static bool check_crowded(const struct candidates *candidates, struct error *error)
+{
+    for (const struct candidate *one = candidates->all; one < candidates->all + candidates->count;
+         one++)
+        if (one->is_crowded && !one->is_part && one->usual.cells > LEAST_CELLS &&
+            is_square(one->usual.cells) && !is_square(one->usual.fields))
+            return error_refuse(error,
+                                "a board starts at field %d, but %d more fields stand beside it; "
+                                "choose it with --column %d",
+                                one->range.first + 1, one->usual.fields - one->range.count,
+                                one->range.first + 1);
+    return true;
+}
+
 /** Of a grid's lines, only the one with tile 1 can pass for a small board, as "1 2 3 0" does. */
 static bool grid_wins(struct grid_fit fit, int rows_with_boards)
 {
     if (fit.lines_in_boards)
         return fit.lines_in_boards > rows_with_boards;
-    return fit.lines && rows_with_boards * fit.grid.height <= fit.lines;
+    return fit.lines && rows_with_boards * fit.grid.height <= fit.lines + 1;
 }
 
 /** What comes before it is no more than titles and a header. */
@@ -158,12 +182,13 @@ static bool settle(struct detector *detector, struct error *error)
         *detector->layout = (struct text_layout){.range = {CUT_NONE, 0, 1}, .grid = fit.grid};
         return true;
     }
-    if (!most) {
-        gather(detector, true);
-        most = judge(detector);
-    }
     if (most)
-        return choose(detector, error);
+        return choose(detector, false, error);
+    if (!options->column && !check_crowded(&detector->candidates, error))
+        return false;
+    gather(detector, true);
+    if (judge(detector))
+        return choose(detector, true, error);
     if (options->column)
         return refuse_column(detector, error);
     *detector->layout = (struct text_layout){

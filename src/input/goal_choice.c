@@ -60,6 +60,11 @@ bool goal_suits_file(const struct request *request, const struct console *consol
         return error_refuse(
             error, "%s:%" PRIu64 ": the goal is not a valid %dx%d board; mend it, or pass --goal",
             name, statements->bad_goal_line, shape.rows, shape.columns);
+    if (statements->unclear_goal_line && !statements->goal_line && !request->goal)
+        return error_refuse(error,
+                            "%s:%" PRIu64 ": cannot tell which goal \"%s\" means; pass --goal "
+                            "blank-last, blank-first, spiral or a list of tiles",
+                            name, statements->unclear_goal_line, statements->unclear_goal.text);
     if (statements->goal_line && !board_equals(&statements->goal, goal)) {
         struct goal_spelling theirs = goal_spell(shape, &statements->goal);
         if (!request->goal)

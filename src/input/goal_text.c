@@ -32,15 +32,24 @@ bool goal_parse(struct span text, const struct board_rules *rules, struct shape 
 bool goal_label(struct span line, struct span *rest)
 {
     enum { LONGEST_LABEL = 40 };
-    size_t size = 0;
-    while (size < line.size && size < LONGEST_LABEL &&
-           (is_letter(line.at[size]) || line.at[size] == ' ' || line.at[size] == '_'))
-        size++;
-    if (size < line.size && line.at[size] != ':' && line.at[size] != '=')
+    const char *at = line.at + span_starts_with(line, "("), *end = span_end(line), *name = at;
+    for (; at < end && at < line.at + LONGEST_LABEL; at++)
+        if ((*at == ' ' || *at == '.') && at + 1 < end && (is_letter(at[1]) || at[1] == '*'))
+            name = at + 1;
+        else if (!is_letter(*at) && !strchr(" _*-\"$", *at))
+            break;
+    // Code has keywords and types before its name for the goal, as in "int goal[9] = {".
+    bool is_code =
+        at < end && at > line.at && (strchr("='", *at) || (strchr("([{", *at) && at[-1] != ' '));
+    if (at < end && !is_code && *at != ':')
         return false;
-    struct meaning meaning = name_meaning((struct span){line.at, size});
-    *rest = span_trim(span_between(line.at + size + (size < line.size), span_end(line)));
-    return meaning.role == ROLE_GOAL && meaning.plain;
+    struct span label = span_between(is_code ? name : line.at, at);
+    struct meaning meaning = name_meaning(label);
+    const char *equals = is_code ? memchr(at, '=', (size_t)(end - at)) : NULL;
+    at = equals ? equals : at;
+    *rest = span_trim(span_between(at + (at < end && strchr(":=", *at)), end));
+    return meaning.role == ROLE_GOAL &&
+           (meaning.plain || (is_code && span_mentions(label, "goal")));
 }
 
 struct span goal_within(struct span text)
@@ -57,22 +66,37 @@ struct span goal_within(struct span text)
             return goal_named(word) != GOAL_PRESETS ? word : pair;
         bool is_tile = is_digit(word.at[0]) || (word.size == 1 && !is_letter(word.at[0])) ||
                        (start && tile_value(word) != TILE_NONE);
-        if (start && !is_tile)
+        bool is_full_stop = word.at[0] == '.' && gap == GAP_ROW && strchr(")]}", word.at[-1]);
+        if (start && (!is_tile || is_full_stop))
             break;
         start = is_tile && !start ? word.at : start;
     }
     return start ? span_between(start, span_end(last)) : SPAN_EMPTY;
 }
 
-bool goal_mentioned(struct span line, struct span *rest)
+enum goal_words goal_mentioned(struct span line, struct span *rest)
 {
-    struct span word;
-    for (enum gap gap; span_next_word(&line, &word, &gap);)
-        if (span_mentions(word, "goal") || span_mentions(word, "target")) {
-            *rest = line;
-            return true;
-        }
-    return false;
+    struct span word, last = SPAN_EMPTY;
+    for (enum gap gap; span_next_word(&line, &word, &gap); last = word) {
+        if (!span_mentions(word, "goal") && !span_mentions(word, "target"))
+            continue;
+        *rest = line;
+        if (!span_mentions(word, "goal") || span_is_one_of(last, "to from reach") ||
+            name_meaning(word).role != ROLE_GOAL)
+            return GOAL_MENTIONED;
+        do
+            if (span_starts_with(span_trim(line), ":") || span_starts_with(span_trim(line), "="))
+                return GOAL_STATED;
+        while (span_next_word(&line, &word, &gap) && name_meaning(word).role == ROLE_BOARD);
+        return span_is_one_of(word, "is has puts with") ? GOAL_STATED : GOAL_MENTIONED;
+    }
+    return GOAL_UNMENTIONED;
+}
+
+bool speaks_of_positions(struct span text)
+{
+    return (span_mentions(text, "position") || span_mentions(text, "location")) &&
+           (span_mentions(text, "tile") || span_mentions(text, "piece"));
 }
 
 static struct shape shape_of_sides(struct span rows, struct span columns)

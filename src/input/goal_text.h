@@ -1,4 +1,4 @@
-// Goals and sizes in words: as --goal takes them, and as files state them.
+// Goals, sizes and positions in words: as --goal takes them, and as files state them.
 #pragma once
 
 #include "input/tiles.h"
@@ -12,11 +12,21 @@ enum goal_preset goal_named(struct span text);
 bool goal_parse(struct span text, const struct board_rules *rules, struct shape *shape,
                 struct board *goal, struct error *error);
 
-/** If a line starts like "Goal:" or is all "The target state", gives what follows. */
+/** If a line starts like "Goal:", "goal(" or "int goal[9] =", or is all "The target state", gives
+ *  what follows. */
 bool goal_label(struct span line, struct span *rest);
 
+enum goal_words {
+    GOAL_UNMENTIONED,
+    GOAL_MENTIONED, // as in "20 moves from the goal", or a "target", which may be anything
+    GOAL_STATED,    // as in "the goal is" or "goal state:"
+};
+
 /** If a line speaks of a goal, gives what follows that word. */
-bool goal_mentioned(struct span line, struct span *rest);
+enum goal_words goal_mentioned(struct span line, struct span *rest);
+
+/** Whether a title or a name may say that a board lists where each tile is. */
+bool speaks_of_positions(struct span text);
 
 /** The first preset's name, in one word or two, or else the first run of tiles. May be empty. */
 struct span goal_within(struct span text);

@@ -1,6 +1,6 @@
 #include "input/grids.h"
 
-#include <string.h>
+#include "input/goal_text.h"
 
 enum { EIGHT_PUZZLE_CELLS = 9 };
 
@@ -8,22 +8,19 @@ enum { EIGHT_PUZZLE_CELLS = 9 };
 static bool read_cells(struct span line, char separator, int width, struct tiles *tiles)
 {
     const char *at = line.at, *end = span_end(line);
-    if (separator == '|' && span_trim(line).size && *span_trim(line).at == '|')
+    bool is_box = separator == '|' && span_starts_with(span_trim(line), "|");
+    if (is_box)
         at = span_trim(line).at + 1;
-    struct span cells[MAX_SIDE];
-    for (int cell = 0; cell < width; cell++) {
-        if (at > end)
-            return false;
-        const char *stop = memchr(at, separator, (size_t)(end - at));
-        cells[cell] = span_trim(span_between(at, stop ? stop : end));
-        at = (stop ? stop : end) + 1;
-    }
     tiles_clear(tiles);
     for (int cell = 0; cell < width; cell++) {
+        const char *stop = at < end ? memchr(at, separator, (size_t)(end - at)) : NULL;
+        if (at > end || (is_box && !stop) || tiles->comment.size)
+            return false;
         int before = tiles->count;
-        tiles_add(tiles, cells[cell], GAP_SPACE);
-        if (tiles->count == before)
+        tiles_add(tiles, span_between(at, stop ? stop : end), GAP_SPACE);
+        if (tiles->count == before && !tiles->comment.size)
             tiles_put(tiles, TILE_MARK, GAP_SPACE);
+        at = (stop ? stop : end) + 1;
     }
     return tiles->count == width;
 }
@@ -32,6 +29,7 @@ static bool read_cells(struct span line, char separator, int width, struct tiles
 static struct span without_label(struct span line)
 {
     const char *colon = memchr(line.at, ':', line.size);
+    colon = colon ? colon : memchr(line.at, '=', line.size);
     struct span text = span_trim(line),
                 rest = colon ? span_trim(span_between(colon + 1, span_end(line))) : SPAN_EMPTY;
     return rest.size > 2 && is_letter(*text.at) && resembles_tiles(rest, MIN_SIDE) ? rest : line;
@@ -42,22 +40,41 @@ static void read_line(struct span line, int width, struct tiles *tiles)
     tiles_clear(tiles);
     tiles_add(tiles, line, GAP_SPACE);
     struct tiles other;
+    if (tiles->count < width && tiles->comment.size) { // as in "7 # 8"
+        other = *tiles;
+        if (tiles_add_comment(&other) && other.count == width && other.bad_words == 1)
+            *tiles = other;
+    }
     for (const char *separator = ",;\t|"; tiles->count == width - 1 && *separator; separator++)
         if (read_cells(line, *separator, width, &other))
             *tiles = other;
     if (tiles->count == 1 && width > 2) {
         tiles_clear(&other);
         tiles_add_packed(&other, line);
-        if (other.count == width && !other.bad_word.size)
+        if (other.count == width && other.bad_words <= 1)
             *tiles = other;
     }
 }
 
-static bool is_label(const struct tiles *line, struct span text, int width)
+/** Rows then columns, or width then height. */
+static bool is_size_of(struct text_grid grid, struct span text)
 {
-    if (line->bad_word.size)
-        return !resembles_tiles(text, width);
-    return line->count < width && (line->count == 1 || (line->count == 2 && width > 3));
+    struct shape said = size_stated(text);
+    return shape_equals(said, (struct shape){grid.height, grid.width}) ||
+           shape_equals(said, (struct shape){grid.width, grid.height});
+}
+
+/** Whether a line before a board is a title, a count or the size. */
+static bool is_label(const struct tiles *line, struct span text, struct text_grid grid)
+{
+    if (line->bad_word.size && (line->count != grid.width || line->bad_words > 1 || grid.width < 3))
+        return !resembles_tiles(text, grid.width) || (grid.width == 1 && line->count > 1);
+    if (grid.width == 1 || line->count == 1)
+        return line->count != grid.width;
+    if (line->count != 2)
+        return false;
+    return (grid.width > 3 && grid.width == grid.height) ||
+           ((grid.width > 2 || grid.has_size) && is_size_of(grid, text));
 }
 
 enum grid_step grid_add_line(struct partial_grid *partial, struct text_grid grid,
@@ -74,12 +91,19 @@ enum grid_step grid_add_line(struct partial_grid *partial, struct text_grid grid
     if (row->kind == ROW_GOAL && line.count != grid.width)
         return GRID_IGNORED;
     if (partial->lines == 0) {
-        if (is_label(&line, text, grid.width) || (grid.width == 1 && line.count > 1))
+        grid.has_size &= !partial->has_begun;
+        partial->has_begun |= !line.bad_word.size && line.count == 2;
+        if (is_label(&line, text, grid))
             return GRID_IGNORED;
+        partial->odd_line = 0;
         tiles_clear(&partial->tiles);
         partial->first_line = row->line;
     }
-    if (line.bad_word.size && !partial->tiles.bad_word.size) {
+    if (!partial->odd_line && (line.bad_word.size || line.count != grid.width)) {
+        partial->odd_line = row->line;
+        partial->odd_count = line.count;
+    }
+    if (line.bad_word.size && partial->odd_line == row->line) {
         partial->bad_word = span_excerpt(line.bad_word);
         partial->tiles.bad_word = span_of(partial->bad_word.text);
     }
@@ -88,6 +112,21 @@ enum grid_step grid_add_line(struct partial_grid *partial, struct text_grid grid
         tiles_put(&partial->tiles, entry < MAX_CELLS ? line.values[entry] : TILE_NONE,
                   entry ? GAP_SPACE : GAP_ROW);
     return ++partial->lines == grid.height ? GRID_FULL : GRID_GROWING;
+}
+
+bool grid_check(const struct partial_grid *partial, struct text_grid grid, uint64_t *line,
+                struct error *error)
+{
+    *line = partial->odd_line ? partial->odd_line : partial->first_line;
+    if (partial->tiles.bad_word.size)
+        return true; // the board's own check names the word
+    bool lacks_blank = tiles_count_from_one(&partial->tiles);
+    if (partial->odd_line)
+        return error_refuse(error, "the board's rows have %d entries, but this one has %d%s",
+                            grid.width, partial->odd_count, lacks_blank ? GAP_HINT : "");
+    return partial->lines == grid.height ||
+           error_refuse(error, "the board has only %d of its %d lines", partial->lines,
+                        grid.height);
 }
 
 static struct grid_fit try_grid(struct scan scan, struct text_grid grid)
@@ -99,8 +138,10 @@ static struct grid_fit try_grid(struct scan scan, struct text_grid grid)
         enum grid_step step = grid_add_line(&partial, grid, &row);
         fit.lines += step == GRID_GROWING || step == GRID_FULL;
         if (step == GRID_FULL && partial.tiles.count == grid.width * grid.height &&
-            tiles_are_board(&partial.tiles))
+            tiles_are_board(&partial.tiles)) {
             fit.lines_in_boards += grid.height;
+            fit.grid.has_blank |= !tiles_count_from_one(&partial.tiles);
+        }
         if (step == GRID_FULL || step == GRID_CUT_SHORT)
             partial.lines = 0;
     }
@@ -133,10 +174,11 @@ static int usual_width(struct scan scan, bool packed)
 static void try_width(struct scan scan, int width, struct shape wanted, struct grid_fit *best)
 {
     for (int side = MIN_SIDE; width && side <= MAX_SIDE; side++)
-        for (int spaced = 0; spaced < 2; spaced++) {
+        for (int form = 0; form < (width == 2 ? 4 : 2); form++) {
             int cells = wanted.rows ? shape_cells(wanted) : side * side;
             struct grid_fit fit =
-                try_grid(scan, (struct text_grid){width, width == 1 ? cells : side, spaced});
+                try_grid(scan, (struct text_grid){width, width == 1 ? cells : side, form % 2,
+                                                  .has_size = form / 2});
             bool is_expected = width == 1 || side == (wanted.rows ? wanted.rows : width);
             if (fit.lines_in_boards > best->lines_in_boards &&
                 (is_expected || 10 * fit.lines_in_boards > 9 * fit.lines))
@@ -155,6 +197,6 @@ struct grid_fit grid_find(struct scan scan, struct shape wanted)
         width == shape_cells(wanted))
         return best;
     int height = wanted.columns == width ? wanted.rows : width;
-    struct grid_fit meant = try_grid(scan, (struct text_grid){width, height, false});
+    struct grid_fit meant = try_grid(scan, (struct text_grid){width, .height = height});
     return meant.lines > 1 ? meant : best;
 }

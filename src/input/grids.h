@@ -8,6 +8,9 @@ struct partial_grid {
     struct tiles tiles;
     int lines;
     uint64_t first_line;
+    uint64_t odd_line; // the first that is no row of tiles, or 0
+    int odd_count;     // of its entries
+    bool has_begun;
     struct excerpt bad_word; // keeps the text of `tiles.bad_word`, whose line has gone
 };
 
@@ -21,6 +24,11 @@ enum grid_step {
 /** After GRID_FULL and GRID_CUT_SHORT, take the board and set `lines` to 0. */
 enum grid_step grid_add_line(struct partial_grid *partial, struct text_grid grid,
                              const struct row *row);
+
+/** Refuses, with the cause alone, lines that do not fill the grid. Gives the line at fault, or else
+ *  the first. */
+bool grid_check(const struct partial_grid *partial, struct text_grid grid, uint64_t *line,
+                struct error *error);
 
 /** How a grid fits a file's sample. */
 struct grid_fit {

@@ -66,6 +66,81 @@ static bool reject_row(struct input *input, const char *name, uint64_t line, str
     return true;
 }
 
+/** Refuses a file whose words leave open what its boards are. */
+static bool check_statements(const struct input *input, const char *name,
+                             const struct statements *statements, uint64_t rows,
+                             struct error *error)
+{
+    struct shape shape = input->summary.shape, said = statements->size;
+    if (statements->positions_line && !input->request->positions && !input->request->no_positions)
+        return error_refuse(error,
+                            "%s:%" PRIu64
+                            ": the file speaks of positions; pass --positions if entry t "
+                            "is the cell of tile t, or --no-positions if it is the tile in cell t",
+                            name, statements->positions_line);
+    if (input->options.is_shape_given)
+        return true;
+    bool is_count_and_side =
+        (uint64_t)said.rows * (uint64_t)said.columns == rows * (uint64_t)shape.rows;
+    if (statements->size_line && shape_cells(said) > shape_cells(shape) && !is_count_and_side)
+        return error_refuse(error,
+                            "%s:%" PRIu64
+                            ": the size is %dx%d, but the boards are %dx%d; if that is no "
+                            "size, pass --size %dx%d",
+                            name, statements->size_line, said.rows, said.columns, shape.rows,
+                            shape.columns, shape.rows, shape.columns);
+    if (statements->spare_row_line && rows == 1)
+        return error_refuse(error,
+                            "%s:%" PRIu64
+                            ": this could be a faulty row of the board; if it is none, "
+                            "pass --size %dx%d",
+                            name, statements->spare_row_line, shape.rows, shape.columns);
+    return true;
+}
+
+/** Writes where a text's boards stand, such as: field 2 of 3 ("state") */
+static char *spell_place(char *at, const struct text_layout *layout)
+{
+    struct field_range range = layout->range;
+    const struct name *names = layout->header.names;
+    int end = range.first + range.count;
+    int fields =
+        layout->header.count > layout->usual.fields ? layout->header.count : layout->usual.fields;
+    if (layout->grid.width)
+        return at + sprintf(at, "grids of %d lines", layout->grid.height);
+    if (range.count >= fields && range.cut != CUT_JSON)
+        return stpcpy(at, "whole lines");
+    at += range.count == 1 ? sprintf(at, "field %d of %d", end, fields)
+                           : sprintf(at, "fields %d to %d of %d", range.first + 1, end, fields);
+    if (end > layout->header.count)
+        return at;
+    return at + (range.count == 1
+                     ? sprintf(at, " (\"%s\")", names[end - 1].shown.text)
+                     : sprintf(at, " (\"%s\" to \"%s\")", names[range.first].shown.text,
+                               names[end - 1].shown.text));
+}
+
+static void tell_layout(const struct input *input, const struct board_file *file, uint64_t boards)
+{
+    const struct statements *statements = board_file_statements(file);
+    struct shape shape = input->summary.shape;
+    char text[512]; // has room for two names and all the numbers
+    char *at = file->text ? spell_place(text, reader_layout(file->text))
+                          : stpcpy(text, file->results ? "a results file" : "a NumPy array");
+    if (input->request->positions)
+        at = stpcpy(at, ", as positions");
+    else if (statements->counts_from_one)
+        at += sprintf(at, ", with %d as the blank", shape_cells(shape));
+    if (statements->passed_count)
+        at += sprintf(at, "; passed over %s", statements->passed_count == 1 ? "line" : "lines");
+    for (uint64_t line = 0; line < statements->passed_count && line < LISTED_LINES; line++)
+        at += sprintf(at, "%s %" PRIu64, line ? "," : "", statements->passed[line]);
+    if (statements->passed_count > LISTED_LINES)
+        sprintf(at, " and %" PRIu64 " more", statements->passed_count - LISTED_LINES);
+    console_notice(input->console, "%s: read %" PRIu64 " %s of %dx%d from %s", file->source.name,
+                   boards, boards == 1 ? "board" : "boards", shape.rows, shape.columns, text);
+}
+
 static void tell_doubts(const struct input *input, const char *name,
                         const struct statements *statements, uint64_t rows)
 {
@@ -109,6 +184,9 @@ static bool read_records(struct input *input, struct board_file *file, struct er
     }
     if (!evidence.boards)
         return rows || error_refuse(error, "%s holds no boards", name);
+    if (!check_statements(input, name, board_file_statements(file), rows, error))
+        return false;
+    tell_layout(input, file, evidence.boards);
     tell_doubts(input, name, board_file_statements(file), rows);
     return goal_suits_file(input->request, input->console, name, input->summary.shape,
                            &input->summary.goal, evidence, board_file_statements(file), error);
@@ -147,7 +225,9 @@ struct input *input_read(const struct request *request, const struct console *co
                             .options = {.column = request->column,
                                         .answer_column = request->answer_column,
                                         .positions = request->positions}};
-    bool is_understood = goal_shape_given(request, &input->options.shape, error);
+    bool is_understood = goal_shape_given(request, &input->options.shape, error) &&
+                         (!request->positions || !request->no_positions ||
+                          error_refuse(error, "--positions and --no-positions exclude each other"));
     input->options.is_shape_given = input->options.shape.rows;
     if (is_understood && spool_open(&input->spool, error) &&
         (request->board ? read_option_board(input, error) : read_files(input, error)) &&

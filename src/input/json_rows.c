@@ -2,27 +2,18 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/hash.h"
-#include "input/json_value.h"
-#include "input/tiles.h"
+#include "input/json_tables.h"
 #include "results/fields.h"
 
-enum { LONGEST_PATH = 256, SMALLEST_LISTED_BOARD = 6 };
+enum { LONGEST_PATH = 256 };
 
 static const char *skip_space(const char *at, const char *end)
 {
     while (at < end && (*at == ' ' || *at == '\t' || is_line_end(*at)))
         at++;
     return at;
-}
-
-static bool holds_board(struct span text, int least_cells)
-{
-    struct tiles tiles;
-    tiles_read(&tiles, &text, 1);
-    return tiles.count >= least_cells && tiles_are_board(&tiles);
 }
 
 static json_t *parse(const char *at, const char *end, json_error_t *failure)
@@ -60,7 +51,8 @@ bool json_rows_fit(struct scan scan)
         return false;
     json_decref(value);
     struct span element = {first, (size_t)failure.position};
-    return holds_board(element, SMALLEST_LISTED_BOARD) && !holds_board(span_between(at, end), 0) &&
+    return text_holds_board(element, SMALLEST_LISTED_BOARD) &&
+           !text_holds_board(span_between(at, end), 0) &&
            memchr(span_end(element), *first, (size_t)(end - span_end(element)));
 }
 
@@ -159,10 +151,7 @@ static void put_members(struct flattening *flat, json_t *object, size_t used, in
         flat->fault = TOO_DEEP;
         return;
     }
-    json_object_foreach(object, key, value)
-    {
-        if (value == flat->rows->list)
-            continue;
+    json_object_foreach (object, key, value) {
         size_t start = used;
         if (used > 0 && used < LONGEST_PATH)
             flat->path[start++] = '.';
@@ -214,39 +203,20 @@ static void flatten(struct json_rows *rows, json_t *record, struct row *row)
         row->fields[field].at = (const char *)rows->values.data + flat.offsets[field];
 }
 
-// The list of records in an object that has no board of its own, other than a goal.
-static json_t *wrapped_list(struct json_rows *rows, json_t *object, struct row *row)
+static bool row_has_board(const struct json_rows *rows, const struct row *row)
 {
-    for (int field = 0; field < row->count; field++) {
-        struct meaning meaning = rows->keys->names[field].meaning;
-        if (meaning.role != ROLE_GOAL && holds_board(row->fields[field], 0))
-            return NULL;
-    }
-    const char *key;
-    json_t *value, *list = NULL;
-    json_object_foreach(object, key, value)
-    {
-        json_t *first = json_array_get(value, 0);
-        char *text = first ? json_dumps(first, JSON_ENCODE_ANY) : NULL;
-        bool is_record =
-            json_is_object(first) || (text && holds_board(span_of(text), SMALLEST_LISTED_BOARD));
-        free(text);
-        if (!is_record || name_meaning(span_of(key)).role == ROLE_GOAL)
-            continue;
-        if (list) {
-            break_row(rows, row, "the object holds several lists; give each a file: ",
-                      span_excerpt(span_of(key)).text);
-            return NULL;
-        }
-        list = value;
-    }
-    return list;
+    for (int field = 0; field < row->count; field++)
+        if (rows->keys->names[field].meaning.role != ROLE_GOAL &&
+            text_holds_board(row->fields[field], 0))
+            return true;
+    return false;
 }
 
 static bool next_in_list(struct json_rows *rows, struct row *row)
 {
     if (rows->next_in_list >= json_array_size(rows->list)) {
         json_decref(rows->document);
+        json_decref(rows->list);
         rows->document = rows->list = NULL;
         return false;
     }
@@ -305,8 +275,19 @@ bool json_rows_next(struct json_rows *rows, struct scan *scan, struct row *row)
     }
     struct span text = {scan->at, (size_t)failure.position};
     scan_advance(scan, span_end(text));
-    flatten(rows, record, row);
-    rows->list = rows->in_list || row->kind != ROW_DATA ? NULL : wrapped_list(rows, record, row);
+    // A table's ids must not become keys, so a lone object is not flattened until it proves none.
+    bool is_whole_file = !rows->has_record && skip_space(scan->at, scan->end) == scan->end;
+    const char *rival = NULL;
+    rows->has_record = true;
+    if (!is_whole_file)
+        flatten(rows, record, row);
+    if (!rows->in_list && (is_whole_file || (row->kind == ROW_DATA && !row_has_board(rows, row))))
+        rows->list = json_table_records(record, is_whole_file, &rival);
+    if (rival)
+        break_row(rows, row, "the object holds several lists; give each a file: ",
+                  span_excerpt(span_of(rival)).text);
+    else if (is_whole_file && !rows->list)
+        flatten(rows, record, row);
     if (rows->list) {
         rows->document = json_incref(record);
         rows->document_line = row->line;
@@ -321,5 +302,6 @@ bool json_rows_next(struct json_rows *rows, struct scan *scan, struct row *row)
 void json_rows_close(struct json_rows *rows)
 {
     json_decref(rows->document);
+    json_decref(rows->list);
     bytes_free(&rows->values);
 }

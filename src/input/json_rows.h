@@ -7,10 +7,11 @@
 /** Set `keys`; the rest starts as zeros. */
 struct json_rows {
     struct header *keys;            // grows: field i holds the value of key i
-    struct json_t *document, *list; // an object that wraps a list of records, and that list
+    struct json_t *document, *list; // what holds for all records of a table, and those records
     size_t next_in_list;
     uint64_t document_line;
     bool in_list; // inside a list of boards that spans the file
+    bool has_record;
     struct bytes values;
 };
 
@@ -18,6 +19,6 @@ struct json_rows {
  *  lists are read as plain text. */
 bool json_rows_fit(struct scan scan);
 
-/** Takes the records from JSON Lines, from a list, or from the list inside a wrapping object. */
+/** Takes the records from JSON Lines, from a list, or from an object that is a table. */
 bool json_rows_next(struct json_rows *rows, struct scan *scan, struct row *row);
 void json_rows_close(struct json_rows *rows);

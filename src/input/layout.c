@@ -1,7 +1,5 @@
 #include "input/layout.h"
 
-#include <string.h>
-
 void range_tiles(struct field_range range, const uint8_t *order, const struct row *row,
                  struct tiles *tiles)
 {
@@ -25,19 +23,35 @@ void range_tiles(struct field_range range, const uint8_t *order, const struct ro
 
 bool resembles_tiles(struct span line, int entries)
 {
-    int tiles = 0, others = 0;
-    struct span word;
-    for (enum gap gap; span_next_word(&line, &word, &gap);) {
-        int digits = 0;
-        for (size_t at = 0; at < word.size; at++)
-            digits += is_digit(word.at[at]);
-        bool is_packed = word.size + 1 >= (size_t)entries && word.size <= (size_t)entries + 2 &&
-                         2 * digits > entries && !memchr(word.at, '-', word.size);
-        if (is_packed && tiles + others == 0 && span_trim(line).size == 0)
-            return true;
-        bool is_tile = tile_value(word) != TILE_NONE;
-        tiles += is_tile;
-        others += !is_tile;
+    struct span text = span_trim(line);
+    int digits = 0, marks = 0, spare = (int)text.size - entries;
+    for (const char *at = text.at; spare >= -1 && spare <= 2 && at < span_end(text); at++) {
+        digits += is_digit(*at);
+        marks += strchr("-/.:", *at) ? 1 : strchr(" \t,;", *at) ? 2 : 0;
     }
-    return 2 * tiles > entries && tiles > others;
+    if (2 * digits > entries && marks < 2) // a character for each tile, and no date
+        return true;
+    struct tiles tiles;
+    tiles_clear(&tiles);
+    tiles_add(&tiles, line, GAP_SPACE);
+    if (2 * tiles.count <= entries) // its comment may start at a faulty tile
+        tiles_add_comment(&tiles);
+    int others = 0;
+    for (int at = 0; at < tiles.count && at < MAX_CELLS; at++)
+        others += tiles.values[at] == TILE_NONE;
+    return 2 * (tiles.count - others) > entries && tiles.count > 2 * others;
+}
+
+bool comment_could_be_tiles(struct span line, int entries, int cells)
+{
+    struct tiles tiles = {.comment = span_trim(line)};
+    if (*tiles.comment.at == '/' || row_without_comment_sign(line).at == line.at)
+        return false;
+    if (tiles.comment.size == (size_t)cells && entries == cells) // a character for each tile
+        return resembles_tiles(span_between(tiles.comment.at + 1, span_end(tiles.comment)), cells);
+    if (!tiles_add_comment(&tiles) || !tiles_lack_one(&tiles, entries, cells))
+        return false;
+    bool is_set_aside =
+        tiles_lack_one(&tiles, entries + 1, cells) && *span_end(tiles.bad_word) == ' ';
+    return !is_set_aside && (entries == cells || tiles.count == entries);
 }

@@ -1,4 +1,4 @@
-// One way to read a file: how its rows are cut, and which fields hold what.
+// The layout of a text file: how its rows are cut, and which fields hold what.
 #pragma once
 
 #include "input/rows.h"
@@ -24,14 +24,22 @@ struct field_range {
 struct text_grid {
     int width, height; // of the text; 0 if each board has a row to itself
     bool is_spaced;    // empty lines or rules stand inside a board
+    bool has_blank;    // written as such, and not as the number of cells
+    bool has_size;     // a first line such as "3 2" is the size, though it is as wide as a row
 };
 
 /** What a column's name says that it holds. */
-enum claim_kind { CLAIM_EITHER, CLAIM_LENGTH, CLAIM_COST, CLAIM_MOVES };
+enum claim_kind { CLAIM_EITHER, CLAIM_LENGTH, CLAIM_COST, CLAIM_LABEL, CLAIM_MOVES };
 
 struct claim_column {
     int field;
     enum claim_kind kind;
+};
+
+/** What the sample's rows have in common. A row that differs may have lost or gained a cell. */
+struct row_form {
+    int cells, fields;
+    int numbers; // in a row where one that could pass for a tile follows the board; else 0
 };
 
 struct text_layout {
@@ -39,7 +47,7 @@ struct text_layout {
     struct text_grid grid;
     uint64_t first_line; // what comes before it is titles and the header
     uint64_t header_hash;
-    int usual_fields;
+    struct row_form usual;
     bool zero_blank;
     bool first_line_may_be_header; // it is read as a board, but might number the columns
 
@@ -58,3 +66,7 @@ void range_tiles(struct field_range range, const uint8_t *order, const struct ro
 
 /** Whether a line was probably meant as a board, or as a grid's row, of so many entries. */
 bool resembles_tiles(struct span line, int entries);
+
+/** Whether a comment starts with so many entries of a board, if its sign is taken for a faulty one.
+ */
+bool comment_could_be_tiles(struct span line, int entries, int cells);

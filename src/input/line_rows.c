@@ -1,7 +1,5 @@
 #include "input/line_rows.h"
 
-#include <string.h>
-
 #include "input/goal_text.h"
 
 struct span row_without_comment_sign(struct span line)
@@ -24,13 +22,13 @@ static bool has_content(struct span line)
             if (!strchr("-+_*~", word.at[at]))
                 return true;
     }
-    return memchr(line.at, '#', line.size) && line.at[0] != ' ' && line.size > 1;
+    return memchr(line.at, '#', line.size) && line.size > 1;
 }
 
 // "#1,..." may have an id. If it holds no board, the reader takes it for a comment after all.
 static bool may_start_with_id(struct span line, char cut)
 {
-    return cut != CUT_NONE && cut != CUT_WORDS && line.size > 1 &&
+    return cut != CUT_NONE && cut != CUT_WORDS && cut != ' ' && line.size > 1 &&
            (is_digit(line.at[1]) || is_letter(line.at[1])) && memchr(line.at, cut, line.size);
 }
 

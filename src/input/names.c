@@ -1,7 +1,6 @@
 #include "input/names.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <strings.h>
 
 #include "base/hash.h"
@@ -104,11 +103,6 @@ uint64_t name_key(struct span text)
     return hash_letters(text, true);
 }
 
-static uint64_t name_stem(struct span text)
-{
-    return hash_letters(text, false);
-}
-
 static void find_numbers(struct span text, struct name *name)
 {
     int found = 0;
@@ -122,7 +116,7 @@ static void find_numbers(struct span text, struct name *name)
     }
     static const char *const column_first[] = {"cr", "colrow", "xy"};
     for (size_t i = 0; found == 2 && i < sizeof column_first / sizeof *column_first; i++)
-        if (name->stem == name_stem(span_of(column_first[i]))) {
+        if (name->stem == hash_letters(span_of(column_first[i]), false)) {
             int column = name->numbers[0];
             name->numbers[0] = name->numbers[1];
             name->numbers[1] = column;
@@ -137,7 +131,7 @@ struct name name_from(struct span text, struct span last)
                         .exact = hash_bytes(0, text.at, text.size),
                         .key = name_key(text),
                         .last_key = name_key(last),
-                        .stem = name_stem(text),
+                        .stem = hash_letters(text, false),
                         .numbers = {-1, -1}};
     find_numbers(text, &name);
     return name;

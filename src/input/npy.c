@@ -1,56 +1,46 @@
 #include "input/npy.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
+#include <jansson.h>
 
-enum { PREFIX_BYTES = 10, WRITTEN_HEAD_BYTES = 128, LONGEST_HEAD = 4096, MOST_AXES = 3 };
-
-void npy_write_head(FILE *out, const char *type, uint64_t rows, int64_t columns)
-{
-    enum { TEXT_BYTES = WRITTEN_HEAD_BYTES - PREFIX_BYTES };
-    char text[TEXT_BYTES], second[24] = "";
-    if (columns >= 0)
-        snprintf(second, sizeof second, " %" PRId64, columns);
-    snprintf(text, sizeof text,
-             "{'descr': '%s', 'fortran_order': False, 'shape': (%" PRIu64 ",%s), }", type, rows,
-             second);
-    fprintf(out, NPY_SIGNATURE "%c%c%c%c%-*s\n", 1, 0, TEXT_BYTES, 0, TEXT_BYTES - 1, text);
-}
+enum { VERSION_AT = 6, SIZE_AT = 8, LONGEST_HEADER = 4096, MOST_AXES = 3 };
 
 static size_t bytes_at_hand(const struct source *source)
 {
     return (size_t)(source->scan.end - source->scan.at);
 }
 
-static bool take_head(struct source *source, char head[LONGEST_HEAD])
+/** The header is a Python dict, which a few changes make JSON. NULL if it is damaged. */
+static json_t *take_header(struct source *source)
 {
     const uint8_t *start = (const uint8_t *)source->scan.at;
-    if (bytes_at_hand(source) < PREFIX_BYTES + 2)
-        return false;
-    size_t prefix = start[6] == 1 ? PREFIX_BYTES : PREFIX_BYTES + 2,
-           size = start[8] | (size_t)start[9] << 8;
-    if (size >= LONGEST_HEAD || prefix + size > bytes_at_hand(source))
-        return false;
-    *(char *)mempcpy(head, start + prefix, size) = '\0';
+    if (bytes_at_hand(source) < SIZE_AT + 4 || start[VERSION_AT] < 1 || start[VERSION_AT] > 3)
+        return NULL;
+    size_t prefix = SIZE_AT + (start[VERSION_AT] == 1 ? 2 : 4), size = 0;
+    for (size_t at = prefix; at > SIZE_AT; at--)
+        size = size << 8 | start[at - 1];
+    if (size >= LONGEST_HEADER || prefix + size > bytes_at_hand(source))
+        return NULL;
+    static const char python[] = "'()TF", json[] = "\"[]tf";
+    char text[LONGEST_HEADER] = "";
+    memcpy(text, start + prefix, size);
+    for (char *at = text; *at; at++) {
+        bool is_last_comma = *at == ',' && strchr(")}", at[1 + strspn(at + 1, " ")]);
+        if (is_last_comma || (*at == 'L' && at > text && is_digit(at[-1]))) // Python 2 wrote 9L
+            *at = ' ';
+        else if (strchr(python, *at))
+            *at = json[strchr(python, *at) - python];
+    }
     source->scan.at += prefix + size;
-    return true;
-}
-
-/** What follows the key and its colon; "" without the key. */
-static const char *value_of(const char *head, const char *key)
-{
-    const char *at = strstr(head, key);
-    return at ? at + strlen(key) + strspn(at + strlen(key), "'\": ") : "";
+    return json_loadb(text, size, JSON_REJECT_DUPLICATES, NULL);
 }
 
 static bool take_type(struct npy_reader *reader, const char *type)
 {
-    if (!type[0] || !type[1])
+    if (!type || strlen(type) != 3 || !strchr("<>|=", type[0]))
         return false;
     reader->is_big_endian = type[0] == '>';
     reader->kind = type[1];
-    int size = reader->item_bytes = is_digit(type[2]) && !is_digit(type[3]) ? type[2] - '0' : 0;
+    int size = reader->item_bytes = type[2] - '0';
     return strchr("iuf", reader->kind) &&
            (size == 4 || size == 8 || (reader->kind != 'f' && (size == 1 || size == 2)));
 }
@@ -87,12 +77,12 @@ static bool is_one_grid(const struct npy_reader *reader, const uint64_t *sizes)
     return large + sizes[1] + 1 >= sizes[0] * sizes[1];
 }
 
-static bool take_shape(struct npy_reader *reader, const char *text)
+static bool take_shape(struct npy_reader *reader, json_t *shape)
 {
-    uint64_t sizes[MOST_AXES + 1];
-    int axes = 0;
-    for (char *end; axes <= MOST_AXES && is_digit(*(text += strspn(text, "(, "))); text = end)
-        sizes[axes++] = strtoull(text, &end, 10);
+    uint64_t sizes[MOST_AXES];
+    int axes = (int)json_array_size(shape);
+    for (int axis = 0; axis < axes && axis < MOST_AXES; axis++)
+        sizes[axis] = (uint64_t)json_integer_value(json_array_get(shape, (size_t)axis));
     if (axes == 0 || axes > MOST_AXES)
         return false;
     bool is_single = axes == 1 || (axes == 2 && is_one_grid(reader, sizes));
@@ -105,9 +95,14 @@ static bool take_shape(struct npy_reader *reader, const char *text)
     return cells > 0 && cells <= MAX_CELLS && reader->count <= UINT64_MAX / (8 * MAX_CELLS);
 }
 
-static bool refuse_short(const struct npy_reader *reader, struct error *error)
+/** Refuses fewer bytes than are needed or, where the array ends, more. */
+static bool check_size(const struct npy_reader *reader, uint64_t size, uint64_t needed, bool is_end,
+                       struct error *error)
 {
-    return error_refuse(error, "%s: the array is cut short", reader->source->name);
+    if (size < needed)
+        return error_refuse(error, "%s: the array is cut short", reader->source->name);
+    return size == needed || !is_end ||
+           error_refuse(error, "%s: other bytes follow the array", reader->source->name);
 }
 
 static bool load_all(struct npy_reader *reader, struct error *error)
@@ -121,24 +116,27 @@ static bool load_all(struct npy_reader *reader, struct error *error)
         if (!source_fill(source, error))
             return false;
     }
-    return reader->by_column.size >= reader->count * (size_t)(reader->cells * reader->item_bytes) ||
-           refuse_short(reader, error);
+    uint64_t size = reader->count * (size_t)(reader->cells * reader->item_bytes);
+    return check_size(reader, reader->by_column.size, size, true, error);
 }
 
 bool npy_open(struct npy_reader *reader, struct source *source,
               const struct layout_options *options, struct error *error)
 {
     *reader = (struct npy_reader){source, .rules = {options->shape, options->positions, false}};
-    char head[LONGEST_HEAD];
-    if (!take_head(source, head))
-        return error_refuse(error, "%s: the head of the array is damaged", source->name);
-    if (!take_type(reader, value_of(head, "descr")))
-        return error_refuse(error, "%s: boards need an array of plain numbers", source->name);
-    if (!take_shape(reader, value_of(head, "shape")))
-        return error_refuse(error,
-                            "%s: boards need an array of shape (N, cells) or (N, rows, columns)",
-                            source->name);
-    return *value_of(head, "fortran_order") != 'T' || load_all(reader, error);
+    json_t *header = take_header(source), *type, *shape;
+    int is_fortran = 0;
+    const char *fault = NULL;
+    if (json_unpack(header, "{so sb so !}", "descr", &type, "fortran_order", &is_fortran, "shape",
+                    &shape))
+        fault = "the header of the array is damaged";
+    else if (!take_type(reader, json_string_value(type)))
+        fault = "boards need an array of plain numbers";
+    else if (!take_shape(reader, shape))
+        fault = "boards need an array of shape (N, cells) or (N, rows, columns)";
+    json_decref(header);
+    return fault ? error_refuse(error, "%s: %s", source->name, fault)
+                 : !is_fortran || load_all(reader, error);
 }
 
 void npy_close(struct npy_reader *reader)
@@ -159,11 +157,12 @@ static const uint8_t *item_of(const struct npy_reader *reader, int cell)
 enum record_outcome npy_next(struct npy_reader *reader, struct record *record, struct error *error)
 {
     size_t size = reader->by_column.size ? 0 : (size_t)(reader->cells * reader->item_bytes);
-    if (reader->next == reader->count)
-        return RECORD_ENDED;
+    bool is_end = reader->next == reader->count;
     if (!source_fill(reader->source, error) ||
-        !(bytes_at_hand(reader->source) >= size || refuse_short(reader, error)))
+        !check_size(reader, bytes_at_hand(reader->source), is_end ? 0 : size, is_end, error))
         return RECORD_FAILED;
+    if (is_end)
+        return RECORD_ENDED;
     struct tiles tiles;
     char bad_word[32];
     tiles_clear(&tiles);

@@ -1,9 +1,7 @@
-// NumPy's .npy format: arrays of boards in, the head of any array out.
+// NumPy's .npy format: arrays of boards.
 #pragma once
 
 #include "input/record.h"
-
-#include <stdio.h>
 
 #define NPY_SIGNATURE "\x93NUMPY"
 
@@ -22,7 +20,3 @@ bool npy_open(struct npy_reader *reader, struct source *source,
               const struct layout_options *options, struct error *error);
 enum record_outcome npy_next(struct npy_reader *reader, struct record *record, struct error *error);
 void npy_close(struct npy_reader *reader);
-
-/** Always takes the same bytes, so that it can be written again once the rows are counted.
- *  `type` is as NumPy spells it, such as "<i2"; `columns` is negative for a vector. */
-void npy_write_head(FILE *out, const char *type, uint64_t rows, int64_t columns);

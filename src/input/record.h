@@ -8,7 +8,13 @@
 struct claim {
     struct span text;
     enum claim_kind kind;
+    bool lacks_answer; // it is a reply in which --answer-pattern finds none
 };
+
+static inline bool claim_is_for_numbers(const struct claim *claim)
+{
+    return claim->kind != CLAIM_EITHER && claim->kind != CLAIM_MOVES;
+}
 
 /** Borrows from its reader until the next record. */
 struct record {

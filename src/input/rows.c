@@ -8,11 +8,6 @@ bool rows_next(struct rows *rows, struct row *row)
                                  : line_rows_next(rows->scan, rows->cut, row);
 }
 
-void rows_close(struct rows *rows)
-{
-    json_rows_close(&rows->json);
-}
-
 bool sample_next(struct sample *sample, struct row *row)
 {
     if (sample->data_rows == SAMPLE_DATA_ROWS || sample->seen++ == SAMPLE_ROWS ||

@@ -3,7 +3,7 @@
 
 #include "input/json_rows.h"
 
-/** Set `scan`, `cut` and, for JSON, `json.keys`; the rest starts as zeros. */
+/** Set `scan`, `cut` and, for JSON, `json.keys`; the rest starts as zeros. Close `json`. */
 struct rows {
     struct scan *scan;
     char cut;
@@ -12,7 +12,6 @@ struct rows {
 
 /** False at the end of the scan. */
 bool rows_next(struct rows *rows, struct row *row);
-void rows_close(struct rows *rows);
 
 /** A file's first rows. All layouts are tried on the same ones, so that their counts compare. */
 struct sample {

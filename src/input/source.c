@@ -1,36 +1,71 @@
 #include "input/source.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-enum { BUFFER_BYTES = 4 * MAX_LINE_BYTES, LINE_END_BYTES = 2 };
+enum { BUFFER_BYTES = 4 * MAX_LINE_BYTES, LINE_END_BYTES = 2, INPUT_BYTES = 1 << 16 };
+enum { GZIP_ONLY = MAX_WBITS + 16 }; // as inflateInit2 takes it
+
+/** Tops up the bytes that wait to be inflated. They lie behind the buffer and its final newline. */
+static void read_ahead(struct source *source)
+{
+    z_stream *gzip = &source->gzip;
+    Bytef *input = (Bytef *)source->buffer + BUFFER_BYTES + 1;
+    if (gzip->avail_in)
+        memmove(input, gzip->next_in, gzip->avail_in);
+    gzip->next_in = input;
+    gzip->avail_in += fread(input + gzip->avail_in, 1, INPUT_BYTES - gzip->avail_in, source->file);
+}
+
+static bool starts_gzip_member(const z_stream *gzip)
+{
+    return gzip->avail_in >= 2 && memcmp(gzip->next_in, "\x1F\x8B", 2) == 0;
+}
 
 bool source_open(struct source *source, const char *path, struct error *error)
 {
     bool piped = strcmp(path, "-") == 0;
     *source = (struct source){.name = piped ? "standard input" : path};
-    int descriptor = piped ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return error_refuse(error, "%s: %s", source->name, strerror(errno));
-    source->file = gzdopen(descriptor, "rb");
+    source->file = piped ? stdin : fopen(path, "rbe");
     if (!source->file)
-        close(descriptor);
-    source->buffer = malloc(BUFFER_BYTES + 1);
-    if (!source->file || !source->buffer)
+        return error_refuse(error, "%s: %s", source->name, strerror(errno));
+    source->buffer = malloc(BUFFER_BYTES + 1 + INPUT_BYTES);
+    if (!source->buffer)
         return error_no_memory(error);
     source->scan = (struct scan){source->buffer, source->buffer, 1};
+    read_ahead(source);
+    source->is_gzip = starts_gzip_member(&source->gzip);
+    if (!source->is_gzip)
+        source->scan.end = mempcpy(source->buffer, source->gzip.next_in, source->gzip.avail_in);
+    else if (inflateInit2(&source->gzip, GZIP_ONLY) != Z_OK)
+        return error_no_memory(error);
     return source_fill(source, error);
 }
 
 void source_close(struct source *source)
 {
-    if (source->file)
-        gzclose(source->file);
+    if (source->file && source->file != stdin)
+        fclose(source->file);
+    inflateEnd(&source->gzip);
     free(source->buffer);
+}
+
+/** Inflates until the output is full or the file ends. Returns what is wrong, or NULL.
+ *  gzread would do, but it ignores whatever follows the last member, which may be more boards. */
+static const char *inflate_all(struct source *source)
+{
+    for (z_stream *gzip = &source->gzip; gzip->avail_out && !ferror(source->file);) {
+        if (gzip->avail_in < 2)
+            read_ahead(source);
+        if (!source->in_member && !starts_gzip_member(gzip))
+            return gzip->avail_in ? "other bytes follow the gzip data" : NULL;
+        int status = source->in_member ? Z_OK : inflateReset(gzip);
+        if (status != Z_OK || ((status = inflate(gzip, Z_NO_FLUSH)) && status != Z_STREAM_END))
+            return "the gzip data is damaged or cut short";
+        source->in_member = status != Z_STREAM_END;
+    }
+    return NULL;
 }
 
 void scan_advance(struct scan *scan, const char *to)
@@ -58,14 +93,19 @@ bool source_fill(struct source *source, struct error *error)
     if (source->ended || kept > MAX_LINE_BYTES + LINE_END_BYTES)
         return true;
     memmove(source->buffer, source->scan.at, kept);
-    int added = gzread(source->file, source->buffer + kept, (unsigned)(BUFFER_BYTES - kept));
-    int status;
-    gzerror(source->file, &status);
-    if (added < 0 || status != Z_OK)
+    size_t size = kept;
+    const char *fault = NULL;
+    if (source->is_gzip) {
+        source->gzip.next_out = (Bytef *)source->buffer + kept;
+        source->gzip.avail_out = (uInt)(BUFFER_BYTES - kept);
+        fault = inflate_all(source);
+        size = BUFFER_BYTES - source->gzip.avail_out;
+    } else if (!ferror(source->file) && !feof(source->file)) {
+        size += fread(source->buffer + kept, 1, BUFFER_BYTES - kept, source->file);
+    }
+    if (fault || ferror(source->file))
         return error_refuse(error, "%s: %s", source->name,
-                            status == Z_ERRNO ? strerror(errno)
-                                              : "the gzip data is damaged or cut short");
-    size_t size = kept + (size_t)added;
+                            ferror(source->file) ? strerror(errno) : fault);
     source->buffer[size] = '\n';
     source->ended = size < BUFFER_BYTES;
     source->scan.at = source->buffer;

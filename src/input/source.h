@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <stdio.h>
 
 #include <zlib.h>
 
@@ -20,7 +21,9 @@ struct scan {
 struct source {
     const char *name; // for messages
     struct scan scan;
-    gzFile file;
+    FILE *file;
+    z_stream gzip;
+    bool is_gzip, in_member; // a gzip file is one or more members, end to end
     char *buffer;
     bool ended; // the buffer holds all that is left
     bool is_text;

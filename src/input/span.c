@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 #include <jansson.h>
@@ -107,7 +106,9 @@ bool span_next_word(struct span *text, struct span *word, enum gap *gap)
     if (at == end || *at == '#')
         return false;
     const char *start = at++;
-    while (at < end && (is_digit(*at) || (*at != '#' && gap_size(at, end, &found) == 0)))
+    while (at < end &&
+           (is_digit(*at) || (*at == '#' ? at[-1] == '-' || (at + 1 < end && is_digit(at[1]))
+                                         : gap_size(at, end, &found) == 0)))
         at++;
     *word = span_between(start, at);
     *text = span_between(at, end);

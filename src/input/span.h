@@ -57,8 +57,14 @@ bool span_is_utf8(struct span text);
 /** False unless all of the text is a finite decimal number. */
 bool span_number(struct span text, double *number);
 
-/** Takes the next word off `text`, and gives the widest gap before it. A # ends the text. */
+/** Takes the next word off `text`, and gives the widest gap before it. A # ends the text,
+ *  except inside a word such as "12#45". */
 bool span_next_word(struct span *text, struct span *word, enum gap *gap);
+
+static inline bool span_has_words(struct span text)
+{
+    return span_next_word(&text, &(struct span){0}, &(enum gap){0});
+}
 
 /** The start of a text, safe to show in a message. */
 struct excerpt {

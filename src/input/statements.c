@@ -2,95 +2,195 @@
 
 #include "base/hash.h"
 #include "input/goal_text.h"
-#include "input/layout.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-bool hear_goal_board(struct listener *listener, const struct board *goal, uint64_t line,
-                     struct error *error)
+static void note_unclear(struct statements *statements, struct goal_mention mention)
 {
-    struct statements *statements = &listener->statements;
+    statements->unclear_goal_line = mention.line;
+    statements->unclear_goal = span_excerpt(span_trim(mention.text));
+}
+
+bool note_goal_board(struct statement_parser *parser, const struct board *goal,
+                     struct goal_mention mention, struct error *error)
+{
+    struct statements *statements = &parser->statements;
+    if (mention.certainty == MAY_BE_GOAL) {
+        struct board usual = goal_preset_board(GOAL_BLANK_LAST, parser->rules.shape);
+        if (!board_equals(goal, &usual))
+            note_unclear(statements, mention);
+        return true;
+    }
     if (statements->goal_line && !board_equals(goal, &statements->goal))
         return error_refuse(error,
                             "the goal differs from that of line %" PRIu64 "; a run has one goal",
                             statements->goal_line);
-    statements->goal_line = statements->goal_line ? statements->goal_line : line;
+    statements->goal_line = statements->goal_line ? statements->goal_line : mention.line;
     statements->goal = *goal;
     return true;
 }
 
-static void keep_for_later(struct listener *listener, struct goal_mention mention)
+static bool is_lone_number(struct span text, double *number)
 {
-    struct tiles tiles;
-    tiles_read(&tiles, &mention.text, 1);
-    bool may_be_goal = tiles.count >= LEAST_CELLS || goal_named(mention.text) != GOAL_PRESETS;
-    if (!may_be_goal || mention.text.size > sizeof listener->early_text)
-        return;
-    listener->early = mention;
-    listener->early.text.at = memcpy(listener->early_text, mention.text.at, mention.text.size);
+    struct span word;
+    return span_next_word(&text, &word, &(enum gap){0}) && span_number(word, number) &&
+           !span_has_words(text);
 }
 
-bool hear_goal(struct listener *listener, struct goal_mention mention, struct error *error)
+static bool read_goal(const struct statement_parser *parser, struct span text, struct board *goal)
 {
-    uint64_t hash = hash_bytes(0, mention.text.at, mention.text.size);
-    if (!mention.text.size || hash == listener->last_goal_hash)
+    return goal_parse(text, &parser->rules, &(struct shape){0}, goal, &(struct error){0});
+}
+
+bool parse_goal(struct statement_parser *parser, struct goal_mention mention, struct error *error)
+{
+    struct span text = mention.text;
+    uint64_t hash = hash_bytes(mention.certainty, text.at, text.size);
+    if (!text.size || hash == parser->last_goal_hash)
         return true;
-    struct shape shape = listener->rules.shape;
-    if (!shape.rows) {
-        keep_for_later(listener, mention);
+    if (!parser->rules.shape.rows) {
+        bytes_put_count(&parser->early, mention.line);
+        bytes_put_count(&parser->early, mention.certainty);
+        bytes_put_sized(&parser->early, text.at, text.size);
         return true;
     }
     struct board goal;
-    if (goal_parse(mention.text, &listener->rules, &shape, &goal, error)) {
-        if (!hear_goal_board(listener, &goal, mention.line, error))
+    if (read_goal(parser, text, &goal) || read_goal(parser, goal_within(text), &goal)) {
+        if (!note_goal_board(parser, &goal, mention, error))
             return false;
-    } else if (mention.is_called_goal && !listener->statements.bad_goal_line &&
-               resembles_tiles(mention.text, shape_cells(listener->rules.shape))) {
-        listener->statements.bad_goal_line = mention.line;
+    } else if (mention.certainty == IS_GOAL &&
+               resembles_tiles(goal_within(text), shape_cells(parser->rules.shape))) {
+        if (!parser->statements.bad_goal_line)
+            parser->statements.bad_goal_line = mention.line;
+    } else if (mention.certainty == IS_GOAL && span_has_words(text) &&
+               !is_lone_number(text, &(double){0}) &&
+               !span_is_one_of(text, "true false yes no none null nan n/a na -")) {
+        note_unclear(&parser->statements, mention);
     }
-    listener->last_goal_hash = hash;
+    parser->last_goal_hash = hash;
     return true;
 }
 
-bool hear_first_board(struct listener *listener, struct shape shape, bool positions,
+bool note_first_board(struct statement_parser *parser, struct shape shape, bool positions,
                       struct error *error)
 {
-    listener->rules = (struct board_rules){shape, positions, false};
-    return hear_goal(listener, listener->early, error);
-}
-
-static bool has_words(struct span text)
-{
-    return span_next_word(&text, &(struct span){0}, &(enum gap){0});
-}
-
-static void hear_size_or_count(struct listener *listener, const struct row *row, struct span text)
-{
-    if (size_stated(text).rows)
-        listener->stated_shape = size_stated(text);
-    struct span word;
-    double number;
-    if (row->kind == ROW_DATA && span_next_word(&text, &word, &(enum gap){0}) &&
-        span_number(word, &number) && number >= 0 && number < 0x1p53 && !has_words(text)) {
-        listener->statements.count = (uint64_t)number;
-        listener->statements.count_line = row->line;
-    }
-}
-
-bool hear_remark(struct listener *listener, const struct row *row, struct error *error)
-{
-    struct span text = span_trim(row_without_comment_sign(row->text)), rest;
-    bool is_label = row->kind == ROW_GOAL && goal_label(text, &rest);
-    if (is_label || goal_mentioned(text, &rest)) {
-        struct goal_mention mention = {goal_within(rest), row->line, span_mentions(text, "goal")};
-        listener->goal_follows |=
-            is_label ? !has_words(rest)
-                     : row->kind == ROW_DATA && span_end(text)[-1] == ':' && !mention.text.size;
-        if (!hear_goal(listener, mention, error))
+    parser->rules = (struct board_rules){shape, positions, false};
+    if (parser->early.failed)
+        return error_no_memory(error);
+    for (struct cursor early = cursor_over(&parser->early); cursor_has_more(&early);) {
+        struct goal_mention mention = {.line = cursor_count(&early)};
+        mention.certainty = cursor_count(&early);
+        struct cursor text = cursor_sized(&early);
+        mention.text = (struct span){(const char *)text.data, text.size};
+        if (!parse_goal(parser, mention, error))
             return false;
     }
-    if (!is_label && !listener->rules.shape.rows)
-        hear_size_or_count(listener, row, text);
     return true;
+}
+
+/** Above the boards, a line may also give their size or number, or name a goal without the word. */
+static bool parse_title(struct statement_parser *parser, const struct row *row, struct span text,
+                        struct error *error)
+{
+    struct statements *statements = &parser->statements;
+    double number;
+    if (size_stated(text).rows) {
+        statements->size = size_stated(text);
+        statements->size_line = row->kind == ROW_DATA && is_digit(*text.at) ? row->line : 0;
+    }
+    if (row->kind == ROW_DATA && is_lone_number(text, &number) && number >= 0 && number < 0x1p53) {
+        statements->count = (uint64_t)number;
+        statements->count_line = row->line;
+    }
+    if (speaks_of_positions(text) && !statements->positions_line)
+        statements->positions_line = row->line;
+    struct span name = goal_within(text);
+    return goal_named(name) == GOAL_PRESETS ||
+           parse_goal(parser, (struct goal_mention){name, row->line, MAY_BE_GOAL}, error);
+}
+
+bool parse_remark(struct statement_parser *parser, const struct row *row, struct error *error)
+{
+    struct span text = span_trim(row_without_comment_sign(row->text)), rest;
+    bool is_label = goal_label(text, &rest);
+    enum goal_words words = !is_label                     ? goal_mentioned(text, &rest)
+                            : span_mentions(text, "goal") ? GOAL_STATED
+                                                          : GOAL_MENTIONED;
+    if (!is_label && !parser->rules.shape.rows && !parse_title(parser, row, text, error))
+        return false;
+    if (words == GOAL_UNMENTIONED)
+        return true;
+    // A bare label speaks of the next board; in a comment, perhaps of the next comments.
+    bool is_open =
+        is_label ? !span_has_words(rest) : span_end(text)[-1] == ':' && !goal_within(rest).size;
+    if (is_open && row->kind != ROW_COMMENT)
+        parser->next_board = IS_GOAL;
+    else if (is_open && words == GOAL_STATED)
+        parser->next_board = MAY_BE_GOAL;
+    bool lists_tiles =
+        span_mentions(text, "goal") && resembles_tiles(goal_within(rest), LEAST_CELLS);
+    struct goal_mention mention = {rest, row->line,
+                                   words == GOAL_STATED || lists_tiles ? IS_GOAL : GOAL_IF_VALID};
+    return is_open || parse_goal(parser, mention, error);
+}
+
+static struct goal_mention goal_field(const struct text_layout *layout, const struct row *row,
+                                      int field)
+{
+    const struct name *names = layout->header.names;
+    struct span text = row_field(row, field);
+    int last = field + layout->range.count - 1; // it may have a field for each cell too
+    if (text.size && last < row->count && last < layout->header.count &&
+        layout->range.cut != CUT_JSON && names[last].meaning.role == ROLE_GOAL)
+        text = span_between(text.at, span_end(row->fields[last]));
+    return (struct goal_mention){text, row->line,
+                                 name_mentions(&names[field], "goal") ? IS_GOAL : GOAL_IF_VALID};
+}
+
+/** Text beside a board may give a goal, as a prompt does; or it may only repeat the board. */
+static bool parse_prose(struct statement_parser *parser, struct span text,
+                        const struct board *board, uint64_t line, struct error *error)
+{
+    const char *sign = memchr(text.at, '#', text.size);
+    struct span rest;
+    struct board goal;
+    if (!goal_mentioned(text, &rest) &&
+        !(sign && goal_mentioned(span_between(sign + 1, span_end(text)), &rest)))
+        return true;
+    struct goal_mention mention = {goal_within(rest), line, MAY_BE_GOAL};
+    return !read_goal(parser, mention.text, &goal) || board_equals(&goal, board) ||
+           note_goal_board(parser, &goal, mention, error);
+}
+
+static bool parse_first_row(struct statement_parser *parser, const struct text_layout *layout,
+                            const struct row *row, const struct board *board, struct error *error)
+{
+    struct field_range range = layout->range;
+    const struct name *names = layout->header.names;
+    if (range.first < layout->header.count &&
+        (speaks_of_positions(span_of(names[range.first].shown.text)) ||
+         name_mentions(&names[range.first], "positions")))
+        parser->statements.positions_line = row->line;
+    bool parsed = range.cut == CUT_JSON || parse_prose(parser, row->text, board, row->line, error);
+    for (int field = 0; parsed && range.count == 1 && field < layout->header.count; field++)
+        if (names[field].meaning.role == ROLE_GOAL && name_mentions(&names[field], "goal") &&
+            field != range.first)
+            parsed = parse_goal(parser, goal_field(layout, row, field), error);
+        else if (range.cut == CUT_JSON)
+            parsed = parse_prose(parser, row_field(row, field), board, row->line, error);
+    return parsed;
+}
+
+bool parse_fields(struct statement_parser *parser, const struct text_layout *layout,
+                  const struct row *row, const struct board *board, bool is_first,
+                  struct error *error)
+{
+    struct span id = row_field(row, layout->id);
+    if (id.size && is_letter(*id.at) && span_mentions(id, "goal") && name_meaning(id).plain &&
+        !note_goal_board(parser, board, (struct goal_mention){row->text, row->line, MAY_BE_GOAL},
+                         error))
+        return false;
+    return (layout->goal == NO_FIELD ||
+            parse_goal(parser, goal_field(layout, row, layout->goal), error)) &&
+           (!is_first || parse_first_row(parser, layout, row, board, error));
 }

@@ -1,44 +1,64 @@
 // What a file says of all its boards, in its titles, comments, labels and columns.
 #pragma once
 
-#include "input/rows.h"
-#include "input/tiles.h"
+#include "input/layout.h"
+
+enum { LISTED_LINES = 5 };
 
 /** A line of 0 means that the file says no such thing. */
 struct statements {
     uint64_t goal_line;
     struct board goal;
     uint64_t bad_goal_line; // lists tiles as the goal, but they are no board of the file's shape
-    uint64_t count_line;    // of a lone number above the boards
+    uint64_t unclear_goal_line; // may give another goal than the default
+    struct excerpt unclear_goal;
+    uint64_t positions_line; // may say that entry t is the cell of tile t
+    uint64_t size_line;      // two numbers alone, above the boards
+    struct shape size;       // of that line, or of a title
+    uint64_t count_line;     // a lone number above the boards
     uint64_t count;
-    uint64_t doubtful_line; // read as a board, though it might number the columns
+    uint64_t doubtful_line;  // read as a board, though it might number the columns
+    uint64_t spare_row_line; // passed over, though it might be a faulty row of a grid
+    uint64_t passed_count, passed[LISTED_LINES]; // lines that hold text but no board
+    bool counts_from_one;                        // the number of cells is the blank
+};
+
+/** How surely a text or a board is the goal. */
+enum certainty {
+    NO_GOAL,
+    MAY_BE_GOAL,   // it is unclear, unless it is the default goal
+    GOAL_IF_VALID, // a "target" or an "end" may well be something else
+    IS_GOAL,       // it is unclear or faulty if it cannot be read
 };
 
 /** Text that may name or list the goal. */
 struct goal_mention {
     struct span text;
     uint64_t line;
-    bool is_called_goal; // a "target" or an "end" may well be something else
+    enum certainty certainty;
 };
 
-/** Gathers the statements. Starts as all zeros. */
-struct listener {
+/** Gathers the statements. Starts as all zeros; free `early`. */
+struct statement_parser {
     struct statements statements;
-    struct shape stated_shape; // above the boards
-    bool goal_follows;         // a label has said that the next board is the goal
+    enum certainty next_board; // as a label has said
     struct board_rules rules;  // no rows before the first board
-    struct goal_mention early; // waits for those rules
-    char early_text[8 * MAX_CELLS];
+    struct bytes early;        // mentions that wait for those rules
     uint64_t last_goal_hash;
 };
 
 // Each refuses, with the cause alone, a goal that differs from an earlier one.
 
 /** Takes in a title, a comment or a label. */
-bool hear_remark(struct listener *listener, const struct row *row, struct error *error);
-bool hear_goal(struct listener *listener, struct goal_mention mention, struct error *error);
-bool hear_goal_board(struct listener *listener, const struct board *goal, uint64_t line,
-                     struct error *error);
+bool parse_remark(struct statement_parser *parser, const struct row *row, struct error *error);
+bool parse_goal(struct statement_parser *parser, struct goal_mention mention, struct error *error);
+bool note_goal_board(struct statement_parser *parser, const struct board *goal,
+                     struct goal_mention mention, struct error *error);
 /** Goals are read as that board was. */
-bool hear_first_board(struct listener *listener, struct shape shape, bool positions,
+bool note_first_board(struct statement_parser *parser, struct shape shape, bool positions,
                       struct error *error);
+/** Takes in what the other fields of a board's row say: the goal's column, an id such as "goal",
+ *  and in the first row any text. */
+bool parse_fields(struct statement_parser *parser, const struct text_layout *layout,
+                  const struct row *row, const struct board *board, bool is_first,
+                  struct error *error);

@@ -1,7 +1,5 @@
 #include "input/tiles.h"
 
-#include <string.h>
-
 enum { HEX_CELLS = 16 };
 
 int tile_of_number(double number)
@@ -34,15 +32,15 @@ int tile_value(struct span word)
     double number;
     if (span_number(word, &number))
         return tile_of_number(number);
-    bool is_mark = span_is_one_of(word, "__ -- xx .. ** blank empty null none nan "
+    bool is_mark = span_is_one_of(word, "__ -- xx .. ** blank empty null nil none nan "
                                         "\u2013 \u2014 \u22121 \u00B7 \u25A1");
     return is_mark ? TILE_MARK : TILE_NONE;
 }
 
 void tiles_clear(struct tiles *tiles)
 {
-    tiles->count = 0;
-    tiles->bad_word = SPAN_EMPTY;
+    tiles->count = tiles->bad_words = 0;
+    tiles->bad_word = tiles->comment = SPAN_EMPTY;
     tiles->too_deep = tiles->packed = false;
 }
 
@@ -57,9 +55,22 @@ void tiles_put(struct tiles *tiles, int value, enum gap gap)
 
 static void put_word(struct tiles *tiles, int value, enum gap gap, struct span word)
 {
-    if ((value == TILE_NONE || value == TILE_HUGE) && tiles->bad_word.size == 0)
+    if ((value == TILE_NONE || value == TILE_HUGE) && tiles->bad_words++ == 0)
         tiles->bad_word = word;
     tiles_put(tiles, value, gap);
+}
+
+/** The first entry of a word that is no tile. Dashes join the entries of "e-7-8" and "7-_", but
+ *  not those of "8-puzzle" or of a date. */
+static struct span first_entry(struct span word, bool follows_dash)
+{
+    const char *dash = word.size > 2 ? memchr(word.at + 1, '-', word.size - 2) : NULL;
+    if (!dash)
+        return word;
+    struct span first = span_between(word.at, dash), rest = span_between(dash + 1, span_end(word));
+    bool joins = memchr(rest.at, '-', rest.size) ||
+                 (tile_value(first) != TILE_NONE && tile_value(rest) != TILE_NONE);
+    return follows_dash || (joins && tile_value(first) != TILE_HUGE) ? first : word;
 }
 
 // Nearly every word is a number of one or two digits, so this loop takes those itself.
@@ -90,12 +101,37 @@ void tiles_add(struct tiles *tiles, struct span text, enum gap before)
             continue;
         }
         struct span rest = span_between(at, end), word;
-        if (!span_next_word(&rest, &word, &found))
+        if (!span_next_word(&rest, &word, &found)) {
+            at = memchr(at, '#', (size_t)(end - at));
+            tiles->comment = at ? span_between(at, end) : SPAN_EMPTY;
             return;
-        put_word(tiles, tile_value(word), found > gap ? found : gap, word);
+        }
+        int value = tile_value(word);
+        if (value == TILE_NONE) {
+            word = first_entry(word, word.at > text.at && word.at[-1] == '-');
+            value = tile_value(word);
+        }
+        put_word(tiles, value, found > gap ? found : gap, word);
         gap = GAP_SPACE;
-        at = rest.at;
+        at = span_end(word) + (span_end(word) < rest.at);
     }
+}
+
+bool tiles_add_comment(struct tiles *tiles)
+{
+    struct span comment = tiles->comment;
+    if (!comment.size)
+        return false;
+    const char *end = comment.at + 1;
+    while (end < span_end(comment) && *end != '-' && !(is_ascii(*end) && ascii_gaps[(int)*end]))
+        end++;
+    if (tile_value(span_between(comment.at + 1, end)) != TILE_NONE)
+        return false;
+    put_word(tiles, TILE_NONE, GAP_SPACE, span_between(comment.at, end));
+    tiles->comment = SPAN_EMPTY;
+    end += end < span_end(comment) && *end == '-';
+    tiles_add(tiles, span_between(end, span_end(comment)), GAP_SPACE);
+    return true;
 }
 
 void tiles_add_packed(struct tiles *tiles, struct span text)
@@ -118,8 +154,18 @@ void tiles_read(struct tiles *tiles, const struct span *fields, int count)
     for (int field = 0; field < count; field++) {
         if (fields[field].size == 0 && count > 1)
             tiles_put(tiles, TILE_MARK, GAP_BAR);
-        tiles_add(tiles, fields[field], GAP_BAR);
+        else if (count > 1 && *fields[field].at == '#') // a spreadsheet's #REF! is no comment
+            put_word(tiles, TILE_NONE, GAP_BAR, fields[field]);
+        else
+            tiles_add(tiles, fields[field], GAP_BAR);
     }
+    // In "1 2 3 0 # 5 6 7 8" the # stands where a tile should, and starts no comment.
+    int more = tiles->comment.size ? tiles_to_next_board(tiles) : 0;
+    if (more && tiles->comment.at > fields->at && tiles->comment.at[-1] == '[')
+        tiles_add_comment(tiles);
+    else if (more > 1 && could_extend_board(tiles->comment, SPAN_EMPTY, tiles->count, more,
+                                            !tiles_count_from_one(tiles)))
+        tiles_add_comment(tiles);
     // Too few words for a board, or too large for a small one, may be its packed rows.
     if (tiles->count > LEAST_CELLS || (tiles->count == LEAST_CELLS && tiles->bad_word.size == 0))
         return;
@@ -131,4 +177,11 @@ void tiles_read(struct tiles *tiles, const struct span *fields, int count)
     bool is_one_word = tiles->count == 1 && packed.count > LEAST_CELLS && packed.bad_word.size == 0;
     if (is_one_word || (tiles_are_board(&packed) && tiles_shape(&packed).rows))
         *tiles = packed;
+}
+
+bool text_holds_board(struct span text, int least_cells)
+{
+    struct tiles tiles;
+    tiles_read(&tiles, &text, 1);
+    return tiles.count >= least_cells && tiles_are_board(&tiles);
 }

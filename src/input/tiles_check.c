@@ -1,6 +1,7 @@
 // What makes a list of entries a board, and what is wrong with one that is not.
 #include "input/tiles.h"
 
+#include <math.h>
 #include <stdio.h>
 
 enum { HEX_B = 11, HEX_E = 14 };
@@ -55,10 +56,21 @@ bool tiles_are_board(const struct tiles *tiles)
            fill_board(tiles, tiles->count, &board) && squarest_shape(tiles->count).rows;
 }
 
+bool tiles_lack_one(const struct tiles *tiles, int count, int cells)
+{
+    bool seen[TILE_B] = {false};
+    int faults = count > tiles->count || count > MAX_CELLS ? 2 : 0;
+    for (int cell = 0; cell < count && faults < 2; cell++) {
+        int tile = tiles->values[cell] == TILE_NONE ? TILE_HUGE : tile_at(tiles, cell);
+        faults += tile == TILE_HUGE ? 1 : tile > cells || seen[tile] ? 2 : 0;
+        seen[tile] = true;
+    }
+    return faults == 1;
+}
+
 enum { FLAT = 0, RAGGED = -1 };
 
-// The entries in each row, where the widest gaps end the rows.
-static int row_width(const struct tiles *tiles)
+int tiles_row_width(const struct tiles *tiles)
 {
     int widest = GAP_NONE, narrowest = GAP_ROW, width = 1;
     for (int cell = 1; cell < tiles->count; cell++) {
@@ -78,7 +90,7 @@ static int row_width(const struct tiles *tiles)
 struct shape tiles_shape(const struct tiles *tiles)
 {
     const struct shape none = {0, 0};
-    int width = tiles->count <= MAX_CELLS ? row_width(tiles) : RAGGED;
+    int width = tiles->count <= MAX_CELLS ? tiles_row_width(tiles) : RAGGED;
     if (width == RAGGED)
         return none;
     struct shape shape =
@@ -92,7 +104,8 @@ static bool refuse_count(const struct tiles *tiles, struct shape wanted, struct 
     const char *noun = tiles->count == 1 ? "tile" : "tiles";
     const char *hint = tiles->packed && tiles_count_from_one(tiles)
                            ? "; a spreadsheet may have dropped a leading 0"
-                           : "";
+                       : tiles->comment.size ? "; its # starts a comment"
+                                             : "";
     struct shape fitting = squarest_shape(tiles->count);
     if (wanted.rows)
         return error_refuse(error, "%d %s, but a %dx%d board has %d with the blank%s", tiles->count,
@@ -111,9 +124,10 @@ static bool settle_shape(const struct tiles *tiles, struct shape wanted, struct 
 {
     if (tiles->count > MAX_CELLS || (wanted.rows && tiles->count != shape_cells(wanted)))
         return refuse_count(tiles, wanted, error);
-    int width = row_width(tiles);
+    int width = tiles_row_width(tiles);
     if (width == RAGGED)
-        return error_refuse(error, "the rows of the board differ in length");
+        return error_refuse(error, "the rows of the board differ in length%s",
+                            tiles_count_from_one(tiles) ? GAP_HINT : "");
     if (width != FLAT && (wanted.rows ? width != wanted.columns : !tiles_shape(tiles).rows))
         return wanted.rows ? error_refuse(error, "the board is %dx%d, not %dx%d",
                                           tiles->count / width, width, wanted.rows, wanted.columns)
@@ -175,4 +189,29 @@ bool tiles_to_board(const struct tiles *tiles, const struct board_rules *rules, 
             board->tiles[cells.tiles[tile]] = (uint8_t)tile;
     }
     return true;
+}
+
+bool could_extend_board(struct span text, struct span board, int cells, int more, bool has_blank)
+{
+    bool seen[TILE_NONE + 1] = {[BLANK] = has_blank};
+    int found = 0;
+    for (const char *at = text.at, *end = span_end(text); at < end; at++) {
+        const char *start = at = at == board.at ? span_end(board) : at;
+        while (at < end && (is_digit(*at) || is_letter(*at) || strchr(".+_", *at)))
+            at++;
+        int tile = tile_value(span_between(start, at));
+        bool is_minus_one = tile == 1 && start > text.at && start[-1] == '-';
+        tile = tile == TILE_MARK || is_minus_one ? BLANK : tile;
+        found += !seen[tile] && tile <= MAX_CELLS &&
+                 (tile == BLANK || (tile >= cells && tile <= cells + more));
+        seen[tile] = true;
+    }
+    return found >= more - 1;
+}
+
+int tiles_to_next_board(const struct tiles *tiles)
+{
+    int side = (int)sqrt(tiles->count) + 1,
+        width = tiles->count <= MAX_CELLS ? tiles_row_width(tiles) : 0;
+    return width > 0 ? width : side * side - tiles->count;
 }

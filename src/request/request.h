@@ -16,7 +16,7 @@ struct request {
     const char *goal;
     struct shape size;
     struct notation notation; // always set
-    bool positions, skip_invalid;
+    bool positions, no_positions, skip_invalid;
     const char *column, *answer_column, *answer_pattern;
 
     uint64_t memory; // always set

@@ -2,6 +2,7 @@
 import csv
 import io
 import json
+import re
 
 import numpy
 
@@ -62,6 +63,21 @@ SHAPED = {
     grid("", ",", ",,\n"),
     "boxes":
     grid(" ", " | ", "+----+\n", "|"),
+    "grids with dashes":
+    grid("_", "-", ""),
+    "grids with their size":
+    lambda boards, shape: "%d %d\n" % shape + grid("0", " ", "")(boards, shape),
+    "lisp":
+    lines(lambda _, board, shape: "(" + " ".join(
+        f"({' '.join(row)})" for row in rows_of(board, shape, "nil")) + ")"),
+    "json keyed by id":
+    lambda boards, shape: json.dumps(
+        {f"p{number}": {"init": nested(board, shape)} for number, board in enumerate(boards)}),
+    "json columns":
+    lambda boards, shape: json.dumps({
+        "steps": {number: number for number in range(len(boards))},
+        "state": {number: nested(board, shape) for number, board in enumerate(boards)}
+    }),
     "printed arrays":
     lambda boards, shape: "\n\n".join(str(numpy.reshape(board, shape)) for board in boards),
     "json lines":
@@ -105,6 +121,8 @@ FLAT = {
     lines(lambda number, board, _: f"# board {number}\n{flat(board, ' ', '.')}  # 12 moves"),
     "index and nodes":
     lines(lambda number, board, _: f"{number + 200}  {flat(board)}  {number * 1000}"),
+    "path after":
+    lines(lambda number, board, _: f"{flat(board, ',')}  {number} {'1,2,' * (number % 5)}1"),
     "json list":
     lambda boards, _: json.dumps(boards),
     "indented json list":
@@ -136,3 +154,17 @@ SAVINGS = {
     "upper case": str.upper,
     "no last newline": lambda text: text.rstrip("\r\n"),
 }
+
+NO_TILES = ["#", "#REF!", "%", "?", "foo", "O", "l", "1O", "3.5", "300", "-7", "\u00e9", "N/A"]
+
+
+def damaged(write, boards, shape, chance):
+    """The boards' text, with one tile replaced by a token that is no tile, or one cell deleted."""
+    number, cell = chance.randrange(len(boards)), chance.choice(cells(shape))
+    marked = [list(board) for board in boards]
+    marked[number][cell] = 987
+    mark, joint = r"(987|9\.870+e\+02)", r"(,\s*| \| |;|\t|-| +)"
+    text = write([tuple(board) for board in marked], shape)
+    if chance.random() < 0.7:
+        return re.sub(mark, chance.choice(NO_TILES), text)
+    return re.sub(joint + mark if cell % shape[1] else mark + joint, "", text)

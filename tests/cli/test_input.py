@@ -1,5 +1,6 @@
 """Boards as people keep them."""
 import gzip
+import io
 import random
 
 import numpy
@@ -231,3 +232,168 @@ def test_options_outrank_what_a_file_says(tilestar, tmp_path):
 
 def test_a_target_need_not_be_a_goal(tilestar):
     assert tilestar("solve", "-", stdin=f"input,target\n{ONE},7 7 7 7 8\n").column("moves") == ["R"]
+
+
+@pytest.mark.parametrize("expected", table_rows((CORPUS / "misread/expected.tsv").read_text()),
+                         ids=lambda row: row["file"])
+def test_a_file_that_is_easy_to_misread_is_read_or_refused_for_its_cause(tilestar, expected):
+    result = tilestar(expected["command"], CORPUS / "misread" / expected["file"],
+                      *expected["flags"].split(), *TEXTBOOK, status=None)
+    if result.status == 2 or not expected["result"]:
+        assert result.status == 2 and expected["refusal"], result.err
+        assert expected["refusal"] in result.err.splitlines()[-1].split(expected["file"])[1]
+    else:
+        column = "length" if expected["command"] == "solve" else "verdict"
+        assert result.column(column) == expected["result"].split(",")
+        assert result.status == ("unreadable" in expected["result"])
+
+
+@pytest.mark.parametrize("name", [*layouts.SHAPED, *layouts.FLAT])
+def test_a_faulty_or_missing_cell_gives_the_same_boards_or_a_refusal(tilestar, tmp_path, name):
+    chance = random.Random(name)
+    write = {**layouts.SHAPED, **layouts.FLAT}[name]
+    # A lone row whose id is the lost tile is a valid file, of another layout.
+    least = 2 if name in ("cell names", "frame with an index") else 1
+    for _ in range(16):
+        shape = chance.choice([(3, 3), (4, 4), (5, 5), (3, 4), (4, 3)])
+        # Near the goal, a part of a board is often a board itself.
+        boards = [
+            puzzle.scramble(puzzle.blank_last(shape), shape, chance.randint(0, 6), chance)
+            for _ in range(least + chance.choice([0, 0, 1, 2]))
+        ]
+        text = layouts.damaged(write, boards, shape, chance)
+        assert text != write(boards, shape)
+        options = ["--goal", "blank-last"]
+        if name in layouts.FLAT and shape[0] != shape[1]:
+            options += ["--size", "%dx%d" % shape]
+        if tilestar("solve", "-", *TEXTBOOK, *options, stdin=text, status=None).status != 2:
+            assert boards_read(tilestar, text, *options) == boards, text
+
+
+@pytest.mark.parametrize("text, cause", [
+    ("1 2 3\n4 5 0\n7 # 8\n", ':3: "#" is not a tile'),
+    ("1 2 3\n4 5 0\n# 7 8\n", ':3: "#" stands where a tile should'),
+    ("1,2,3\n4,5,6\n#REF!,7,\n", ":3: this could be a faulty row"),
+    ("1 2\n3 0\nfour 5\n", ":3: this could be a faulty row"),
+    ("1 2 3 0 # 5 6 7 8\n", ':1: "#" is not a tile'),
+    ("1 2 3 0 five 5 6 7 8\n", ':1: "five" is not a tile'),
+    (f"{ONE}\n# 2 3 4 5 6 7 8 0\n", ':2: "#" stands where a tile should'),
+    ("1234#6780\n", ':1: "1234#6780" is not a tile'),
+    ("123456708\n\nl23456780\n", ':3: "l23456780" is not a tile'),
+    ("[[1, 2, 3], [4, 5, 0], [7, 8]]\n", ":1: the rows of the board differ"),
+    ("id,t0,t1,t2,t3,t4,t5,t6,t7,t8\np,1,2,3,4,5,6,7,0,#N/A\n", ':2: "#N/A" is not a tile'),
+    (f"{ONE} 1\n{TWO} 2\n1 2 3 4 6 7 8 0 5\n", ":3: 9 entries, where other rows have 10"),
+    ("4 4\n1 2 3 4\n5 6 7 8\n9 10 0 11\n", ":2: the board has only 3 of its 4 lines"),
+    (f"2 5\n{ONE}\n", ":1: the size is 2x5, but the boards are 3x3"),
+    (f'{{"rows": 2, "cols": 5, "tiles": {LIST_ONE}}}', ":1: 9 tiles, but a 2x5 board has 10"),
+    ("1 2 3\n4   5\n7 8 6\n", ":2: the board's rows have 3 entries, but this one has 2; if the"),
+])
+def test_no_row_or_cell_is_dropped_to_make_a_board(tilestar, text, cause):
+    assert cause in tilestar("solve", "-", stdin=text, status=2).err
+
+
+@pytest.mark.parametrize("text, options", [
+    (f"# {TWO}\n#{TWO}\n// 1 2 3 4 5 6 7 8\n% 1 2 3 3 5 6 7 8 0\n{ONE} # 10\n", []),
+    ("8-puzzle 1\n2026-12-29\n# 3 3\n3 3\n1-2-3\n4-5-6\n7-_-8 # row 3\n", []),
+    (f"Boards 1 move from the goal state\n# distance to goal: 1\n{ONE}\n", []),
+    (f"# {TWO} 2\n{ONE} 11\n", []),
+    (f"1 3\n{ONE}\n", []),
+    (f"2 5\n{ONE}\n", ["--size", "3x3"]),
+    (f'{{"board": {LIST_ONE}, "is_goal": false, "near": {{"1": {LIST_TWO}, "2": {LIST_TWO}}}}}', []),
+    (f'{{"board": {LIST_ONE}, "prompt": "Reach the goal from {ONE}"}}', []),
+    (f'{{"board": {LIST_ONE}, "a\\u0000": "\\u0000 \\ud83d \\ud83d\\ude00 \\\\u0000"}}', []),
+    (f"positions\n{ONE}\n", ["--no-positions"]),
+    ("position of each tile\n7 0 1 2 3 4 5 6 8\n", ["--positions"]),
+])
+def test_what_only_looks_like_a_fault_is_read(tilestar, text, options):
+    assert tilestar("solve", "-", *options, stdin=text).column("moves") == ["R"]
+
+
+BLANK_FIRST = list(range(9))
+
+
+@pytest.mark.parametrize("text", [
+    f"goal({BLANK_FIRST}).\nstart({LIST_ONE}).\n",
+    f"start = {LIST_ONE}\nMY_GOAL = {BLANK_FIRST}\n",
+    f"int goal[9] = {{0, 1, 2, 3, 4, 5, 6, 7, 8}};\n{ONE}\n",
+    f"(defparameter *goal* '(0 1 2 3 4 5 6 7 8))\n{ONE}\n",
+    f"goal = tuple(range(9))\n{ONE}\n",
+    f"# The goal has the blank at the top left\n{ONE}\n",
+    f"# goal:\n# 0 1 2\n# 3 4 5\n# 6 7 8\n{ONE}\n",
+    f"Blank-first boards\n{ONE}\n",
+    f"{ONE} # goal 0 1 2 3 4 5 6 7 8\n",
+    f"id,board\nstart,{ONE}\ngoal,0 1 2 3 4 5 6 7 8\n",
+    f"board,goal_type\n{ONE},snail\n",
+    f'{{"board": {LIST_ONE}, "goal": {{"kind": 2, "tiles": {BLANK_FIRST}}}}}',
+    f'{{"board": {LIST_ONE}, "prompt": "The goal is {BLANK_FIRST}. Solve it."}}',
+])
+def test_a_goal_in_any_form_needs_the_flag(tilestar, text):
+    assert "pass --goal blank-" in tilestar("solve", "-", stdin=text, status=2).err
+    rows = tilestar("solve", "-", "--goal", "blank-first", stdin=text).rows
+    assert int(rows[0]["length"]) == puzzle.distances(tuple(BLANK_FIRST), (3, 3))[puzzle.parse(ONE)]
+
+
+def test_a_list_of_positions_is_read_with_its_goal(tilestar):
+    result = tilestar("solve", CORPUS / "misread/positions-label.txt", "--positions", "--goal",
+                      "blank-first")
+    board = tuple((8, 3, 0, 6, 1, 2, 4, 7, 5).index(cell) for cell in range(9))
+    assert result.column("length", int) == [puzzle.distances(tuple(BLANK_FIRST), (3, 3))[board]]
+    assert "--positions" in tilestar("solve", "-", stdin=f'{{"positions": {LIST_ONE}}}',
+                                     status=2).err
+
+
+@pytest.mark.parametrize("text, line", [
+    (f"{ONE}\n", "1 board of 3x3 from whole lines"),
+    (f"Week 3\n\nid,state,notes\na,{ONE},\n# later\nb,{TWO},\n",
+     '2 boards of 3x3 from field 2 of 3 ("state"); passed over lines 1, 3, 5'),
+    ("id;t0;t1;t2;t3\na;1;2;4;3\n", '1 board of 2x2 from fields 2 to 5 of 5 ("t0" to "t3"), '
+     "with 4 as the blank; passed over line 1"),
+    (f"Next:\n{GRID}" * 7,
+     "7 boards of 3x3 from grids of 3 lines; passed over lines 1, 5, 9, 13, 17 and 2 more"),
+])
+def test_one_line_says_how_a_file_was_read(tilestar, text, line):
+    assert tilestar("solve", "-", *TEXTBOOK,
+                    stdin=text).err == f"tilestar: standard input: read {line}\n"
+
+
+@pytest.mark.parametrize("text, ids", [
+    (f'{{"easy": {{"init": {LIST_ONE}}}, "hard": {{"init": {LIST_TWO}}}}}', ["easy", "hard"]),
+    (f'{{"size": [3, 3], "boards": {{"p1": {LIST_ONE}, "p2": {LIST_TWO}}}}}', ["p1", "p2"]),
+    (f'{{"name": ["a", "b"], "state": [{LIST_ONE}, {LIST_TWO}]}}', ["a", "b"]),
+    (f'{{"next_state": {{"0": {LIST_TWO}, "1": {LIST_ONE}}}, '
+     f'"state": {{"0": {LIST_ONE}, "1": {LIST_TWO}}}}}', ["0", "1"]),
+])
+def test_a_json_object_may_be_a_table(tilestar, text, ids):
+    result = tilestar("solve", "-", stdin=text)
+    assert (result.column("id"), result.column("length")) == (ids, ["1", "2"])
+
+
+def test_an_id_with_a_nul_is_refused(tilestar):
+    assert "the id holds \\u0000" in tilestar(
+        "solve", "-", stdin=f'{{"id": "a\\u0000b", "board": {LIST_ONE}}}', status=2).err
+
+
+def test_gzip_is_read_to_its_last_byte(tilestar):
+    one, two = (gzip.compress(f"{board}\n".encode()) for board in (ONE, TWO))
+    assert tilestar("solve", "-", stdin=one + two).column("length") == ["1", "2"]
+    for more in TWO.encode(), b"\x1f":
+        assert "other bytes follow the gzip" in tilestar("solve", "-", stdin=one + more,
+                                                         status=2).err
+    # Past the first filling of the buffer, and in members that end anywhere in a read.
+    noise = random.Random(1).randbytes
+    padded = b"".join(gzip.compress(b"// %s\n" % noise(20000).hex().encode(), 1) for _ in range(120))
+    assert tilestar("solve", "-", stdin=one + padded + two).column("length") == ["1", "2"]
+    assert "other bytes" in tilestar("solve", "-", stdin=one + padded + b"1", status=2).err
+
+
+def test_a_numpy_header_is_read_whole_or_refused(tilestar):
+    boards = [puzzle.parse(ONE), puzzle.parse(TWO)] * 4 + [puzzle.parse(ONE)]
+    saved = io.BytesIO()
+    numpy.save(saved, numpy.array(boards, "u1"))
+    data = saved.getvalue()
+    assert boards_read(tilestar, data.replace(b"(9, 9), }  ", b"(9L, 9L), }")) == boards
+    for old, new in (b"(9, 9)", b"(9; 9)"), (b"False", b"Fals "), (b", }   ", b", } 9 "), (
+            b"NUMPY\x01", b"NUMPY\x07"):
+        assert "header of the array is damaged" in tilestar(
+            "solve", "-", stdin=data.replace(old, new), status=2).err
+    assert "other bytes follow the array" in tilestar("solve", "-", stdin=data * 2, status=2).err

@@ -1,4 +1,6 @@
 """Audits of results files, and of anyone's answers."""
+import json
+
 import h5py
 import pytest
 
@@ -18,7 +20,7 @@ UNSOLVABLE = "2 1 3 4 5 6 7 8 0"
                           (TWO_MOVES, "2", "2", "optimal"), (TWO_MOVES, "2.0", "2", "optimal"),
                           (TWO_MOVES, "4", "4", "wrong label"),
                           (TWO_MOVES, "1", "1", "wrong label"), (TWO_MOVES, "LRRD", "4", "longer"),
-                          (TWO_MOVES, "RR", "", "illegal"), (TWO_MOVES, "no idea", "", "illegal"),
+                          (TWO_MOVES, "RR", "", "illegal"), (TWO_MOVES, "no idea", "", "unreadable"),
                           (TWO_MOVES, "5 1", "", "illegal"),
                           (TWO_MOVES, "RU", "2", "misses the goal"),
                           (TWO_MOVES, "", "", "misses the goal"),
@@ -33,6 +35,49 @@ def test_each_answer_gets_its_verdict(tilestar, board, answer, claimed, verdict)
     (row, ) = result.rows
     assert (row["id"], row["claimed"], row["verdict"]) == ("p1", claimed, verdict)
     assert f"{verdict}: 1 of 1 (100.00%)" in result.err
+
+
+def verdicts(tilestar, replies, *options):
+    text = "".join(json.dumps({"board": TWO_MOVES, "length": 2, "answer": reply}) + "\n"
+                   for reply in replies)
+    result = tilestar("verify", "-", *options, stdin=text, status=1)
+    return dict(zip(replies, result.column("verdict"), strict=True))
+
+
+def test_replies_are_read_as_models_write_them(tilestar):
+    expected = {
+        **dict.fromkeys([
+            "\u2192\u2193", "\u27a1\ufe0f, \u2b07\ufe0f", "> v", "R \u2192 D", "**RD**", "R1 D1\n",
+            "<answer>LU</answer> No: <ANSWER>\nright\ndown\n</ANSWER>.", r"So $\boxed{\text{RD}}$",
+            r"<answer>\boxed{\rightarrow \downarrow}</answer>", "Not unsolvable. <answer>RD</answer>"
+        ], "optimal"),
+        **dict.fromkeys([
+            "Right, I think", "RRR then stop", "...", "#VALUE!", "\u53f3\u4e0b", "2 moves", "R0",
+            "<answer>RD", r"\boxed{RD", "5.5 6"
+        ], "unreadable"),
+        **dict.fromkeys(["\u2192\u2192", "R12", r"\boxed{UU}", "5 1"], "illegal"),
+        **dict.fromkeys(["[]", "<answer></answer>", "\u2192"], "misses the goal"),
+    }
+    assert verdicts(tilestar, list(expected)) == expected
+
+
+def test_a_pattern_picks_the_answer(tilestar):
+    expected = {
+        "Final: LU?\nNo. Final: R D\nDone.": "optimal",
+        "Final: RR": "illegal",
+        "Final: none of them": "unreadable",
+        "RD": "unreadable",
+        "": "misses the goal"
+    }
+    assert verdicts(tilestar, list(expected), "--answer-pattern", "Final: (.*)") == expected
+    tilestar("verify", "-", "--answer-pattern", "[0-9]+",
+             stdin=f"board,answer\n{TWO_MOVES},not 4 but 2 moves\n")
+
+
+@pytest.mark.parametrize("pattern", ["(RD", r"(\d+)", "<a>(.*?)</a>", "(?:R)"])
+def test_a_pattern_that_would_not_mean_what_it_says_is_refused(tilestar, pattern):
+    assert "--answer-pattern" in tilestar("verify", "-", "--answer-pattern", pattern, status=2,
+                                          stdin=f"board,answer\n{TWO_MOVES},RD\n").err
 
 
 def test_a_label_is_held_against_its_moves_too(tilestar):
@@ -110,6 +155,8 @@ def test_boards_at_their_limit_are_not_solved_again(tilestar):
     ("board,solution\n1 2 3 4 5 6 7 0 8,8\n", "optimal"),
     (f"{TWO_MOVES} RD 7\n", "wrong label"),
     (f"board,label,length\n{TWO_MOVES},easy,2\n", "optimal"),
+    (f"board,cost,moves\n{TWO_MOVES},#DIV/0!,RD\n", "unreadable"),
+    (f"{TWO_MOVES} 2 \u2192 \u2193\n", "optimal"),
     (f"board;length\n{TWO_MOVES};2,0\n", "optimal"),
     (f"board,moves\n{TWO_MOVES},R \u2192 D\n", "optimal"),
     ("board,moves\n1 2 3 4 5 6 7 8 0,none\n", "optimal"),
