@@ -174,7 +174,8 @@ def test_a_flipped_bit_changes_nothing_or_is_refused(tilestar, tmp_path, release
 
 
 @pytest.mark.parametrize("name, fault", [("split", "its split"), *(
-    (f"path/{name}", "its rows of /path") for name in "boards length cost move source split".split())])
+    (f"path/{name}", "its rows of /path")
+    for name in "boards length cost move source split".split())])
 def test_verify_works_out_splits_and_paths_again(tilestar, tmp_path, name, fault):
     tilestar(*GENERATE, "--count", 50, "--tile-costs", "inverse", "-o", "out.h5")
     assert ": sound;" in tilestar("verify", "out.h5").out
