@@ -64,7 +64,7 @@ const struct command commands[COMMANDS] = {
             .is_parallel = true,
             .operands = "FILE...",
             .summary = "Audit results files, or anyone's lengths or solutions",
-            .details = "For a results file, checks every checksum and replays every solution. For "
+            .details = "For a results file, checks every checksum, solution, split and path. For "
                        "any other file of boards with lengths or moves beside them, solves each "
                        "board and prints a verdict for it. Exits 1 if an answer is not optimal.",
             .examples =
@@ -82,8 +82,10 @@ const struct command commands[COMMANDS] = {
             .summary = "Summarise results",
             .details = "Prints counts by status, the length histogram, the iteration table with "
                        "its branching factor, the hardest boards and the balance between ranks. "
-                       "An unfinished run is read from its journal.",
-            .examples = {{"A run, finished or not", "tilestar report results.h5"}},
+                       "Of an unfinished run, it also shows the bounds and iterations of the "
+                       "boards being searched; of a job array, the progress of every shard.",
+            .examples = {{"A run, finished or not", "tilestar report results.h5"},
+                         {"A job array, by a glob of its files", "tilestar report part*"}},
         },
     [COMMAND_EXPORT] =
         {

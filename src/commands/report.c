@@ -1,9 +1,10 @@
 #include "commands/commands.h"
 
+#include "commands/report_progress.h"
 #include "input/span.h"
 #include "puzzle/goal.h"
+#include "results/run_names.h"
 #include "results/statistics.h"
-#include "results/stored_set.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -213,7 +214,8 @@ static void print_balance(const struct reporter *reporter)
             print_attempt(reporter->out, at, &history->attempts[at], rows <= MOST_RANK_ROWS);
 }
 
-bool run_report(const struct request *request, const struct console *console, struct error *error)
+static bool report_runs(const struct request *request, const struct console *console,
+                        struct error *error)
 {
     struct reporter *reporter = calloc(1, sizeof *reporter);
     if (!reporter)
@@ -222,9 +224,11 @@ bool run_report(const struct request *request, const struct console *console, st
     struct visitor visitor = {&reporter->statistics, sizeof reporter->statistics,
                               .take = take_answer, .commit = commit_statistics};
     bool read = stored_set_open(&reporter->runs, request, error) &&
+                report_shards(console->out, &reporter->runs, error) &&
                 stored_set_visit(&reporter->runs, console, &visitor, error);
     if (read) {
         print_summary(reporter);
+        report_open_boards(console->out, &reporter->runs);
         print_histogram(reporter);
         print_iterations(reporter);
         print_hardest(reporter);
@@ -233,4 +237,16 @@ bool run_report(const struct request *request, const struct console *console, st
     stored_set_close(&reporter->runs);
     free(reporter);
     return read;
+}
+
+bool run_report(const struct request *request, const struct console *console, struct error *error)
+{
+    struct run_names names = {0};
+    bool listed = run_names_add_operands(&names, request->files, request->file_count, error);
+    struct request named = *request;
+    named.files = run_names_list(&names);
+    named.file_count = run_names_count(&names);
+    bool reported = listed && report_runs(&named, console, error);
+    run_names_free(&names);
+    return reported;
 }

@@ -5,6 +5,7 @@
 #include "results/stored_scan.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { MOST_FAULTS_SHOWN = 100 };
 
@@ -19,7 +20,11 @@ struct findings {
 struct audit {
     const struct console *console;
     const char *path;
-    struct stored ahead, behind; // when solving again, the source reads one and the sink the other
+    // When solving again: the answers whose boards are being solved wait in `queue`, from `start`.
+    struct stored run;
+    struct bytes queue;
+    size_t start;
+    struct answer recorded;
     uint64_t boards, shown;
     struct findings findings;
 };
@@ -141,32 +146,45 @@ static bool check_file(struct audit *audit, int threads, struct error *error)
     return whole;
 }
 
-static bool read_next(struct audit *audit, struct stored *stored, struct error *error)
-{
-    return stored_next(stored, error) ||
-           (!error->fault && error_fail(error, "%s changed while it was read", audit->path));
-}
-
 // A board that met its time limit claims no solution, and might take days: the goal is solved
 // instead.
 static enum supply next_board(void *context, struct answer *answer, struct error *error)
 {
     struct audit *audit = context;
-    const struct stored *stored = &audit->ahead;
-    if (!read_next(audit, &audit->ahead, error))
+    struct stored *stored = &audit->run;
+    if (!stored_next(stored, error)) {
+        if (!error->fault)
+            error_set(error, FAULT_FAILED, "%s changed while it was read", audit->path);
         return SUPPLY_FAILED;
+    }
+    answer_encode(&stored->answer, stored->description.puzzle.shape, &audit->queue);
     answer->id.size = 0;
     answer->board = stored->answer.status == ANSWER_LIMIT ? stored->description.puzzle.goal
                                                           : stored->answer.board;
     return SUPPLY_READY;
 }
 
+static bool dequeue(struct audit *audit)
+{
+    struct cursor rest = cursor_over(&audit->queue);
+    cursor_take(&rest, audit->start);
+    if (!answer_decode(&rest, audit->run.description.puzzle.shape, &audit->recorded))
+        return false;
+    audit->start = audit->queue.size - rest.size;
+    if (audit->start > rest.size) {
+        memmove(audit->queue.data, rest.data, rest.size);
+        audit->queue.size = rest.size;
+        audit->start = 0;
+    }
+    return true;
+}
+
 static bool compare_answer(void *context, const struct answer *optimum, struct error *error)
 {
     struct audit *audit = context;
-    const struct answer *recorded = &audit->behind.answer;
-    if (!read_next(audit, &audit->behind, error))
-        return false;
+    const struct answer *recorded = &audit->recorded;
+    if (!dequeue(audit))
+        return error_no_memory(error);
     if (!answer_has_solution(recorded))
         return true;
     if (recorded->lower_bound > optimum->cost)
@@ -182,9 +200,8 @@ static bool compare_answer(void *context, const struct answer *optimum, struct e
 static bool solve_again(struct audit *audit, struct job *job, const struct request *request,
                         struct error *error)
 {
-    bool solved = stored_open(&audit->ahead, audit->path, error) &&
-                  stored_open(&audit->behind, audit->path, error);
-    const struct description *description = &audit->ahead.description;
+    bool solved = stored_open(&audit->run, audit->path, error);
+    const struct description *description = &audit->run.description;
     struct method method = {description->puzzle, request->algorithm, request->heuristic,
                             .memory = request->memory, .search_memory = request->search_memory};
     struct batch batch = {.count = audit->boards,
@@ -193,8 +210,9 @@ static bool solve_again(struct audit *audit, struct job *job, const struct reque
                           .sink = {.take = compare_answer, .context = audit}};
     solved = solved && method_check(&method, error) && job_prepare(job, &method, error) &&
              job_solve(job, &batch, error);
-    stored_close(&audit->ahead);
-    stored_close(&audit->behind);
+    stored_close(&audit->run);
+    bytes_free(&audit->queue);
+    answer_free(&audit->recorded);
     return solved;
 }
 

@@ -5,14 +5,14 @@
 #include "request/console.h"
 #include "request/request.h"
 
-#define TRIALS_SUFFIX ".trials" // of the journal in which `generate` looks for given lengths
-
 /** Refuses a name that is no plain file, that is kept for side files, that would harm an input,
  *  that cannot be written, or that another job is writing. On success the caller releases the
  *  lock. */
 bool target_lock(const struct request *request, const struct console *console,
                  struct file_lock *lock, struct error *error);
-/** The same for a folder, which it makes. That may not have an unfinished run's name. */
+/** Refuses as that does for the name alone, and changes nothing. */
+bool target_check(const struct request *request, struct error *error);
+/** As `target_lock` for a folder, which it makes. That may not have an unfinished run's name. */
 bool target_lock_folder(const struct request *request, const struct console *console,
                         struct file_lock *lock, struct error *error);
 

@@ -65,11 +65,36 @@ bool stored_next(struct stored *stored, struct error *error)
         return results_reader_next(stored->results, &stored->answer, error);
     if (stored->view)
         return next_in_view(stored, error);
-    for (struct journal_entry entry; journal_next(stored->journal, &entry, error);)
+    for (struct journal_entry entry; journal_next(stored->journal, &entry, error);) {
         if (entry.answered)
             return answer_decode(&entry.bytes, stored->description.puzzle.shape, &stored->answer) ||
                    error_fail(error, "the journal of %s has a damaged answer", stored->path);
+        bytes_put_sized(&stored->checkpoints, entry.bytes.data, entry.bytes.size);
+    }
     return false;
+}
+
+bool stored_count(struct stored *stored, uint64_t *count, struct error *error)
+{
+    if (!stored->journal) {
+        *count =
+            stored->view ? store_view_boards_done(stored->view) : stored->description.board_count;
+        return true;
+    }
+    for (*count = 0; stored_next(stored, error);)
+        ++*count;
+    return !error->fault;
+}
+
+void stored_checkpoints(const struct stored *stored, struct bytes *list)
+{
+    bytes_put(list, stored->checkpoints.data, stored->checkpoints.size);
+    list->failed |= stored->checkpoints.failed;
+    size_t count = 0;
+    const struct checkpoint *checkpoints =
+        stored->view ? index_checkpoints(&stored->view->index, 0, UINT64_MAX, &count) : NULL;
+    for (size_t at = 0; at < count; at++)
+        bytes_put_sized(list, checkpoints[at].search.data, checkpoints[at].search.size);
 }
 
 uint64_t stored_damaged_bytes(const struct stored *stored)
@@ -87,5 +112,6 @@ void stored_close(struct stored *stored)
     journal_close(stored->journal);
     description_free(&stored->description);
     history_free(&stored->history);
+    bytes_free(&stored->checkpoints);
     answer_free(&stored->answer);
 }

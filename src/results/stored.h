@@ -14,6 +14,7 @@ struct stored {
     struct journal *journal;        // an unfinished one of the first release
     struct store_cursor cursor;
     uint64_t next_segment;
+    struct bytes checkpoints; // that reading `journal` has passed
     struct answer answer;
 };
 
@@ -27,4 +28,8 @@ bool stored_open(struct stored *stored, const char *path, struct error *error);
 bool stored_next(struct stored *stored, struct error *error);
 /** Of an unfinished run's side files, as far as they have been read. */
 uint64_t stored_damaged_bytes(const struct stored *stored);
+/** How many boards have an answer. Reads answers only where it must, and then uses them up. */
+bool stored_count(struct stored *stored, uint64_t *count, struct error *error);
+/** Once all answers are read: appends the encoded search of each open board that has one, sized. */
+void stored_checkpoints(const struct stored *stored, struct bytes *list);
 void stored_close(struct stored *stored);

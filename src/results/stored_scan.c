@@ -14,7 +14,7 @@ struct scan {
     struct stored *run;
     const struct visitor *visitor;
     const atomic_bool *stop;
-    uint64_t block_boards;
+    uint64_t block_boards, blocks; // a block of a store is a segment
 
     pthread_mutex_t lock; // guards the rest
     pthread_cond_t turn_changed;
@@ -26,7 +26,8 @@ struct scan {
 struct scanner {
     void *part;
     struct results_reader *reader;
-    struct answer answers[JOURNAL_BLOCK_BOARDS]; // of a results file, one at a time
+    struct store_cursor cursor;
+    struct answer answers[JOURNAL_BLOCK_BOARDS]; // of a journal; the others need only one
     uint64_t block, count;
     struct error failure;
 };
@@ -34,7 +35,7 @@ struct scanner {
 static uint64_t choose_block_boards(const struct stored *run)
 {
     if (!run->results)
-        return JOURNAL_BLOCK_BOARDS;
+        return run->view ? SEGMENT_BOARDS : JOURNAL_BLOCK_BOARDS;
     double bytes = 0;
     for (enum array array = 0; array < ARRAYS; array++) {
         const struct stored_array *stored =
@@ -48,43 +49,52 @@ static uint64_t choose_block_boards(const struct stored *run)
     return boards;
 }
 
+// A journal of the first release can only be read in order, so that is done here.
 static bool claim_block(struct scan *scan, struct scanner *scanner)
 {
     struct stored *run = scan->run;
     pthread_mutex_lock(&scan->lock);
-    bool is_claimed = !scan->is_over;
     scanner->block = scan->next_block++;
     scanner->count = 0;
-    if (is_claimed && run->results) {
-        uint64_t left = run->description.board_count - scanner->block * scan->block_boards;
-        scanner->count = left < scan->block_boards ? left : scan->block_boards;
+    bool is_claimed = !scan->is_over && scanner->block < scan->blocks;
+    while (is_claimed && run->journal && !scan->is_over && scanner->count < scan->block_boards) {
+        scan->is_over = !stored_next(run, &scanner->failure);
+        if (!scan->is_over) {
+            struct answer spare = scanner->answers[scanner->count];
+            scanner->answers[scanner->count++] = run->answer;
+            run->answer = spare;
+        }
     }
-    while (is_claimed && !run->results && scanner->count < scan->block_boards &&
-           !scanner->failure.fault && stored_next(run, &scanner->failure)) {
-        struct answer spare = scanner->answers[scanner->count];
-        scanner->answers[scanner->count++] = run->answer;
-        run->answer = spare;
-    }
-    scan->is_over |= scanner->count < scan->block_boards;
     pthread_mutex_unlock(&scan->lock);
     return is_claimed;
 }
 
-static bool take_block(const struct scan *scan, struct scanner *scanner, struct error *error)
+static bool take(const struct scan *scan, struct scanner *scanner, const struct answer *answer)
 {
-    const struct visitor *visitor = scan->visitor;
-    struct results_reader *reader = scanner->reader;
-    if (scan->stop && atomic_load(scan->stop))
-        return error_stopped(error);
-    if (reader && !results_reader_seek(reader, scanner->block * scan->block_boards, error))
-        return false;
-    for (uint64_t at = 0; at < scanner->count; at++) {
-        struct answer *answer = &scanner->answers[reader ? 0 : at];
-        if ((reader && !results_reader_next(reader, answer, error)) ||
-            !visitor->take(visitor->context, scanner->part, answer, error))
-            return false;
+    return scan->visitor->take(scan->visitor->context, scanner->part, answer, &scanner->failure);
+}
+
+static void take_block(const struct scan *scan, struct scanner *scanner)
+{
+    struct error *error = &scanner->failure;
+    struct answer *answer = scanner->answers;
+    if (scan->stop && atomic_load(scan->stop)) {
+        (void)error_stopped(error);
+    } else if (scanner->reader) {
+        if (results_reader_seek(scanner->reader, scanner->block * scan->block_boards, error))
+            while (scanner->count < scan->block_boards &&
+                   results_reader_next(scanner->reader, answer, error) &&
+                   take(scan, scanner, answer))
+                scanner->count++;
+    } else if (scanner->cursor.view) {
+        if (store_cursor_load(&scanner->cursor, scanner->block, error))
+            while (store_cursor_next(&scanner->cursor, answer, error) &&
+                   take(scan, scanner, answer))
+                scanner->count++;
+    } else {
+        while (answer < scanner->answers + scanner->count && take(scan, scanner, answer))
+            answer++;
     }
-    return true;
 }
 
 static void note_failure(struct scan *scan, const struct error *failure)
@@ -109,6 +119,8 @@ static void commit_in_turn(struct scan *scan, struct scanner *scanner)
     pthread_mutex_lock(&scan->lock);
     note_failure(scan, &scanner->failure);
     scan->count += scanner->count;
+    scan->run->cursor.damaged_bytes += scanner->cursor.damaged_bytes;
+    scanner->cursor.damaged_bytes = 0;
     scan->turn++;
     pthread_cond_broadcast(&scan->turn_changed);
     pthread_mutex_unlock(&scan->lock);
@@ -117,6 +129,7 @@ static void commit_in_turn(struct scan *scan, struct scanner *scanner)
 static bool open_scanner(const struct scan *scan, struct scanner *scanner, struct error *error)
 {
     const struct visitor *visitor = scan->visitor;
+    scanner->cursor.view = scan->run->view;
     return (!visitor->open_part ||
             visitor->open_part(visitor->context, scanner->part, scan->run, error)) &&
            (!scan->run->results ||
@@ -132,12 +145,13 @@ static void scan_blocks(struct scan *scan)
     } else {
         for (bool is_open = open_scanner(scan, scanner, &failure);
              is_open && claim_block(scan, scanner); commit_in_turn(scan, scanner))
-            take_block(scan, scanner, &scanner->failure);
+            take_block(scan, scanner);
         if (scan->visitor->free_part)
             scan->visitor->free_part(scanner->part);
         for (int at = 0; at < JOURNAL_BLOCK_BOARDS; at++)
             answer_free(&scanner->answers[at]);
         results_reader_close(scanner->reader);
+        store_cursor_free(&scanner->cursor);
         free(scanner->part);
     }
     free(scanner);
@@ -155,9 +169,12 @@ bool stored_scan(struct stored *run, const struct visitor *visitor, int threads,
                         choose_block_boards(run),
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .turn_changed = PTHREAD_COND_INITIALIZER};
-    uint64_t blocks = run->description.board_count / scan.block_boards + 1;
+    scan.blocks = run->view
+                      ? store_view_end(run->view)
+                      : (run->description.board_count + scan.block_boards - 1) / scan.block_boards;
     threads = threads ? threads : threads_by_default(1, 1);
-    threads = (uint64_t)threads < blocks ? threads : (int)blocks;
+    if (scan.blocks < (uint64_t)threads)
+        threads = scan.blocks ? (int)scan.blocks : 1;
 #pragma omp parallel num_threads(threads)
     scan_blocks(&scan);
     *count += scan.count;

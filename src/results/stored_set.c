@@ -38,6 +38,7 @@ void stored_set_close(struct stored_set *set)
     stored_close(&set->current);
     description_free(&set->description);
     history_free(&set->history);
+    bytes_free(&set->checkpoints);
 }
 
 bool stored_set_visit(struct stored_set *set, const struct console *console,
@@ -53,10 +54,15 @@ bool stored_set_visit(struct stored_set *set, const struct console *console,
         uint64_t count = 0;
         if (!stored_scan(run, visitor, set->request->threads, console->stop, &count, error))
             return false;
+        stored_checkpoints(run, &set->checkpoints);
         if (!run->results)
-            console_notice(console,
-                           "%s is unfinished: its journal has %" PRIu64 " of %" PRIu64 " boards",
+            console_notice(console, "%s is unfinished: it has %" PRIu64 " of %" PRIu64 " boards",
                            run->path, count, run->description.board_count);
+        if (stored_damaged_bytes(run))
+            console_notice(console,
+                           "%s: its side files are damaged in %" PRIu64
+                           " bytes; its command does any lost work again",
+                           run->path, stored_damaged_bytes(run));
     }
-    return true;
+    return !set->checkpoints.failed || error_no_memory(error);
 }

@@ -9,6 +9,7 @@ struct stored_set {
     const struct request *request;
     struct description description; // the first run's, with the boards and the id width of all
     struct history history;         // of all
+    struct bytes checkpoints;       // as `stored_checkpoints` gives them, of the runs visited
     struct stored current;
 };
 

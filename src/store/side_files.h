@@ -10,6 +10,7 @@
 
 #define JOURNAL_SUFFIX ".journal"
 #define STORE_SUFFIX ".store"
+#define TRIALS_SUFFIX ".trials" // of the journal in which `generate` looks for given lengths
 
 /** A rank has one log of packed segments, and fills one log of answers after another. */
 struct log_name {

@@ -1,11 +1,13 @@
 """`report`, `verify` and `export` give the same bytes on any number of threads."""
 import shutil
+import signal
 
 import h5py
 import numpy
 import pytest
 
 import results
+from side_files import Faults, as_format_1
 
 BOARDS = 40000  # three blocks
 
@@ -23,6 +25,20 @@ def file(module_tilestar):
 def test_threads_change_no_byte(tilestar, file, words):
     one, many = (tilestar(*words.split(), file, "--threads", threads) for threads in (1, 4))
     assert one == many and one.out
+
+
+def test_nor_do_they_of_an_unfinished_run(tilestar, tmp_path):
+    command = ("generate", "--size", "2x3", "--count", 14000)
+    tilestar(*command, "-o", "out.h5", env=Faults(tilestar).at("rename", "out.h5"),
+             status=-signal.SIGKILL)
+    (tmp_path / "old.h5.journal").write_bytes(as_format_1(tmp_path / "out.h5"))
+    moves = tilestar(*command).column("moves")
+    for name in "out.h5", "old.h5":
+        for words in "report", "verify", "export":
+            one, many = (tilestar(words, name, "--threads", threads) for threads in (1, 4))
+            assert one == many
+        assert many.column("moves") == moves
+        assert "solved again, 0 faults" in tilestar("verify", name, "--resolve").out
 
 
 def test_blocks_make_a_whole(tilestar, tmp_path, file):
