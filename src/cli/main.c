@@ -83,15 +83,14 @@ static bool run_once(command_work *run, const struct invocation *invocation,
 static bool carry_out(const struct invocation *invocation, const struct console *console,
                       struct error *error)
 {
-    if (invocation->action == ACTION_RUN && invocation->request.dry_run)
-        return run_dry(&invocation->request, console, error);
     if (invocation->action == ACTION_RUN) {
         const struct command *command = &commands[invocation->command];
         if (command->heeds_stop)
             signals_catch_stops();
         signals_stop_after(invocation->request.time);
-        return command->is_parallel ? command->run(&invocation->request, console, error)
-                                    : run_once(command->run, invocation, console, error);
+        return command->is_parallel && !invocation->request.dry_run
+                   ? command->run(&invocation->request, console, error)
+                   : run_once(command->run, invocation, console, error);
     }
     if (launcher_rank() != 0)
         return true;

@@ -125,7 +125,8 @@ const struct option_row options[] = {
     {"alone", NULL, ANY_COMMAND, GROUP_RUN,
      "Ignore mpirun or srun, and run as a job of one process.", INTO(read_flag, alone)},
     {"dry-run", NULL, RECORDING, GROUP_RUN,
-     "Check the options, and that the files exist; read no boards and write nothing.",
+     "Check the command, and forecast its core-hours, disk and memory from a sample of a few "
+     "seconds. Write nothing.",
      INTO(read_flag, dry_run)},
     {"tables", "DIR", SEARCHING | TABLES, GROUP_RUN,
      "The table cache. Default: TILESTAR_TABLES, else ~/.cache/tilestar.", INTO(read_text, tables),

@@ -8,11 +8,8 @@ typedef bool command_work(const struct request *request, const struct console *c
                           struct error *error);
 
 /** Every rank calls one of these once; it starts and ends MPI. All return the same fault with an
- *  empty message, as the console has had it. */
+ *  empty message, as the console has had it. A dry run is for one process. */
 command_work run_solve, run_generate, run_verify, run_merge, run_tables;
-
-/** Stands in for solve and generate under --dry-run. */
-command_work run_dry;
 
 /** For one process. */
 command_work run_report, run_export;

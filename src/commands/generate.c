@@ -1,5 +1,6 @@
 #include "commands/commands.h"
 
+#include "commands/dry_run.h"
 #include "dataset/length_sampler.h"
 #include "input/goal_choice.h"
 #include "job/describe.h"
@@ -23,16 +24,25 @@ struct generator {
     uint64_t before; // and how many are shorter
 };
 
+static bool forecast(struct generator *generator, const struct board_source *boards,
+                     struct error *error)
+{
+    return dry_run(generator->request, generator->console, &generator->method,
+                   &generator->description, generator->output, boards, error);
+}
+
 static bool generate_uniform(struct generator *generator, struct error *error)
 {
+    struct board_source boards = {.seed = generator->request->seed};
     bool finished;
     return (describe_number(generator->description.options, "count", generator->request->count) ||
             error_no_memory(error)) &&
            output_check(generator->output, &generator->description, &finished, error) &&
-           (finished ||
-            (job_prepare(generator->job, &generator->method, error) &&
-             output_fill(generator->output, generator->job, &generator->description,
-                         (struct board_source){.seed = generator->request->seed}, error)));
+           (finished || (generator->request->dry_run
+                             ? forecast(generator, &boards, error)
+                             : job_prepare(generator->job, &generator->method, error) &&
+                                   output_fill(generator->output, generator->job,
+                                               &generator->description, boards, error)));
 }
 
 static enum supply next_chosen(void *context, struct answer *answer, struct error *error)
@@ -191,11 +201,12 @@ static bool generate_by_length(struct generator *generator, struct error *error)
     char *trials_path =
         request->output ? path_with_suffix(request->output, TRIALS_SUFFIX, error) : NULL;
     bool finished;
-    bool done = (trials_path || !request->output) &&
-                check_before_searching(generator, &finished, error) &&
-                (finished ||
-                 (choose_boards(generator, trials_path, error) && record_chosen(generator, error) &&
-                  (!trials_path || remove_file(trials_path, error))));
+    bool done =
+        (trials_path || !request->output) && check_before_searching(generator, &finished, error) &&
+        (finished || (request->dry_run ? forecast(generator, NULL, error)
+                                       : choose_boards(generator, trials_path, error) &&
+                                             record_chosen(generator, error) &&
+                                             (!trials_path || remove_file(trials_path, error))));
     free(trials_path);
     quotas_free(&generator->quotas);
     return done;
@@ -222,5 +233,6 @@ static bool lead(struct job *job, const struct request *request, const struct co
 
 bool run_generate(const struct request *request, const struct console *console, struct error *error)
 {
-    return job_run(request, console, lead, error);
+    return request->dry_run ? lead(NULL, request, console, error)
+                            : job_run(request, console, lead, error);
 }

@@ -177,6 +177,13 @@ void length_sampler_record(struct length_sampler *sampler, int length)
     sampler->trials[sampler->solved++ % MOST_PENDING].length = length;
 }
 
+enum quota_method length_sampler_pending_aim(const struct length_sampler *sampler, int *length)
+{
+    const struct trial *trial = &sampler->trials[sampler->solved % MOST_PENDING];
+    *length = trial->aim;
+    return trial->method;
+}
+
 static int mean_manhattan(const struct puzzle *puzzle)
 {
     int cells = shape_cells(puzzle->shape), sum = 0;

@@ -21,3 +21,6 @@ enum supply length_sampler_next(struct length_sampler *sampler, uint64_t number,
                                 struct board *board, struct error *error);
 /** Takes the optimal length of the earliest trial that has none yet. */
 void length_sampler_record(struct length_sampler *sampler, int length);
+
+/** How the earliest trial that has no length yet was made, and for which length. */
+enum quota_method length_sampler_pending_aim(const struct length_sampler *sampler, int *length);

@@ -33,6 +33,7 @@ static bool sample_layer(struct quotas *quotas, int length, const struct key_set
 {
     struct quota *quota = &quotas->by_length[length];
     quota->method = BY_ENUMERATION;
+    quota->existing = layer->count;
     if (quota->is_closed)
         return true;
     quota->is_closed = true;

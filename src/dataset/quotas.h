@@ -13,7 +13,8 @@ extern const char *const quota_method_names[];
 
 struct quota {
     enum quota_method method;
-    bool is_closed; // full, or given up
+    bool is_closed;    // full, or given up
+    uint64_t existing; // boards of this length, if they were enumerated
     struct key_set boards;
 };
 

@@ -228,6 +228,13 @@ const char *job_tables(const struct job *job)
     return job->engine->tables;
 }
 
+bool job_check_disk(const struct job *job, const struct planned_output *output,
+                    struct board_source source, struct error *error)
+{
+    return disk_space_sample_and_check(output, job->engine, &job->config, source, job->console,
+                                       error);
+}
+
 bool job_begin_attempt(const struct job *job, struct history *history, struct error *error)
 {
     struct attempt *attempt = history_add(history, (size_t)job->ranks.count);

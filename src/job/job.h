@@ -2,6 +2,7 @@
 #pragma once
 
 #include "job/batch.h"
+#include "job/disk_space.h"
 #include "job/store_run.h"
 #include "request/request.h"
 
@@ -23,6 +24,10 @@ struct table_store job_table_store(const struct job *job);
 bool job_prepare(struct job *job, const struct method *method, struct error *error);
 /** Of the prepared engine: names the tables in use, or is "". */
 const char *job_tables(const struct job *job);
+
+/** Refuses a run that plainly cannot fit its disk. Needs a prepared engine. */
+bool job_check_disk(const struct job *job, const struct planned_output *output,
+                    struct board_source source, struct error *error);
 
 /** Adds this start of the program to a run's history. Needs a prepared engine. */
 bool job_begin_attempt(const struct job *job, struct history *history, struct error *error);

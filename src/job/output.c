@@ -35,9 +35,10 @@ struct output *output_claim(const struct request *request, const struct console 
     output->console = console;
     if (!request->output)
         return output;
-    output->is_locked = target_lock(request, console, &output->lock, error);
-    if (output->is_locked && previous_output_inspect(&output->previous, request->output,
-                                                     request->force, console->stop, error))
+    output->is_locked = !request->dry_run && target_lock(request, console, &output->lock, error);
+    if ((request->dry_run ? target_check(request, error) : output->is_locked) &&
+        previous_output_inspect(&output->previous, request->output, request->force, console->stop,
+                                error))
         return output;
     output_release(output);
     return NULL;
@@ -95,11 +96,18 @@ bool output_check(struct output *output, const struct description *description, 
         return false;
     *finished = output->keeps_results && !found->journal.exists && !reopens_results(output) &&
                 found->results.description.total_boards == description->total_boards;
-    if (*finished) {
+    if (*finished && output->is_locked)
         side_files_remove_folder(&found->files); // what a kill at the very end has left
+    if (*finished)
         tell_counts(output, "finished already", found->counts);
-    }
     return true;
+}
+
+struct planned_output output_plan(const struct output *output,
+                                  const struct description *description)
+{
+    return (struct planned_output){description, &output->previous, output->keeps_results,
+                                   output->keeps_journal};
 }
 
 static void hint_at_fewer_iterations(void *context, const struct answer *answer)
@@ -183,8 +191,10 @@ bool output_fill(struct output *output, struct job *job, struct description *des
     output->may_hint =
         request->tile_costs && request->epsilon == 0 &&
         (request->algorithm == ALGORITHM_IDASTAR || request->algorithm == ALGORITHM_IDDFS);
+    struct planned_output planned = output_plan(output, description);
     if (request->output)
-        return fill_file(output, job, description, source, error);
+        return job_check_disk(job, &planned, source, error) &&
+               fill_file(output, job, description, source, error);
     struct batch batch = {.first = description->first_board,
                           .count = description->board_count,
                           .first_moves = description->contents.first_moves,

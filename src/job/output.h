@@ -6,8 +6,8 @@
 
 struct output;
 
-/** Locks the results file, if there is to be one, and looks at what an earlier run left there.
- *  Borrows the request and the console. */
+/** Locks the results file, if there is to be one and this is no dry run, and looks at what an
+ * earlier run left there. Borrows the request and the console. */
 struct output *output_claim(const struct request *request, const struct console *console,
                             struct error *error);
 /** Takes NULL. */
@@ -20,6 +20,10 @@ const struct description *output_found(const struct output *output);
  *  If this run is finished already, says so and sets `finished`. */
 bool output_check(struct output *output, const struct description *description, bool *finished,
                   struct error *error);
+
+/** After `output_check`. Borrows both. */
+struct planned_output output_plan(const struct output *output,
+                                  const struct description *description);
 
 /** After `output_check`, with the job prepared: solves those of the description's boards that are
  *  still open, and writes them all. Adds the tables in use to the description's facts. */

@@ -5,8 +5,10 @@
 #include "store/side_files.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 // An output, and every side file that is made for one.
 static const char *const suffixes[] = {"",           PART_SUFFIX,  LOCK_SUFFIX, JOURNAL_SUFFIX,
@@ -86,6 +88,12 @@ static enum lock_outcome await_lock(struct file_lock *lock, const char *path)
     return outcome;
 }
 
+static bool refuse_unwritable(const char *path, struct error *error)
+{
+    return error_refuse(error, "cannot write %s: %s", path,
+                        errno == ENOENT ? "its folder does not exist" : strerror(errno));
+}
+
 static bool lock_output(const char *path, const char *lock_name, const struct console *console,
                         struct file_lock *lock, struct error *error)
 {
@@ -93,8 +101,7 @@ static bool lock_output(const char *path, const char *lock_name, const struct co
     case LOCK_BUSY:
         return error_refuse(error, "another job is writing %s", path);
     case LOCK_IMPOSSIBLE:
-        return error_refuse(error, "cannot write %s: %s", path,
-                            errno == ENOENT ? "its folder does not exist" : strerror(errno));
+        return refuse_unwritable(path, error);
     case LOCK_UNPROTECTED:
         console_notice(console, "this file system has no locks, so start no second job on %s",
                        path);
@@ -104,8 +111,7 @@ static bool lock_output(const char *path, const char *lock_name, const struct co
     }
 }
 
-bool target_lock(const struct request *request, const struct console *console,
-                 struct file_lock *lock, struct error *error)
+bool target_check(const struct request *request, struct error *error)
 {
     const char *path = request->output;
     struct stat status;
@@ -114,8 +120,17 @@ bool target_lock(const struct request *request, const struct console *console,
         return error_refuse(
             error, "-o needs the name of a plain file, not of a folder, link or device such as %s",
             path);
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
     return target_spares_inputs(request, path, error) && is_no_side_file(path, error) &&
-           lock_output(path, path, console, lock, error);
+           (access(dirname(folder), W_OK) == 0 || refuse_unwritable(path, error));
+}
+
+bool target_lock(const struct request *request, const struct console *console,
+                 struct file_lock *lock, struct error *error)
+{
+    return target_check(request, error) &&
+           lock_output(request->output, request->output, console, lock, error);
 }
 
 // The lock is inside, so that it is the same by whatever path the folder is reached.

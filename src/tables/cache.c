@@ -235,6 +235,9 @@ bool table_file_open(struct table_file *file, const struct table_identity *ident
         return state == TABLE_SOUND;
     if (store->may_not_build)
         return error_fail(error, "%s is not built yet", wanted.path);
+    if (store->builds_only_small && table_form_of(identity)->bytes(identity) >= ANNOUNCED_BYTES)
+        return error_refuse(error, "the table %s is not in %s; 'tilestar tables build' makes it",
+                            wanted.name, wanted.folder);
     if (state == TABLE_DAMAGED)
         store_notice(store, "%s is damaged, and will be built again: %s", wanted.path,
                      error->message);

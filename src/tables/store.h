@@ -9,7 +9,8 @@ struct table_store {
     int threads;        // that build and check
     bool just_checked;  // another rank of this node has just opened these tables: skip checksums
     bool may_not_build; // fail instead, without a notice
-    bool private_copy;  // read tables into this process's own memory, which gets huge pages
+    bool builds_only_small; // refuse a table that takes more than a moment
+    bool private_copy;      // read tables into this process's own memory, which gets huge pages
 
     const atomic_bool *stop; // may be NULL; once set, it ends a build with FAULT_STOPPED
     /** May be NULL. Called by the opening thread, several times a second, during a long task such

@@ -1,5 +1,5 @@
-// Preloaded, stands for a file system that reports no size, and for the control groups that a test
-// has laid out under FAKE_ROOT.
+// Preloaded, stands for a file system that reports no size, or FAKE_FREE_BYTES, and for the control
+// groups that a test has laid out under FAKE_ROOT.
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
@@ -13,7 +13,10 @@ FILE *fake_fopen(const char *path, const char *mode) __asm__("fopen64");
 int fake_statvfs(const char *path, struct statvfs *disk)
 {
     (void)path;
-    *disk = (struct statvfs){.f_bsize = 512, .f_frsize = 512};
+    const char *bytes = getenv("FAKE_FREE_BYTES");
+    fsblkcnt_t blocks = bytes ? strtoull(bytes, NULL, 0) / 512 : 0;
+    *disk =
+        (struct statvfs){.f_bsize = 512, .f_frsize = 512, .f_blocks = blocks, .f_bavail = blocks};
     return 0;
 }
 

@@ -98,6 +98,15 @@ class Tilestar:
             return self.finish(self.start(*arguments, **options), status)
         return self.finish(self.start(*arguments, stdin=subprocess.PIPE, **options), status, stdin)
 
+    def preload(self, *names):
+        """Builds these mocks of tests/cli, and returns the settings that preload them."""
+        libraries = [self.folder / f"{name}.so" for name in names]
+        for library in libraries:
+            subprocess.run(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library,
+                            ROOT / "tests" / "cli" / f"{library.stem}.c", "-ldl"], check=True)
+        return {"LD_PRELOAD": " ".join(map(str, libraries)),
+                "ASAN_OPTIONS": self.environment(2)["ASAN_OPTIONS"] + ":verify_asan_link_order=0"}
+
     def write_boards(self, boards, name="boards.txt"):
         """Writes a board a line, and returns the file's path."""
         path = self.folder / name

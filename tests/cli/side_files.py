@@ -2,10 +2,7 @@
 import os
 import signal
 import struct
-import subprocess
 import zlib
-
-from program import ROOT
 
 SIGNATURE = len("tilestar journal 1\n")
 DESCRIPTION, ANSWERS, CHECKPOINT, ATTEMPT, ENTRIES, SEGMENT = range(1, 7)
@@ -50,15 +47,8 @@ class Faults:
     """Builds the mocks, and gives the settings that preload them."""
 
     def __init__(self, tilestar, *names):
-        libraries = [tilestar.folder / f"{name}.so" for name in ("file_faults", *names)]
-        for library in libraries:
-            subprocess.run(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library,
-                            ROOT / "tests" / "cli" / f"{library.stem}.c", "-ldl"], check=True)
-        self.env = {
-            "LD_PRELOAD": " ".join(map(str, libraries)),
-            "ASAN_OPTIONS": tilestar.environment(2)["ASAN_OPTIONS"] + ":verify_asan_link_order=0",
-            "OMPI_MCA_odls_base_sigkill_timeout": "0"
-        }
+        self.env = {**tilestar.preload("file_faults", *names),
+                    "OMPI_MCA_odls_base_sigkill_timeout": "0"}
 
     def at(self, call, pattern, count=1, rank=0, fate=signal.SIGKILL):
         return {**self.env, "FAULT": f"{int(fate)} {rank} {count} {call} {pattern}"}

@@ -1,13 +1,13 @@
 """Two jobs on one table cache or one export, where locks do not keep them apart."""
 import os
 import signal
-import subprocess
 
 import numpy
 import pytest
 
 import hard
 from program import ROOT
+from side_files import await_freeze
 
 TINY = ("--memory", "10M", "--tables", "cache")
 FIXTURES = ROOT / "tests" / "fixtures" / "format-1"
@@ -15,19 +15,11 @@ FIXTURES = ROOT / "tests" / "fixtures" / "format-1"
 
 @pytest.fixture(scope="module")
 def local_locks(module_tilestar):
-    """The settings that preload local_locks.c."""
-    library = module_tilestar.folder / "local_locks.so"
-    subprocess.run(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library,
-                    ROOT / "tests/cli/local_locks.c", "-ldl"], check=True)
-    options = module_tilestar.environment()["ASAN_OPTIONS"] + ":verify_asan_link_order=0"
-    return {"LD_PRELOAD": str(library), "ASAN_OPTIONS": options}
+    return module_tilestar.preload("local_locks")
 
 
 def stopped_at(tilestar, env, path, *command):
-    process = tilestar.start(*command, env={**env, "STOP_AT": path})
-    state = os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
-    assert state.si_code == os.CLD_STOPPED
-    return process
+    return await_freeze(tilestar.start(*command, env={**env, "STOP_AT": path}))
 
 
 def go_on(tilestar, process, status=0):

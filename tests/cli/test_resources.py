@@ -8,7 +8,7 @@ import pytest
 
 import hard
 import results
-from program import LAUNCHER, PROGRAM, ROOT, SMALL_TABLES, wait_until
+from program import LAUNCHER, PROGRAM, SMALL_TABLES, wait_until
 
 CORES = os.sched_getaffinity(0)
 needs_two_cores = pytest.mark.skipif(len(CORES) < 2, reason="only one core is available")
@@ -16,12 +16,7 @@ needs_two_cores = pytest.mark.skipif(len(CORES) < 2, reason="only one core is av
 
 @pytest.fixture(scope="module")
 def fake_system(module_tilestar):
-    """The settings that preload fake_system.c."""
-    library = module_tilestar.folder / "fake_system.so"
-    subprocess.run(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library,
-                    ROOT / "tests/cli/fake_system.c", "-ldl"], check=True)
-    options = module_tilestar.environment(ranks=2)["ASAN_OPTIONS"] + ":verify_asan_link_order=0"
-    return {"LD_PRELOAD": str(library), "ASAN_OPTIONS": options}
+    return module_tilestar.preload("fake_system")
 
 
 @needs_two_cores

@@ -88,7 +88,7 @@ def test_the_room_check_finds_what_is_out_of_place(tmp_path, room, code, fault):
     ("4 out.h5 solve baords.txt", "baords.txt"),
     ("4 out.csv solve boards.txt", "out.csv"),
     ("4 out.h5 report boards.txt", "report does not take"),
-    ("0 out.h5 solve boards.txt", "--shard"),
+    ("0 out.h5 solve boards.txt", "Usage"),
 ])
 def test_submit_array_submits_only_a_valid_command(tilestar, tmp_path, words, cause):
     (tmp_path / "sbatch").write_text('#!/bin/sh\necho "$*" >> submitted; echo 7\n')

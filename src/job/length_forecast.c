@@ -1,0 +1,187 @@
+#include "job/length_forecast.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "dataset/length_sampler.h"
+#include "job/describe.h"
+
+enum { FIRST_WANTED = 4, MOST_WANTED = 4096, GROWTH = 4 };
+
+/** Of some trials. */
+struct trial_cost {
+    double nodes, journal_bytes;
+};
+
+struct length_trials {
+    struct trial_cost aimed;   // of the walks and climbs that were meant to have this length
+    double hits[BY_CLIMB + 1]; // trials that had it, by their method
+};
+
+struct length_sample {
+    const struct request *request;
+    struct sampler *sampler;
+    struct quotas quotas;
+    struct length_sampler *trials;
+    struct bytes encoded;
+    // Of the last search.
+    struct trial_cost all, uniform;
+    struct length_trials *by_length;
+};
+
+static void add_cost(struct trial_cost *sum, struct trial_cost cost, double times)
+{
+    sum->nodes += times * cost.nodes;
+    sum->journal_bytes += times * cost.journal_bytes;
+}
+
+static enum supply next_trial(void *context, struct answer *answer, struct error *error)
+{
+    const struct length_sample *sample = context;
+    answer->id.size = 0;
+    return sample->sampler->is_cut_short
+               ? SUPPLY_ENDED
+               : length_sampler_next(sample->trials, answer->number, &answer->board, error);
+}
+
+static bool record_trial(void *context, const struct answer *answer, struct error *error)
+{
+    struct length_sample *sample = context;
+    sample->encoded.size = 0;
+    answer_encode(answer, sample->quotas.puzzle->shape, &sample->encoded);
+    struct trial_cost cost = {(double)answer_effort(answer).generated,
+                              (double)sample->encoded.size};
+    int aim, length = (int)answer->moves.size;
+    enum quota_method method = length_sampler_pending_aim(sample->trials, &aim);
+    add_cost(&sample->all, cost, 1);
+    add_cost(method == BY_UNIFORM ? &sample->uniform : &sample->by_length[aim].aimed, cost, 1);
+    if (length <= sample->quotas.longest)
+        sample->by_length[length].hits[method]++;
+    length_sampler_record(sample->trials, length);
+    return !sample->encoded.failed || error_no_memory(error);
+}
+
+// Enumeration does not depend on the quota here, so it is done once.
+static bool search_for(struct length_sample *sample, uint64_t wanted, struct error *error)
+{
+    struct quotas *quotas = &sample->quotas;
+    quotas->wanted = wanted;
+    for (int length = 0; length <= quotas->longest; length++) {
+        struct quota *quota = &quotas->by_length[length];
+        sample->by_length[length] = (struct length_trials){0};
+        if (quota->method == BY_ENUMERATION)
+            continue;
+        key_set_free(&quota->boards);
+        quota->method = BY_NOTHING_YET;
+        quota->is_closed = length < quotas->shortest;
+    }
+    sample->all = sample->uniform = (struct trial_cost){0};
+    struct batch batch = {.count = BATCH_UNCOUNTED,
+                          .source = {next_trial, .context = sample},
+                          .sink = {.take = record_trial, .context = sample}};
+    bool searched = (sample->trials = length_sampler_create(quotas, error)) &&
+                    sampler_solve(sample->sampler, &batch, error);
+    length_sampler_free(sample->trials);
+    return searched;
+}
+
+static bool search_in_rounds(struct length_sample *sample, uint64_t most, struct error *error)
+{
+    double end = clock_seconds() + 2 * sample->sampler->seconds;
+    for (uint64_t wanted = FIRST_WANTED;; wanted *= GROWTH) {
+        double began = clock_seconds();
+        if (!search_for(sample, wanted < most ? wanted : most, error))
+            return false;
+        double now = clock_seconds();
+        if (wanted >= most || sample->sampler->is_cut_short || now + GROWTH * (now - began) > end)
+            return true;
+    }
+}
+
+/** How many boards of a length the real run should find. */
+static uint64_t expected_boards(const struct length_sample *sample, int length)
+{
+    const struct quota *quota = &sample->quotas.by_length[length];
+    uint64_t wanted = sample->request->per_length;
+    if (quota->method == BY_ENUMERATION)
+        return quota->existing < wanted ? quota->existing : wanted;
+    return quota->is_closed && quota->boards.count < sample->quotas.wanted ? quota->boards.count
+                                                                           : wanted;
+}
+
+// The boards that were found stand for all of their length, and for longer ones that none was of.
+static enum supply next_board(void *context, struct answer *answer, struct error *error)
+{
+    const struct length_sample *sample = context;
+    const struct quotas *quotas = &sample->quotas;
+    const struct key_set *boards = NULL;
+    (void)error;
+    uint64_t end = 0;
+    for (int length = quotas->shortest; length <= quotas->longest && end <= answer->number;
+         length++) {
+        end += expected_boards(sample, length);
+        boards =
+            quotas->by_length[length].boards.count ? &quotas->by_length[length].boards : boards;
+    }
+    answer->id.size = 0;
+    answer->board = quotas->puzzle->goal;
+    if (boards)
+        memcpy(answer->board.tiles, key_set_key(boards, answer->number % boards->count),
+               boards->key_size);
+    return SUPPLY_READY;
+}
+
+// Walks and climbs go on for each length until it has its boards; uniform trials, until the rarest
+// of their lengths has.
+static struct trial_cost expected_cost(const struct length_sample *sample)
+{
+    struct trial_cost cost = {0};
+    double uniform_times = 1;
+    for (int length = sample->quotas.shortest; length <= sample->quotas.longest; length++) {
+        enum quota_method method = sample->quotas.by_length[length].method;
+        const struct length_trials *trials = &sample->by_length[length];
+        double hits = trials->hits[method];
+        double times = hits > 0 ? fmax((double)expected_boards(sample, length) / hits, 1) : 1;
+        add_cost(&cost, trials->aimed, times);
+        if (method == BY_UNIFORM)
+            uniform_times = fmax(uniform_times, times);
+    }
+    add_cost(&cost, sample->uniform, uniform_times);
+    return cost;
+}
+
+bool forecast_from_lengths(struct forecast *forecast, struct sampler *sampler,
+                           const struct request *request, struct description *description,
+                           struct error *error)
+{
+    struct length_sample sample = {
+        request, sampler,
+        .by_length = calloc((size_t)request->longest + 1, sizeof *sample.by_length)};
+    struct quotas *quotas = &sample.quotas;
+    uint64_t most = request->per_length < MOST_WANTED ? request->per_length : MOST_WANTED;
+    bool sampled = (sample.by_length || error_no_memory(error)) &&
+                   quotas_init(quotas, &description->puzzle, request->shortest, request->longest,
+                               most, request->seed, error) &&
+                   quotas_enumerate(quotas, sampler->console.stop, error) &&
+                   search_in_rounds(&sample, most, error);
+    if (sampled) {
+        uint64_t total = 0;
+        for (int length = request->shortest; length <= request->longest; length++) {
+            total += expected_boards(&sample, length);
+        }
+        describe_total(description, total);
+        struct trial_cost cost = expected_cost(&sample);
+        forecast->extra_cpu_seconds = sampler->cpu_seconds * cost.nodes / fmax(sample.all.nodes, 1);
+        forecast->extra_bytes = cost.journal_bytes;
+        // Repeated boards would compress too well.
+        uint64_t distinct = quotas->wanted * (uint64_t)(request->longest - request->shortest + 1);
+        sampled = forecast_from_sample(forecast, sampler, description,
+                                       (struct board_source){next_board, .context = &sample},
+                                       distinct, error);
+    }
+    free(sample.by_length);
+    bytes_free(&sample.encoded);
+    quotas_free(quotas);
+    return sampled;
+}
