@@ -85,7 +85,7 @@ static int is_goal(void *context, const void *packed)
 }
 
 // The stack of IDA*_CR or RBFS gets this large only when cheap tiles go round in circles.
-enum { MOST_STACK_BYTES = 8 << 20 };
+enum { MOST_STACK_NODES = 2 * MAX_DEPTH };
 
 struct run {
     struct poller *poller;
@@ -94,7 +94,7 @@ struct run {
 
 static bool is_too_deep(const tilestar_search *search)
 {
-    return search->nodes.nodes.capacity > MOST_STACK_BYTES;
+    return search->nodes.count > MOST_STACK_NODES;
 }
 
 static int carry_on(void *context)

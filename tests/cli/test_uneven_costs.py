@@ -8,9 +8,11 @@ import pytest
 import hard
 import puzzle
 import results
-from program import ROOT
+from program import PROGRAM, ROOT
 from test_costs import dijkstra
 
+# Sanitizers reserve terabytes, so they cannot run under a cap.
+IS_SANITIZED = any(name in PROGRAM.read_bytes() for name in (b"__asan_init", b"__tsan_init"))
 # A board that hangs becomes a `limit` row, and so fails its test.
 PATIENT = ("--board-time", 60)
 SMALL_TABLES = ("--memory", "8M")
@@ -19,14 +21,14 @@ CIRCLING = ("--board", "4 5 0/1 2 3", "--tile-costs", "1,1,1,1000000000,10000000
 
 def cap_memory():
     """A thread's 64 MB, and 24 for the program and small tables."""
-    resource.setrlimit(resource.RLIMIT_DATA, (88 << 20, 88 << 20))
+    if not IS_SANITIZED:
+        resource.setrlimit(resource.RLIMIT_DATA, (88 << 20, 88 << 20))
 
 
-@pytest.fixture(params=["free", pytest.param("capped", marks=pytest.mark.slow)])
-def solve(request, tilestar):
-    """Runs on one thread. Sanitizers cannot run under a cap, and leave out the slow tests."""
-    cap = cap_memory if request.param == "capped" else None
-    return lambda *words: tilestar("solve", *words, "--threads", 1, *PATIENT, preexec_fn=cap).rows
+@pytest.fixture
+def solve(tilestar):
+    return lambda *words: tilestar("solve", *words, "--threads", 1, *PATIENT,
+                                   preexec_fn=cap_memory).rows
 
 
 def far_apart(cells, chance):
@@ -90,8 +92,9 @@ def test_larger_boards_agree_with_astar(tilestar, solve, shape, seed):
 
 
 @pytest.mark.parametrize("algorithm", ["idastar", "idastar-cr", "rbfs", "iddfs"])
-def test_a_textbook_search_that_circles_ends_at_its_memory(solve, algorithm):
-    row = solve(*CIRCLING, "--algorithm", algorithm)[0]
+def test_a_textbook_search_that_circles_ends_at_its_memory(tilestar, algorithm):
+    row = tilestar("solve", *CIRCLING, "--algorithm", algorithm, "--threads", 1,
+                   preexec_fn=cap_memory).rows[0]
     assert row["status"] == "limit" and 0 < int(row["lower_bound"]) <= 8000000013
 
 
