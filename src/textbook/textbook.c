@@ -85,12 +85,11 @@ static struct deepening_rule rule_for(const struct method *method, const struct 
 // where one detour of a costly tile buys many moves of cheap ones. An exact table needs no search.
 static bool best_first_pays(const struct method *method, const struct tile_tree *tree)
 {
-    enum { MOST_CHEAP_MOVES = 32 };
     if (!method_adapts_to_costs(method))
         return false;
     if (shape_cells(tree->shape) <= MOST_CELLS_FOR_ONE_TABLE)
         return tree->estimator != ESTIMATOR_COST_TABLES || tree->pattern_count > 1;
-    return tree->greatest_cost > MOST_CHEAP_MOVES * tree->circling_cost;
+    return tree->greatest_cost > FAR_APART * tree->circling_cost;
 }
 
 struct engine *textbook_engine_open(const struct method *method, const struct table_store *store,

@@ -75,13 +75,23 @@ static void describe_view(struct tile_tree *tree, int number)
     }
 }
 
-// Move tables have larger patterns, but charge each pattern's cheapest tile for every detour. They
-// are the faster until the costs differ about tenfold.
-static bool cost_tables_pay(const struct tile_tree *tree)
+// Move tables have larger patterns, but charge each pattern's cheapest tile for every detour. On
+// 4x4 they were the faster wherever that came to half of the true costs, and none was far cheaper.
+static bool cost_tables_pay(const struct tile_tree *tree, const struct table_identity *move_tables)
 {
-    return shape_cells(tree->shape) <= MOST_CELLS_FOR_ONE_TABLE
-               ? tree->greatest_cost > tree->least_cost
-               : tree->greatest_cost > 10 * tree->least_cost;
+    if (shape_cells(tree->shape) <= MOST_CELLS_FOR_ONE_TABLE)
+        return tree->greatest_cost > tree->least_cost;
+    int64_t charged = 0, total = 0;
+    for (uint32_t pattern = 0; pattern < move_tables->pattern_count; pattern++) {
+        int64_t cheapest = tree->greatest_cost;
+        for (uint32_t homes = move_tables->homes[pattern]; homes; homes &= homes - 1) {
+            int64_t cost = tree->cost_partitions.home_costs[cells_first(homes)];
+            cheapest = cost < cheapest ? cost : cheapest;
+            total += cost;
+        }
+        charged += cheapest * cells_count(move_tables->homes[pattern]);
+    }
+    return 2 * charged < total || tree->greatest_cost > FAR_APART * tree->least_cost;
 }
 
 static bool choose_estimator(struct tile_tree *tree, const struct method *method,
@@ -98,10 +108,14 @@ static bool choose_estimator(struct tile_tree *tree, const struct method *method
         return true;
 
     const struct frame *canonical = &tree->canonical;
-    if (method_adapts_to_costs(method) && cost_tables_pay(tree) &&
-        cost_partitions_choose(&tree->cost_partitions, canonical, tree->cost, method->memory))
+    bool has_move_tables =
+        partition_choose(canonical->shape, canonical->blank, method->memory, move_tables);
+    bool has_cost_tables =
+        method_adapts_to_costs(method) &&
+        cost_partitions_choose(&tree->cost_partitions, canonical, tree->cost, method->memory);
+    if (has_cost_tables && (!has_move_tables || cost_tables_pay(tree, move_tables)))
         tree->estimator = ESTIMATOR_COST_TABLES;
-    else if (partition_choose(canonical->shape, canonical->blank, method->memory, move_tables))
+    else if (has_move_tables)
         tree->estimator = ESTIMATOR_MOVE_TABLES;
     if (estimator_has_tables(tree->estimator) || heuristic == HEURISTIC_AUTO)
         return true;

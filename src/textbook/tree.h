@@ -5,6 +5,9 @@
 #include "engine/method.h"
 #include "tables/cost_partition.h"
 
+/** Costs are far apart if one is over so many times another. */
+enum { FAR_APART = 32 };
+
 /** What a method's heuristic comes to. */
 enum estimator {
     ESTIMATOR_NONE,
