@@ -8,8 +8,8 @@
 // allow six tiles on 4x4; a seventh would take twelve times as long.
 enum { MOST_ENTRIES = 20 << 20, FEWEST_MEMBERS = 3 };
 
-// The first partition puts the dearest tiles together, since their conflicts cost most. The second
-// puts neighbours with each dear tile, since it may have to make way for them.
+// The first partition puts the costliest tiles together, since their conflicts cost most. The
+// second puts neighbours with each costly tile, since it may have to make way for them.
 enum grouping { BY_COST, BY_PLACE };
 
 /** How well a tile would join a pattern: the least is best, word by word. */
@@ -69,6 +69,13 @@ static void divide(struct cost_partitions *partitions, int members)
     }
 }
 
+static uint64_t partition_bytes(struct shape shape, int members)
+{
+    int tiles = shape_cells(shape) - 1;
+    return (uint64_t)(tiles / members) * cost_table_size(shape, members).bytes +
+           (tiles % members ? cost_table_size(shape, tiles % members).bytes : 0);
+}
+
 /** The most members that a pattern can have; 0 if even the fewest are too many. */
 static int most_members(struct shape shape, uint64_t memory)
 {
@@ -76,10 +83,8 @@ static int most_members(struct shape shape, uint64_t memory)
     if (tiles < MOST_CELLS_FOR_ONE_TABLE && cost_table_size(shape, tiles).bytes <= memory)
         return tiles;
     for (int members = FEWEST_MEMBERS; members < tiles && members <= MAX_MEMBERS; members++) {
-        struct cost_table_size size = cost_table_size(shape, members);
-        uint64_t bytes = (uint64_t)(tiles / members) * size.bytes +
-                         (tiles % members ? cost_table_size(shape, tiles % members).bytes : 0);
-        if (size.entries > MOST_ENTRIES || MOST_VIEWS * bytes > memory)
+        if (cost_table_size(shape, members).entries > MOST_ENTRIES ||
+            MOST_VIEWS * partition_bytes(shape, members) > memory)
             break;
         most = members;
     }
@@ -100,6 +105,7 @@ bool cost_partitions_choose(struct cost_partitions *partitions, const struct fra
         partitions->home_costs[image - (image <= frame->blank)] = tile_costs[tile];
     }
     divide(partitions, members);
+    partitions->bytes = (uint64_t)partitions->views * partition_bytes(frame->shape, members);
     return true;
 }
 

@@ -14,6 +14,7 @@ struct cost_partitions {
     int64_t home_costs[MAX_TABLE_CELLS]; // of the tile whose home is each cell
     int views, count;                    // partitions, and the patterns of each
     uint32_t homes[MOST_VIEWS][MOST_PARTITION_PATTERNS];
+    uint64_t bytes; // of all their tables
 
     // Once open.
     struct cost_table tables[MOST_VIEWS][MOST_PARTITION_PATTERNS];

@@ -136,7 +136,7 @@ static bool expand(struct best_first *search, struct node *node, struct effort *
             continue;
         int from = blank + tree->offset[move], tile = board.tiles[from];
         struct assessment child = parent;
-        struct pattern_state moved[MOST_VIEWS];
+        struct pattern_state moved[ALL_VIEWS];
         assess_slide(tree, tree->estimator, board.tiles, &patterns,
                      (struct tile_slide){tile, from, blank}, &parent, &child, moved);
         struct board after = board;

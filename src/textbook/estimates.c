@@ -74,13 +74,14 @@ static void assess_cost_tables(const struct tile_tree *tree, const struct board 
                                struct assessment *assessment, struct pattern_states *patterns)
 {
     struct board canonical = frame_board(&tree->canonical, board);
-    for (int view = 0; view < tree->view_count; view++)
-        for (int pattern = 0; pattern < tree->pattern_count; pattern++) {
+    for (int view = 0; view < tree->cost_partitions.views; view++)
+        for (int pattern = 0; pattern < tree->cost_partitions.count; pattern++) {
             const struct cost_table *table = &tree->cost_partitions.tables[view][pattern];
             struct placement at = pattern_place(&table->pattern, &canonical);
             uint32_t code = cost_table_code(table, at.cells, at.rank, at.blank);
-            patterns->of[view][pattern] = (struct pattern_state){at.cells, at.rank, (int32_t)code};
-            assessment->surplus[view] += table->surpluses.values[code];
+            patterns->of[FIRST_COST_VIEW + view][pattern] =
+                (struct pattern_state){at.cells, at.rank, (int32_t)code};
+            assessment->surplus[FIRST_COST_VIEW + view] += table->surpluses.values[code];
         }
 }
 
@@ -93,8 +94,8 @@ bool assess_board(const struct tile_tree *tree, const struct board *board,
     for (int axis = ROWS; tree->estimator == ESTIMATOR_LINEAR_CONFLICT && axis <= COLUMNS; axis++)
         for (int line = 0; line < (axis == ROWS ? tree->shape.rows : tree->shape.columns); line++)
             assessment->surplus[0] += line_conflicts(tree, board->tiles, axis, line);
-    if (tree->estimator == ESTIMATOR_COST_TABLES)
+    if (uses_cost_tables(tree->estimator))
         assess_cost_tables(tree, board, assessment, patterns);
-    return tree->estimator != ESTIMATOR_MOVE_TABLES ||
+    return !uses_move_tables(tree->estimator) ||
            assess_move_tables(tree, board, assessment, patterns);
 }

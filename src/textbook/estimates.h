@@ -8,7 +8,7 @@
 /** What is known of a board, apart from its patterns. */
 struct assessment {
     int64_t manhattan;
-    int64_t surplus[MOST_VIEWS]; // the larger counts
+    int64_t surplus[ALL_VIEWS]; // the largest counts
 };
 
 struct pattern_state {
@@ -17,7 +17,7 @@ struct pattern_state {
 };
 
 struct pattern_states {
-    struct pattern_state of[MOST_VIEWS][MOST_PARTITION_PATTERNS];
+    struct pattern_state of[ALL_VIEWS][MOST_PARTITION_PATTERNS];
 };
 
 /** A tile is about to slide. */
@@ -53,10 +53,10 @@ static ALWAYS_INLINE struct pattern_state pattern_after(const struct table_view 
 static ALWAYS_INLINE void look_up_moves(const struct tile_tree *tree, const uint8_t *tiles,
                                         const struct pattern_states *patterns,
                                         struct tile_slide slide, struct assessment *after,
-                                        struct pattern_state moved[MOST_VIEWS])
+                                        struct pattern_state moved[ALL_VIEWS])
 {
     struct bit_address addresses[MOST_VIEWS];
-    int views = tree->view_count > 1 ? MOST_VIEWS : 1;
+    int views = tree->partition.views > 1 ? MOST_VIEWS : 1;
     for (int number = 0; number < views; number++) {
         const struct table_view *view = &tree->views[number];
         struct pattern_state state = pattern_after(view, tiles, patterns->of[number], slide);
@@ -78,13 +78,13 @@ static ALWAYS_INLINE void look_up_moves(const struct tile_tree *tree, const uint
 static ALWAYS_INLINE void look_up_costs(const struct tile_tree *tree, const uint8_t *tiles,
                                         const struct pattern_states *patterns,
                                         struct tile_slide slide, struct assessment *after,
-                                        struct pattern_state moved[MOST_VIEWS])
+                                        struct pattern_state moved[ALL_VIEWS])
 {
-    int views = tree->view_count > 1 ? MOST_VIEWS : 1;
-    for (int number = 0; number < views; number++) {
+    int views = tree->cost_partitions.views > 1 ? MOST_VIEWS : 1;
+    for (int number = FIRST_COST_VIEW; number < FIRST_COST_VIEW + views; number++) {
         const struct table_view *view = &tree->views[number];
         const struct cost_table *table =
-            &tree->cost_partitions.tables[number][view->pattern[slide.tile]];
+            &tree->cost_partitions.tables[number - FIRST_COST_VIEW][view->pattern[slide.tile]];
         struct pattern_state state = pattern_after(view, tiles, patterns->of[number], slide);
         int64_t before = table->surpluses.values[state.entry];
         state.entry =
@@ -101,27 +101,37 @@ static ALWAYS_INLINE void assess_slide(const struct tile_tree *tree, enum estima
                                        uint8_t *tiles, const struct pattern_states *patterns,
                                        struct tile_slide slide, const struct assessment *before,
                                        struct assessment *after,
-                                       struct pattern_state moved[MOST_VIEWS])
+                                       struct pattern_state moved[ALL_VIEWS])
 {
     const int64_t *homeward = tree->homeward[slide.tile];
-    if (estimator == ESTIMATOR_MOVE_TABLES) {
+    if (uses_move_tables(estimator) || uses_cost_tables(estimator))
         *after = *before;
-        look_up_moves(tree, tiles, patterns, slide, after, moved);
-    } else if (estimator == ESTIMATOR_COST_TABLES) {
-        *after = *before;
+    if (uses_cost_tables(estimator))
         look_up_costs(tree, tiles, patterns, slide, after, moved);
-    } else if (estimator == ESTIMATOR_LINEAR_CONFLICT) {
+    if (uses_move_tables(estimator))
+        look_up_moves(tree, tiles, patterns, slide, after, moved);
+    if (estimator == ESTIMATOR_LINEAR_CONFLICT)
         after->surplus[0] = before->surplus[0] + conflicts_change(tree, tiles, slide);
-    }
     after->manhattan = before->manhattan + homeward[slide.to] - homeward[slide.from];
 }
 
-/** Exchanges `moved` with the states that it stands for: once to slide, again to undo that. */
-static ALWAYS_INLINE void exchange_patterns(const struct tile_tree *tree, int tile,
-                                            struct pattern_states *patterns,
-                                            struct pattern_state moved[MOST_VIEWS])
+// A second view that the tables lack has a surplus of 0, and its states are never read.
+static ALWAYS_INLINE int first_view(enum estimator estimator)
 {
-    for (int view = 0; view < MOST_VIEWS && view < tree->view_count; view++) {
+    return uses_move_tables(estimator) ? 0 : FIRST_COST_VIEW;
+}
+
+static ALWAYS_INLINE int end_of_views(enum estimator estimator)
+{
+    return uses_cost_tables(estimator) ? ALL_VIEWS : FIRST_COST_VIEW;
+}
+
+/** Exchanges `moved` with the states that it stands for: once to slide, again to undo that. */
+static ALWAYS_INLINE void exchange_patterns(const struct tile_tree *tree, enum estimator estimator,
+                                            int tile, struct pattern_states *patterns,
+                                            struct pattern_state moved[ALL_VIEWS])
+{
+    for (int view = first_view(estimator); view < end_of_views(estimator); view++) {
         struct pattern_state *state = &patterns->of[view][tree->views[view].pattern[tile]];
         struct pattern_state held = *state;
         *state = moved[view];
@@ -133,10 +143,14 @@ static ALWAYS_INLINE int64_t estimate_of(const struct tile_tree *tree, enum esti
                                          const struct assessment *assessment)
 {
     const int64_t *surplus = assessment->surplus;
+    int64_t largest = surplus[first_view(estimator)];
     switch (estimator) {
     case ESTIMATOR_MOVE_TABLES:
     case ESTIMATOR_COST_TABLES:
-        return assessment->manhattan + (surplus[0] > surplus[1] ? surplus[0] : surplus[1]);
+    case ESTIMATOR_BOTH_TABLES:
+        for (int view = first_view(estimator); view < end_of_views(estimator); view++)
+            largest = surplus[view] > largest ? surplus[view] : largest;
+        return assessment->manhattan + largest;
     case ESTIMATOR_LINEAR_CONFLICT:
         return assessment->manhattan + surplus[0];
     case ESTIMATOR_MANHATTAN:

@@ -12,23 +12,24 @@ struct tile_state {
     struct board board;
 };
 
+// These algorithms use no cost tables.
 static size_t assessment_bytes(const struct tile_tree *tree)
 {
-    return estimator_has_tables(tree->estimator) || tree->estimator == ESTIMATOR_LINEAR_CONFLICT
-               ? sizeof(struct assessment)
+    return tree->estimator == ESTIMATOR_MOVE_TABLES || tree->estimator == ESTIMATOR_LINEAR_CONFLICT
+               ? offsetof(struct assessment, surplus[FIRST_COST_VIEW])
                : offsetof(struct assessment, surplus);
 }
 
 static size_t view_bytes(const struct tile_tree *tree)
 {
-    return (size_t)tree->pattern_count * sizeof(struct pattern_state);
+    return (size_t)tree->partition.count * sizeof(struct pattern_state);
 }
 
 /** Returns the state's size. */
 static size_t pack_state(const struct tile_tree *tree, const struct tile_state *state, void *packed)
 {
     char *at = mempcpy(packed, &state->assessment, assessment_bytes(tree));
-    for (int view = 0; view < tree->view_count; view++)
+    for (int view = 0; view < tree->partition.views; view++)
         at = mempcpy(at, state->patterns.of[view], view_bytes(tree));
     at = mempcpy(at, state->board.tiles, (size_t)shape_cells(tree->shape));
     return (size_t)(at - (char *)packed);
@@ -39,7 +40,7 @@ static void unpack_state(const struct tile_tree *tree, const char *packed, struc
     state->assessment = (struct assessment){0};
     memcpy(&state->assessment, packed, assessment_bytes(tree));
     packed += assessment_bytes(tree);
-    for (int view = 0; view < tree->view_count; view++, packed += view_bytes(tree))
+    for (int view = 0; view < tree->partition.views; view++, packed += view_bytes(tree))
         memcpy(state->patterns.of[view], packed, view_bytes(tree));
     memcpy(state->board.tiles, packed, (size_t)shape_cells(tree->shape));
 }
@@ -55,16 +56,16 @@ static void expand(void *context, const void *packed, tilestar_children *childre
     for (unsigned moves = tree->moves_from[blank]; moves; moves &= moves - 1) {
         int from = blank + tree->offset[__builtin_ctz(moves)];
         struct tile_slide slide = {tiles[from], from, blank};
-        struct pattern_state moved[MOST_VIEWS] = {{0}};
+        struct pattern_state moved[ALL_VIEWS] = {{0}};
         assess_slide(tree, tree->estimator, tiles, &state.patterns, slide, &parent,
                      &state.assessment, moved);
-        exchange_patterns(tree, slide.tile, &state.patterns, moved);
+        exchange_patterns(tree, tree->estimator, slide.tile, &state.patterns, moved);
         tiles[blank] = (uint8_t)slide.tile;
         tiles[from] = BLANK;
         char child[sizeof state];
         pack_state(tree, &state, child);
         tilestar_add_child(children, child, tree->cost[slide.tile]);
-        exchange_patterns(tree, slide.tile, &state.patterns, moved);
+        exchange_patterns(tree, tree->estimator, slide.tile, &state.patterns, moved);
         tiles[from] = (uint8_t)slide.tile;
         tiles[blank] = BLANK;
     }

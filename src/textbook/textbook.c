@@ -88,7 +88,7 @@ static bool best_first_pays(const struct method *method, const struct tile_tree 
     if (!method_adapts_to_costs(method))
         return false;
     if (shape_cells(tree->shape) <= MOST_CELLS_FOR_ONE_TABLE)
-        return tree->estimator != ESTIMATOR_COST_TABLES || tree->pattern_count > 1;
+        return !uses_cost_tables(tree->estimator) || tree->cost_partitions.count > 1;
     return tree->greatest_cost > FAR_APART * tree->circling_cost;
 }
 
@@ -112,7 +112,7 @@ struct engine *textbook_engine_open(const struct method *method, const struct ta
         .splits = method_raises_bounds(method),
         .expands_slowly = !method_raises_bounds(method) || textbook->begins_best_first,
         .kernel = "",
-        .tables = tile_tree_table_name(&textbook->tree),
+        .tables = textbook->tree.table_names,
         .workspace_create = create_workspace,
         .workspace_destroy = destroy_workspace,
         .expand = expand_boards,

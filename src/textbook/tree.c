@@ -1,5 +1,6 @@
 #include "textbook/tree.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,39 +45,26 @@ static void describe_tiles(struct tile_tree *tree, const struct method *method)
     tree->greatest_cost = sorted[cells - 1];
 }
 
-static const struct pattern *pattern_in_view(const struct tile_tree *tree, int view, int number)
+/** Adds a pattern to a view, in which the canonical board is seen through `mirror` unless NULL. */
+static void describe_pattern(const struct tile_tree *tree, struct table_view *view,
+                             const struct frame *mirror, const struct pattern *pattern, int number)
 {
-    return tree->estimator == ESTIMATOR_COST_TABLES
-               ? &tree->cost_partitions.tables[view][number].pattern
-               : &tree->partition.bits.patterns[number].pattern;
-}
-
-// The second view of move tables is the board's mirror image. That of cost tables is another
-// partition, since a tile's mirror image has another cost.
-static void describe_view(struct tile_tree *tree, int number)
-{
-    struct table_view *view = &tree->views[number];
-    const struct frame *mirror = &tree->partition.mirror;
-    bool is_mirrored = number > 0 && tree->estimator == ESTIMATOR_MOVE_TABLES;
     for (int at = 0; at < shape_cells(tree->shape); at++) {
         int cell = tree->canonical.cell[at], tile = tree->canonical.tile[at];
-        view->cell[at] = (uint8_t)(is_mirrored ? mirror->cell[cell] : cell);
+        view->cell[at] = (uint8_t)(mirror ? mirror->cell[cell] : cell);
         view->original[view->cell[at]] = (uint8_t)at;
-        for (int pattern = 0; pattern < tree->pattern_count; pattern++) {
-            int member = pattern_in_view(tree, number, pattern)
-                             ->member_of[is_mirrored ? mirror->tile[tile] : tile];
-            if (member == NO_MEMBER)
-                continue;
-            view->pattern[at] = (uint8_t)pattern;
-            view->member[at] = (uint8_t)member;
-            if (!view->cheapest[pattern] || tree->cost[at] < view->cheapest[pattern])
-                view->cheapest[pattern] = tree->cost[at];
-        }
+        int member = pattern->member_of[mirror ? mirror->tile[tile] : tile];
+        if (member == NO_MEMBER)
+            continue;
+        view->pattern[at] = (uint8_t)number;
+        view->member[at] = (uint8_t)member;
+        if (!view->cheapest[number] || tree->cost[at] < view->cheapest[number])
+            view->cheapest[number] = tree->cost[at];
     }
 }
 
 // Move tables have larger patterns, but charge each pattern's cheapest tile for every detour. On
-// 4x4 they were the faster wherever that came to half of the true costs, and none was far cheaper.
+// 4x4, cost tables gained nothing where that came to half of the true costs and none was far apart.
 static bool cost_tables_pay(const struct tile_tree *tree, const struct table_identity *move_tables)
 {
     if (shape_cells(tree->shape) <= MOST_CELLS_FOR_ONE_TABLE)
@@ -113,11 +101,17 @@ static bool choose_estimator(struct tile_tree *tree, const struct method *method
     bool has_cost_tables =
         method_adapts_to_costs(method) &&
         cost_partitions_choose(&tree->cost_partitions, canonical, tree->cost, method->memory);
-    if (has_cost_tables && (!has_move_tables || cost_tables_pay(tree, move_tables)))
-        tree->estimator = ESTIMATOR_COST_TABLES;
-    else if (has_move_tables)
+    if (has_cost_tables && (!has_move_tables || cost_tables_pay(tree, move_tables))) {
+        // Unless one cost table is exact, the larger patterns of move tables still often know more.
+        const struct cost_partitions *costs = &tree->cost_partitions;
+        has_move_tables =
+            costs->count > 1 && partition_choose(canonical->shape, canonical->blank,
+                                                 method->memory - costs->bytes, move_tables);
+        tree->estimator = has_move_tables ? ESTIMATOR_BOTH_TABLES : ESTIMATOR_COST_TABLES;
+    } else if (has_move_tables) {
         tree->estimator = ESTIMATOR_MOVE_TABLES;
-    if (estimator_has_tables(tree->estimator) || heuristic == HEURISTIC_AUTO)
+    }
+    if (tree->estimator != ESTIMATOR_LINEAR_CONFLICT || heuristic == HEURISTIC_AUTO)
         return true;
     if (shape_cells(tree->shape) > MAX_TABLE_CELLS)
         return error_refuse(error, "--heuristic tables serves boards of up to %d cells",
@@ -125,28 +119,39 @@ static bool choose_estimator(struct tile_tree *tree, const struct method *method
     return error_refuse(error, "--heuristic tables needs a larger --memory");
 }
 
-static bool open_tables(struct tile_tree *tree, const struct table_identity *move_tables,
-                        const struct table_store *store, struct error *error)
+static bool open_move_tables(struct tile_tree *tree, const struct table_identity *identity,
+                             const struct table_store *store, struct error *error)
 {
-    bool has_cost_tables = tree->estimator == ESTIMATOR_COST_TABLES;
-    if (has_cost_tables ? !cost_partitions_open(&tree->cost_partitions, store, error)
-                        : !partition_open(&tree->partition, move_tables, store, error))
+    struct partition *partition = &tree->partition;
+    if (!partition_open(partition, identity, store, error))
         return false;
-    tree->view_count = has_cost_tables ? tree->cost_partitions.views : tree->partition.views;
-    tree->pattern_count = has_cost_tables ? tree->cost_partitions.count : tree->partition.count;
-    for (int view = 0; view < tree->view_count; view++)
-        describe_view(tree, view);
+    for (int view = 0; view < partition->views; view++)
+        for (int pattern = 0; pattern < partition->count; pattern++)
+            describe_pattern(tree, &tree->views[view], view ? &partition->mirror : NULL,
+                             &partition->bits.patterns[pattern].pattern, pattern);
+    return true;
+}
+
+static bool open_cost_tables(struct tile_tree *tree, const struct table_store *store,
+                             struct error *error)
+{
+    struct cost_partitions *partitions = &tree->cost_partitions;
+    if (!cost_partitions_open(partitions, store, error))
+        return false;
+    for (int view = 0; view < partitions->views; view++)
+        for (int pattern = 0; pattern < partitions->count; pattern++)
+            describe_pattern(tree, &tree->views[FIRST_COST_VIEW + view], NULL,
+                             &partitions->tables[view][pattern].pattern, pattern);
     return true;
 }
 
 bool tile_tree_open(struct tile_tree *tree, const struct method *method,
                     const struct table_store *store, struct error *error)
 {
-    static const uint32_t poll_intervals[ESTIMATORS] = {[ESTIMATOR_NONE] = 1024,
-                                                        [ESTIMATOR_MANHATTAN] = 1024,
-                                                        [ESTIMATOR_LINEAR_CONFLICT] = 512,
-                                                        [ESTIMATOR_MOVE_TABLES] = 256,
-                                                        [ESTIMATOR_COST_TABLES] = 256};
+    static const uint32_t poll_intervals[ESTIMATORS] = {
+        [ESTIMATOR_NONE] = 1024,           [ESTIMATOR_MANHATTAN] = 1024,
+        [ESTIMATOR_LINEAR_CONFLICT] = 512, [ESTIMATOR_MOVE_TABLES] = 256,
+        [ESTIMATOR_COST_TABLES] = 256,     [ESTIMATOR_BOTH_TABLES] = 256};
     tree->shape = method->puzzle.shape;
     tree->goal = method->puzzle.goal;
     tree->canonical = frame_canonical(tree->shape, &tree->goal);
@@ -160,7 +165,14 @@ bool tile_tree_open(struct tile_tree *tree, const struct method *method,
     if (!choose_estimator(tree, method, &move_tables, error))
         return false;
     tree->poll_interval = poll_intervals[tree->estimator];
-    return !estimator_has_tables(tree->estimator) || open_tables(tree, &move_tables, store, error);
+    if ((uses_move_tables(tree->estimator) &&
+         !open_move_tables(tree, &move_tables, store, error)) ||
+        (uses_cost_tables(tree->estimator) && !open_cost_tables(tree, store, error)))
+        return false;
+    const char *moves = tree->partition.file.name, *costs = tree->cost_partitions.name;
+    snprintf(tree->table_names, sizeof tree->table_names, "%s%s%s", moves,
+             *moves && *costs ? "+" : "", costs);
+    return true;
 }
 
 void tile_tree_close(struct tile_tree *tree)
@@ -169,15 +181,9 @@ void tile_tree_close(struct tile_tree *tree)
     cost_partitions_close(&tree->cost_partitions);
 }
 
-const char *tile_tree_table_name(const struct tile_tree *tree)
-{
-    return tree->estimator == ESTIMATOR_COST_TABLES ? tree->cost_partitions.name
-                                                    : tree->partition.file.name;
-}
-
 bool tile_tree_blame_tables(const struct tile_tree *tree, struct error *error)
 {
     return error_fail(
         error, "the table %s gives no way to the goal; check it with `tilestar tables verify`",
-        tile_tree_table_name(tree));
+        tree->table_names);
 }

@@ -15,13 +15,23 @@ enum estimator {
     ESTIMATOR_LINEAR_CONFLICT,
     ESTIMATOR_MOVE_TABLES, // pattern databases that count moves, and so serve any costs
     ESTIMATOR_COST_TABLES, // those built for these costs
+    ESTIMATOR_BOTH_TABLES,
     ESTIMATORS
 };
 
-static inline bool estimator_has_tables(enum estimator estimator)
+static inline bool uses_move_tables(enum estimator estimator)
 {
-    return estimator == ESTIMATOR_MOVE_TABLES || estimator == ESTIMATOR_COST_TABLES;
+    return estimator == ESTIMATOR_MOVE_TABLES || estimator == ESTIMATOR_BOTH_TABLES;
 }
+
+static inline bool uses_cost_tables(enum estimator estimator)
+{
+    return estimator == ESTIMATOR_COST_TABLES || estimator == ESTIMATOR_BOTH_TABLES;
+}
+
+/** Each view gives a lower bound, and the largest counts. Those of move tables come first: the
+ *  board and its mirror image. Those of cost tables are their two partitions. */
+enum { FIRST_COST_VIEW = MOST_VIEWS, ALL_VIEWS = 2 * MOST_VIEWS };
 
 /** The board as one view of the tables has it. */
 struct table_view {
@@ -50,16 +60,14 @@ struct tile_tree {
 
     struct partition partition; // of move tables
     struct cost_partitions cost_partitions;
-    int view_count, pattern_count; // of either
+    char table_names[2 * TABLE_NAME_SIZE]; // of those in the store, or ""
     struct frame canonical;
-    struct table_view views[MOST_VIEWS];
+    struct table_view views[ALL_VIEWS];
 };
 
 /** The tree starts as all zeros. Close it even if this fails. */
 bool tile_tree_open(struct tile_tree *tree, const struct method *method,
                     const struct table_store *store, struct error *error);
 void tile_tree_close(struct tile_tree *tree);
-/** Of the tables in the store that it uses, or "". */
-const char *tile_tree_table_name(const struct tile_tree *tree);
 /** False, for a board that `assess_board` could not place. */
 bool tile_tree_blame_tables(const struct tile_tree *tree, struct error *error);

@@ -83,8 +83,7 @@ static ALWAYS_INLINE bool enter(void *context)
     int blank = child->blank;
     // Undoing a move only returns to the parent at a higher cost.
     child->untried = hot->tree->moves_from[blank] & ~(1U << move_opposite(child->move));
-    if (estimator_has_tables(hot->estimator))
-        exchange_patterns(hot->tree, hot->tiles[blank], hot->patterns, child->moved);
+    exchange_patterns(hot->tree, hot->estimator, hot->tiles[blank], hot->patterns, child->moved);
     hot->tiles[child[-1].blank] = hot->tiles[blank];
     hot->tiles[blank] = BLANK;
     if (hot->prunes_cycles) {
@@ -100,8 +99,7 @@ static ALWAYS_INLINE void leave(void *context)
     struct hot_state *hot = context;
     struct level *parent = --hot->level;
     int blank = parent->blank;
-    if (estimator_has_tables(hot->estimator))
-        exchange_patterns(hot->tree, hot->tiles[blank], hot->patterns, parent[1].moved);
+    exchange_patterns(hot->tree, hot->estimator, hot->tiles[blank], hot->patterns, parent[1].moved);
     hot->tiles[parent[1].blank] = hot->tiles[blank];
     hot->tiles[blank] = BLANK;
     if (hot->prunes_cycles)
@@ -132,6 +130,8 @@ static enum depth_first_end run_specialised(struct walker *walker, struct depth_
                                             uint64_t quota)
 {
     switch (walker->tree->estimator) {
+    case ESTIMATOR_BOTH_TABLES:
+        return run_with(ESTIMATOR_BOTH_TABLES, walker, dfs, quota);
     case ESTIMATOR_COST_TABLES:
         return run_with(ESTIMATOR_COST_TABLES, walker, dfs, quota);
     case ESTIMATOR_MOVE_TABLES:

@@ -14,8 +14,8 @@ struct level {
     int64_t cost; // from the start
     int64_t estimate;
     struct assessment assessment;
-    struct pattern_state moved[MOST_VIEWS]; // see exchange_patterns
-    uint64_t hash;                          // of the board, if cycles are pruned
+    struct pattern_state moved[ALL_VIEWS]; // see exchange_patterns
+    uint64_t hash;                         // of the board, if cycles are pruned
     uint16_t same_bucket; // the last level above with such a hash, numbered as in `buckets`
     uint8_t blank;
     uint8_t move;    // that led here
