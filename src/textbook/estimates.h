@@ -94,6 +94,17 @@ static ALWAYS_INLINE void look_up_costs(const struct tile_tree *tree, const uint
     }
 }
 
+// A second view that the tables lack has a surplus of 0, and its states are never read.
+static ALWAYS_INLINE int first_view(enum estimator estimator)
+{
+    return uses_move_tables(estimator) ? 0 : FIRST_COST_VIEW;
+}
+
+static ALWAYS_INLINE int end_of_views(enum estimator estimator)
+{
+    return uses_cost_tables(estimator) ? ALL_VIEWS : FIRST_COST_VIEW;
+}
+
 /** Turns a board's assessment into that after a slide. With tables, `moved` gets the new state of
  *  the tile's pattern in each view. `estimator` is the tree's, given apart so that it can be a
  *  constant. */
@@ -104,8 +115,8 @@ static ALWAYS_INLINE void assess_slide(const struct tile_tree *tree, enum estima
                                        struct pattern_state moved[ALL_VIEWS])
 {
     const int64_t *homeward = tree->homeward[slide.tile];
-    if (uses_move_tables(estimator) || uses_cost_tables(estimator))
-        *after = *before;
+    for (int view = first_view(estimator); view < end_of_views(estimator); view++)
+        after->surplus[view] = before->surplus[view];
     if (uses_cost_tables(estimator))
         look_up_costs(tree, tiles, patterns, slide, after, moved);
     if (uses_move_tables(estimator))
@@ -113,17 +124,6 @@ static ALWAYS_INLINE void assess_slide(const struct tile_tree *tree, enum estima
     if (estimator == ESTIMATOR_LINEAR_CONFLICT)
         after->surplus[0] = before->surplus[0] + conflicts_change(tree, tiles, slide);
     after->manhattan = before->manhattan + homeward[slide.to] - homeward[slide.from];
-}
-
-// A second view that the tables lack has a surplus of 0, and its states are never read.
-static ALWAYS_INLINE int first_view(enum estimator estimator)
-{
-    return uses_move_tables(estimator) ? 0 : FIRST_COST_VIEW;
-}
-
-static ALWAYS_INLINE int end_of_views(enum estimator estimator)
-{
-    return uses_cost_tables(estimator) ? ALL_VIEWS : FIRST_COST_VIEW;
 }
 
 /** Exchanges `moved` with the states that it stands for: once to slide, again to undo that. */

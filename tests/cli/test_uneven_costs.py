@@ -139,12 +139,23 @@ def test_cost_tables_give_one_answer_on_every_layout(tilestar, tmp_path):
         assert [row[name] for row in rows] == other.column(name)
 
 
+def test_checkpoints_lead_to_the_same_bounds(tilestar, tmp_path):
+    command = ("solve", "--board", hard.MIDDLING, "--tile-costs", "inverse", "--heuristic",
+               "linear-conflict")
+    tilestar(*command, "-o", "whole.h5")
+    stops = 0
+    while tilestar(*command, "--time", f"{20 << stops}ms", "-o", "cut.h5", status=None).status:
+        stops += 1
+        assert stops < 20
+    assert results.one_answer(tmp_path / "cut.h5") == results.one_answer(tmp_path / "whole.h5")
+
+
 @pytest.mark.slow
 def test_cost_tables_are_built_ahead_and_verified(tilestar, tmp_path):
     folder = ("--tables", tmp_path / "tables")
     tilestar("tables", "build", "--size", "3x4", "--tile-costs", "inverse", *folder)
     verdicts = tilestar("tables", "verify", *folder).out
-    assert verdicts.count("-costs-") == verdicts.count("sound") > 0
+    assert "-costs-" in verdicts and verdicts.count("sound") == verdicts.count("\n")
     assert "built" not in tilestar("solve", "--board", "1 2 3 4/5 6 7 8/9 10 0 11", "--tile-costs",
                                    "inverse", *folder).err
 
