@@ -165,7 +165,7 @@ static uint64_t first_line_with_number(struct scan scan)
 {
     struct rows rows = {.scan = &scan, .cut = CUT_WORDS};
     for (struct row row; rows_next(&rows, &row);)
-        if (row.kind == ROW_DATA && row.numbers)
+        if (row.kind == ROW_DATA && row.numbers > (row.count > 1))
             return row.line;
     return scan.line;
 }

@@ -243,6 +243,8 @@ static void take_broken(struct json_rows *rows, struct scan *scan, struct row *r
     const char *end = line_end(scan->at);
     // A record that fails only at the limit is too long, which the reader sees from the text.
     row->text = span_between(scan->at, failure->position > MAX_LINE_BYTES ? scan->end : end);
+    if (end == scan->at + 1 && failure->line > 0) // the record is laid out over many lines
+        row->line += (uint64_t)failure->line - 1;
     if (json_error_code(failure) == json_error_stack_overflow)
         break_row(rows, row, TOO_DEEP, "");
     else
@@ -276,7 +278,8 @@ bool json_rows_next(struct json_rows *rows, struct scan *scan, struct row *row)
     struct span text = {scan->at, (size_t)failure.position};
     scan_advance(scan, span_end(text));
     // A table's ids must not become keys, so a lone object is not flattened until it proves none.
-    bool is_whole_file = !rows->has_record && skip_space(scan->at, scan->end) == scan->end;
+    bool is_whole_file =
+        !rows->has_record && !memchr(scan->at, '{', (size_t)(scan->end - scan->at));
     const char *rival = NULL;
     rows->has_record = true;
     if (!is_whole_file)

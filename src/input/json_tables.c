@@ -43,7 +43,9 @@ static bool is_map(json_t *object)
     json_t *value, *first = json_object_get(object, first_key(object));
     json_object_foreach (object, key, value)
         if (json_typeof(value) != json_typeof(first) ||
-            strcmp(first_key(value), first_key(first)) != 0 || is_goal(key) ||
+            (json_is_object(value) && !json_object_get(value, first_key(first)) &&
+             !json_object_get(first, first_key(value))) ||
+            is_goal(key) ||
             (json_is_object(value) ? name_meaning(span_of(key)).plain
                                    : !strpbrk(key, "0123456789")))
             return false;

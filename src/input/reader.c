@@ -301,6 +301,11 @@ enum record_outcome reader_next(struct reader *reader, struct record *record, st
                 return RECORD_BAD;
             step = label.certainty == IS_GOAL ? STEP_NOTHING : STEP_BOARD;
         }
+        if (step == STEP_BAD && reader->rows.json.list) { // its records all have one line
+            struct error cause = *error;
+            error_set(error, cause.fault, "%s (record %zu)", cause.message,
+                      reader->rows.json.next_in_list);
+        }
         if (step != STEP_NOTHING)
             return step == STEP_BOARD ? RECORD_READ : RECORD_BAD;
     }

@@ -152,12 +152,15 @@ void tiles_read(struct tiles *tiles, const struct span *fields, int count)
 {
     tiles_clear(tiles);
     for (int field = 0; field < count; field++) {
+        bool was_valid = !tiles->bad_words;
         if (fields[field].size == 0 && count > 1)
             tiles_put(tiles, TILE_MARK, GAP_BAR);
         else if (count > 1 && *fields[field].at == '#') // a spreadsheet's #REF! is no comment
             put_word(tiles, TILE_NONE, GAP_BAR, fields[field]);
         else
             tiles_add(tiles, fields[field], GAP_BAR);
+        if (was_valid && tiles->bad_words && count >= LEAST_CELLS)
+            tiles->bad_word = fields[field]; // all of "n/a", for the message
     }
     // In "1 2 3 0 # 5 6 7 8" the # stands where a tile should, and starts no comment.
     int more = tiles->comment.size ? tiles_to_next_board(tiles) : 0;

@@ -284,6 +284,10 @@ def test_a_faulty_or_missing_cell_gives_the_same_boards_or_a_refusal(tilestar, t
     ("id,t0,t1,t2,t3,t4,t5,t6,t7,t8\np,1,2,3,4,5,6,7,0,#N/A\n", ':2: "#N/A" is not a tile'),
     (f"{ONE} 1\n{TWO} 2\n1 2 3 4 6 7 8 0 5\n", ":3: 9 entries, where other rows have 10"),
     ("4 4\n1 2 3 4\n5 6 7 8\n9 10 0 11\n", ":2: the board has only 3 of its 4 lines"),
+    ("p,1,2,3,4,5,6,7,0,8\nq,1,2,3,n/a,5,6,7,0,8\n", ':2: "n/a" is not a tile'),
+    ("Set 2\nid,t0,t1,t2,t3\n", "holds no boards"),
+    (f'{{"p1": {{"init": {LIST_ONE}}}, "p2": {{"init": [1, 2]}}}}', "(record 2)"),
+    (f'{{\n"board": {LIST_ONE},\n}}', ":3: not valid JSON"),
     (f"2 5\n{ONE}\n", ":1: the size is 2x5, but the boards are 3x3"),
     (f'{{"rows": 2, "cols": 5, "tiles": {LIST_ONE}}}', ":1: 9 tiles, but a 2x5 board has 10"),
     ("1 2 3\n4   5\n7 8 6\n", ":2: the board's rows have 3 entries, but this one has 2; if the"),
@@ -358,6 +362,8 @@ def test_one_line_says_how_a_file_was_read(tilestar, text, line):
 
 @pytest.mark.parametrize("text, ids", [
     (f'{{"easy": {{"init": {LIST_ONE}}}, "hard": {{"init": {LIST_TWO}}}}}', ["easy", "hard"]),
+    (f'```json\n{{"1": {{"by": 0, "init": {LIST_ONE}}}, "2": {{"init": {LIST_TWO}}}}}\n```',
+     ["1", "2"]),
     (f'{{"size": [3, 3], "boards": {{"p1": {LIST_ONE}, "p2": {LIST_TWO}}}}}', ["p1", "p2"]),
     (f'{{"name": ["a", "b"], "state": [{LIST_ONE}, {LIST_TWO}]}}', ["a", "b"]),
     (f'{{"next_state": {{"0": {LIST_TWO}, "1": {LIST_ONE}}}, '
