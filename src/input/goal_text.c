@@ -77,6 +77,8 @@ struct span goal_within(struct span text)
 enum goal_words goal_mentioned(struct span line, struct span *rest)
 {
     struct span word, last = SPAN_EMPTY;
+    if (!span_mentions(line, "goal") && !span_mentions(line, "target")) // most comments
+        return GOAL_UNMENTIONED;
     for (enum gap gap; span_next_word(&line, &word, &gap); last = word) {
         if (!span_mentions(word, "goal") && !span_mentions(word, "target"))
             continue;

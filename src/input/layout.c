@@ -24,13 +24,11 @@ void range_tiles(struct field_range range, const uint8_t *order, const struct ro
 bool resembles_tiles(struct span line, int entries)
 {
     struct span text = span_trim(line);
-    int digits = 0, marks = 0, spare = (int)text.size - entries;
-    for (const char *at = text.at; spare >= -1 && spare <= 2 && at < span_end(text); at++) {
-        digits += is_digit(*at);
-        marks += strchr("-/.:", *at) ? 1 : strchr(" \t,;", *at) ? 2 : 0;
-    }
-    if (2 * digits > entries && marks < 2) // a character for each tile, and no date
-        return true;
+    int marks = 0, spare = (int)text.size - entries;
+    for (size_t at = 0; spare <= 2 && at < text.size; at++)
+        marks += strchr("-/.:", text.at[at]) ? 1 : strchr(" \t,;", text.at[at]) ? 2 : 0;
+    if (spare >= -1 && spare <= 2 && marks < 2 && 2 * span_digits(text) > entries)
+        return true; // a character for each tile, and no date
     struct tiles tiles;
     tiles_clear(&tiles);
     tiles_add(&tiles, line, GAP_SPACE);
@@ -44,9 +42,10 @@ bool resembles_tiles(struct span line, int entries)
 
 bool comment_could_be_tiles(struct span line, int entries, int cells)
 {
-    struct tiles tiles = {.comment = span_trim(line)};
-    if (*tiles.comment.at == '/' || row_without_comment_sign(line).at == line.at)
+    if (2 * span_digits(line) < entries - 1 || *span_trim(line).at == '/' ||
+        row_without_comment_sign(line).at == line.at)
         return false;
+    struct tiles tiles = {.comment = span_trim(line)};
     if (tiles.comment.size == (size_t)cells && entries == cells) // a character for each tile
         return resembles_tiles(span_between(tiles.comment.at + 1, span_end(tiles.comment)), cells);
     if (!tiles_add_comment(&tiles) || !tiles_lack_one(&tiles, entries, cells))

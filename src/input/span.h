@@ -61,6 +61,14 @@ bool span_number(struct span text, double *number);
  *  except inside a word such as "12#45". */
 bool span_next_word(struct span *text, struct span *word, enum gap *gap);
 
+static inline int span_digits(struct span text)
+{
+    int digits = 0;
+    for (size_t at = 0; at < text.size; at++)
+        digits += is_digit(text.at[at]);
+    return digits;
+}
+
 static inline bool span_has_words(struct span text)
 {
     return span_next_word(&text, &(struct span){0}, &(enum gap){0});

@@ -112,7 +112,8 @@ static bool parse_title(struct statement_parser *parser, const struct row *row, 
 bool parse_remark(struct statement_parser *parser, const struct row *row, struct error *error)
 {
     struct span text = span_trim(row_without_comment_sign(row->text)), rest;
-    bool is_label = goal_label(text, &rest);
+    bool is_label =
+        (row->kind == ROW_GOAL || span_mentions(text, "goal")) && goal_label(text, &rest);
     enum goal_words words = !is_label                     ? goal_mentioned(text, &rest)
                             : span_mentions(text, "goal") ? GOAL_STATED
                                                           : GOAL_MENTIONED;

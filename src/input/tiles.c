@@ -164,10 +164,9 @@ void tiles_read(struct tiles *tiles, const struct span *fields, int count)
     }
     // In "1 2 3 0 # 5 6 7 8" the # stands where a tile should, and starts no comment.
     int more = tiles->comment.size ? tiles_to_next_board(tiles) : 0;
-    if (more && tiles->comment.at > fields->at && tiles->comment.at[-1] == '[')
-        tiles_add_comment(tiles);
-    else if (more > 1 && could_extend_board(tiles->comment, SPAN_EMPTY, tiles->count, more,
-                                            !tiles_count_from_one(tiles)))
+    bool opens_list = more && tiles->comment.at > fields->at && tiles->comment.at[-1] == '[';
+    if (opens_list || (more > 1 && could_extend_board(tiles->comment, SPAN_EMPTY, tiles->count,
+                                                      more, !tiles_count_from_one(tiles))))
         tiles_add_comment(tiles);
     // Too few words for a board, or too large for a small one, may be its packed rows.
     if (tiles->count > LEAST_CELLS || (tiles->count == LEAST_CELLS && tiles->bad_word.size == 0))

@@ -193,6 +193,8 @@ bool tiles_to_board(const struct tiles *tiles, const struct board_rules *rules, 
 
 bool could_extend_board(struct span text, struct span board, int cells, int more, bool has_blank)
 {
+    if (span_digits(text) < more - 2) // one of them is faulty, and the blank may be a mark
+        return false;
     bool seen[TILE_NONE + 1] = {[BLANK] = has_blank};
     int found = 0;
     for (const char *at = text.at, *end = span_end(text); at < end; at++) {
