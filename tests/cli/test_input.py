@@ -303,7 +303,8 @@ def test_no_row_or_cell_is_dropped_to_make_a_board(tilestar, text, cause):
     (f"# {TWO} 2\n{ONE} 11\n", []),
     (f"1 3\n{ONE}\n", []),
     (f"2 5\n{ONE}\n", ["--size", "3x3"]),
-    (f'{{"board": {LIST_ONE}, "is_goal": false, "near": {{"1": {LIST_TWO}, "2": {LIST_TWO}}}}}', []),
+    (f'{{"board": {LIST_ONE}, "is_goal": false, "near": {{"1": {LIST_TWO}, "2": {LIST_TWO}}}}}',
+     []),
     (f'{{"board": {LIST_ONE}, "prompt": "Reach the goal from {ONE}"}}', []),
     (f'{{"board": {LIST_ONE}, "a\\u0000": "\\u0000 \\ud83d \\ud83d\\ude00 \\\\u0000"}}', []),
     (f"positions\n{ONE}\n", ["--no-positions"]),
@@ -387,7 +388,8 @@ def test_gzip_is_read_to_its_last_byte(tilestar):
                                                          status=2).err
     # Past the first filling of the buffer, and in members that end anywhere in a read.
     noise = random.Random(1).randbytes
-    padded = b"".join(gzip.compress(b"// %s\n" % noise(20000).hex().encode(), 1) for _ in range(120))
+    padded = b"".join(gzip.compress(b"// %s\n" % noise(20000).hex().encode(), 1)
+                      for _ in range(120))
     assert tilestar("solve", "-", stdin=one + padded + two).column("length") == ["1", "2"]
     assert "other bytes" in tilestar("solve", "-", stdin=one + padded + b"1", status=2).err
 

@@ -20,7 +20,8 @@ UNSOLVABLE = "2 1 3 4 5 6 7 8 0"
                           (TWO_MOVES, "2", "2", "optimal"), (TWO_MOVES, "2.0", "2", "optimal"),
                           (TWO_MOVES, "4", "4", "wrong label"),
                           (TWO_MOVES, "1", "1", "wrong label"), (TWO_MOVES, "LRRD", "4", "longer"),
-                          (TWO_MOVES, "RR", "", "illegal"), (TWO_MOVES, "no idea", "", "unreadable"),
+                          (TWO_MOVES, "RR", "", "illegal"),
+                          (TWO_MOVES, "no idea", "", "unreadable"),
                           (TWO_MOVES, "5 1", "", "illegal"),
                           (TWO_MOVES, "RU", "2", "misses the goal"),
                           (TWO_MOVES, "", "", "misses the goal"),
@@ -49,7 +50,8 @@ def test_replies_are_read_as_models_write_them(tilestar):
         **dict.fromkeys([
             "\u2192\u2193", "\u27a1\ufe0f, \u2b07\ufe0f", "> v", "R \u2192 D", "**RD**", "R1 D1\n",
             "<answer>LU</answer> No: <ANSWER>\nright\ndown\n</ANSWER>.", r"So $\boxed{\text{RD}}$",
-            r"<answer>\boxed{\rightarrow \downarrow}</answer>", "Not unsolvable. <answer>RD</answer>"
+            r"<answer>\boxed{\rightarrow \downarrow}</answer>",
+            "Not unsolvable. <answer>RD</answer>"
         ], "optimal"),
         **dict.fromkeys([
             "Right, I think", "RRR then stop", "...", "#VALUE!", "\u53f3\u4e0b", "2 moves", "R0",
