@@ -20,6 +20,13 @@ bool partial_place(void *context, const struct board *const *boards, int count, 
     return true;
 }
 
+void partial_deepen(const struct partial_workspace *workspace, struct partial_frontier *frontier)
+{
+    workspace->kernel->raise_bound(workspace->model, frontier);
+    frontier->bound += BOUND_STEP;
+    frontier->generated = 0;
+}
+
 void partial_keep_frontier(struct partial_workspace *workspace, struct partial_frontier *frontier,
                            const struct board *board)
 {
@@ -76,7 +83,7 @@ static void after_pause(struct partial_workspace *workspace, struct interleaver 
         interleaver_at_limit(interleaver, turn, split->bound, partial_frontier_roots(split),
                              partial_frontier_hash(split, workspace->model));
     } else if (interleaver_goes_on(interleaver, turn)) {
-        partial_frontier_deepen(frontier);
+        partial_deepen(workspace, frontier);
         return;
     }
     assign_board(workspace, interleaver, turn);

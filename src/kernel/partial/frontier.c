@@ -51,8 +51,6 @@ void partial_frontier_begin(struct partial_frontier *frontier, const struct part
     frontier->step.count = 1;
 }
 
-// Edges with less excess come later, and of those the deeper: their children have the lowest
-// estimates, and are likeliest to lead to the goal.
 enum { EXCESSES = 4, BUCKETS = EXCESSES * EDGE_KEYS };
 
 static uint32_t bucket_of(uint32_t edge)
@@ -61,8 +59,8 @@ static uint32_t bucket_of(uint32_t edge)
            (edge >> EDGE_KEY_SHIFT) % EDGE_KEYS;
 }
 
-/** A counting sort. */
-static void sort_edges(const uint32_t *edges, const uint32_t *end, uint32_t *sorted)
+// A counting sort.
+void sort_edges(const uint32_t *edges, const uint32_t *end, uint32_t *sorted)
 {
     uint32_t next[BUCKETS] = {0};
     for (const uint32_t *edge = edges; edge < end; edge++)
@@ -74,30 +72,6 @@ static void sort_edges(const uint32_t *edges, const uint32_t *end, uint32_t *sor
     }
     for (const uint32_t *edge = edges; edge < end; edge++)
         sorted[next[bucket_of(*edge)]++] = *edge;
-}
-
-void partial_frontier_deepen(struct partial_frontier *frontier)
-{
-    const uint32_t lower = BOUND_STEP << EDGE_EXCESS_SHIFT;
-    uint32_t sizes[EDGE_KEYS] = {0}, *next[EDGE_KEYS], *top = frontier->stack;
-    const uint32_t *end = frontier->deferred_end;
-    for (const uint32_t *at = frontier->deferred; at < end; at++)
-        sizes[(*at >> EDGE_KEY_SHIFT) % EDGE_KEYS] += (*at & EDGE_EXCESS) == lower;
-    for (int key = 0; key < EDGE_KEYS; top += sizes[key++])
-        next[key] = top;
-    // Every edge is written to both lists and advances one, since a branch would be mispredicted.
-    uint32_t *later = frontier->deferred;
-    for (const uint32_t *at = frontier->deferred; at < end; at++) {
-        uint32_t edge = *at - lower, **within = &next[(edge >> EDGE_KEY_SHIFT) % EDGE_KEYS];
-        bool is_within = !(edge & EDGE_EXCESS);
-        *(is_within ? *within : later) = edge;
-        *within += is_within;
-        later += !is_within;
-    }
-    frontier->top = top;
-    frontier->deferred_end = later;
-    frontier->bound += BOUND_STEP;
-    frontier->generated = 0;
 }
 
 void partial_frontier_list_roots(struct partial_frontier *frontier)

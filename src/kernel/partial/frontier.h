@@ -25,14 +25,16 @@ void partial_frontier_init(struct partial_frontier *frontier, uint8_t *memory, u
 /** Puts a start that is not the goal in the step. */
 void partial_frontier_begin(struct partial_frontier *frontier, const struct partial_model *model,
                             const struct start *start, uint32_t estimate);
-/** Begins the next iteration, once the stack is empty. */
-void partial_frontier_deepen(struct partial_frontier *frontier);
 
 static inline void partial_frontier_end(struct partial_frontier *frontier)
 {
     frontier->is_busy = false;
     frontier->step.count = 0;
 }
+
+/** A stable sort in which edges with less excess come later, and of those the deeper: their
+ * children have the lowest estimates, and are likeliest to lead to the goal. */
+void sort_edges(const uint32_t *edges, const uint32_t *end, uint32_t *sorted);
 
 /** Moves all edges to the stack, to serve as roots. Root 0 is on top. */
 void partial_frontier_list_roots(struct partial_frontier *frontier);

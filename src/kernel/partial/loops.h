@@ -6,7 +6,11 @@
 //   prefetch  asks memory for those;
 //   expand    reads them, keeps the nodes, and writes an edge for each move that is allowed.
 //
-// Several steps take turns, each at another stage. The file that includes this has defined:
+// Several steps go through each stage as a group, and the groups take turns, so that one group's
+// flags arrive while another computes. A prefetch that misses the TLB holds the processor up until
+// its page is found; in a group's one burst, those waits overlap.
+//
+// The file that includes this has defined:
 //
 //   make_nodes(model, step, nodes, edges)
 //       Makes the children of STEP_NODES edges. Returns whether one is the goal.
@@ -21,13 +25,12 @@
 #include "kernel/hot.h"
 #include "kernel/partial/workspace.h"
 
-// In two halves with arithmetic between them, because a long burst stalls the processor.
-HOT void prefetch_half(const struct partial_model *model, const struct partial_step *step, int half)
+HOT void prefetch_flags(const struct partial_model *model, const struct partial_step *step)
 {
     if (!step->count)
         return;
     UNROLLED
-    for (int lane = half * STEP_NODES / 2; lane < (half + 1) * STEP_NODES / 2; lane++) {
+    for (int lane = 0; lane < STEP_NODES; lane++) {
         UNROLLED
         for (int a = 0; a < ABSTRACTIONS; a++)
             __builtin_prefetch(model->table.bytes + sizeof(uint32_t) * step->word_at[lane][a]);
@@ -84,14 +87,20 @@ HOT int turn_after(int turn)
     return turn == TURNS - 1 ? 0 : turn + 1;
 }
 
+HOT bool ends_group(int turn)
+{
+    return turn % GROUP == GROUP - 1;
+}
+
 // Only edges within the bound are followed, so the first goal that is made ends a shortest path.
 static enum pause expand_frontiers(struct partial_workspace *workspace, int *steps)
 {
     const struct partial_model *model = workspace->model;
-    struct partial_frontier *const first = workspace->frontiers, *making = first + workspace->turn;
+    struct partial_frontier *const frontiers = workspace->frontiers;
     enum pause pause = PAUSE_TO_POLL;
-    int left = *steps;
-    while (left > 0) {
+    int turn = workspace->turn, left = *steps;
+    for (; left > 0; turn = turn_after(turn)) {
+        struct partial_frontier *making = frontiers + turn;
         if (making->is_busy && !making->step.count) {
             if (making->top == making->stack)
                 pause = PAUSE_NO_EDGES;
@@ -103,15 +112,16 @@ static enum pause expand_frontiers(struct partial_workspace *workspace, int *ste
                 break;
             left--;
         }
-        struct partial_frontier *next = making == first + TURNS - 1 ? first : making + 1;
-        struct partial_frontier *expanding = next == first + TURNS - 1 ? first : next + 1;
-        prefetch_half(model, &making->step, 0);
-        if (expanding->step.count)
-            expand_in_frontier(model, expanding);
-        prefetch_half(model, &making->step, 1);
-        making = next;
+        if (!ends_group(turn))
+            continue;
+        for (const struct partial_frontier *made = making + 1 - GROUP; made <= making; made++)
+            prefetch_flags(model, &made->step);
+        struct partial_frontier *next = frontiers + turn_after(turn);
+        for (const struct partial_frontier *end = next + GROUP; next < end; next++)
+            if (next->step.count)
+                expand_in_frontier(model, next);
     }
-    workspace->turn = (int)(making - first);
+    workspace->turn = turn;
     *steps = left;
     return pause;
 }
@@ -151,7 +161,6 @@ static enum pause descend(const struct partial_model *model, struct descent *des
     enum pause pause = PAUSE_TO_POLL;
     int turn = descent->turn, left = *steps;
     for (int idle = 0; left > 0; turn = turn_after(turn)) {
-        struct partial_step *making = &descent->steps[turn];
         if (descent->top - descent_stack(descent) < fewest_edges) {
             if (mode == DESCENT_FED || ++idle > TURNS) {
                 pause = PAUSE_NO_EDGES;
@@ -164,10 +173,14 @@ static enum pause descend(const struct partial_model *model, struct descent *des
             idle = 0;
             left--;
         }
-        prefetch_half(model, making, 0);
-        if (descent->steps[turn_after(turn)].count)
-            expand_in_descent(model, descent, turn_after(turn));
-        prefetch_half(model, making, 1);
+        if (!ends_group(turn))
+            continue;
+        for (int made = turn + 1 - GROUP; made <= turn; made++)
+            prefetch_flags(model, &descent->steps[made]);
+        // Backwards, so that what was on top of the stack ends there again.
+        for (int next = turn_after(turn) + GROUP - 1; next >= turn_after(turn); next--)
+            if (descent->steps[next].count)
+                expand_in_descent(model, descent, next);
     }
     descent->turn = turn;
     *steps = left;

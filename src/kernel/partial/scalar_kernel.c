@@ -48,4 +48,20 @@ static bool find_distances(const struct partial_model *model, struct start *star
     return true;
 }
 
-const struct partial_kernel partial_kernel_scalar = {find_distances, expand_frontiers, descend};
+static void raise_bound(const struct partial_model *model, struct partial_frontier *frontier)
+{
+    (void)model;
+    uint32_t *above = frontier->deferred, *top = frontier->stack;
+    for (const uint32_t *at = frontier->deferred; at < frontier->deferred_end; at++) {
+        uint32_t edge = *above = *top = *at - (BOUND_STEP << EDGE_EXCESS_SHIFT);
+        above += edge_excess(edge) > 0;
+        top += edge_excess(edge) == 0;
+    }
+    sort_edges(frontier->stack, top, above);
+    memcpy(frontier->stack, above, (size_t)(top - frontier->stack) * sizeof *top);
+    frontier->top = top;
+    frontier->deferred_end = above;
+}
+
+const struct partial_kernel partial_kernel_scalar = {find_distances, raise_bound, expand_frontiers,
+                                                     descend};

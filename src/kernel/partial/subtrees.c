@@ -23,7 +23,7 @@ static bool expand_again(struct partial_workspace *workspace, const struct board
             return true;
         }
         if (pause == PAUSE_NO_EDGES)
-            partial_frontier_deepen(frontier);
+            partial_deepen(workspace, frontier);
         *stopped |= !poller_poll(poller);
     }
     partial_frontier_end(frontier);

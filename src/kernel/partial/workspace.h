@@ -4,9 +4,10 @@
 
 #include "kernel/partial/frontier.h"
 
-/** Steps take turns, so that the flags of one arrive while the others compute. More of them crowd
- * the first-level cache. */
-enum { TURNS = 6, PARTIAL_STEPS_PER_POLL = 256, STARTS_TOGETHER = 8 };
+/** The steps that take turns, and how many of them form a group. More crowd the first-level cache.
+ */
+enum { TURNS = 6, GROUP = 3 };
+enum { PARTIAL_STEPS_PER_POLL = 256, STARTS_TOGETHER = 8 };
 
 /** A node's root, and its moves below that root. Each move stands at its depth, the first in the
  * top bits of a word, and is stored as its opposite: paths then compare in the order of the search.
@@ -81,6 +82,9 @@ enum descent_mode {
 struct partial_kernel {
     /** Completes up to STARTS_TOGETHER starts. False if the table is wrong. */
     bool (*find_distances)(const struct partial_model *model, struct start *starts, int count);
+    /** Once a frontier's stack is empty: lowers each excess by BOUND_STEP, and moves the edges that
+     * are then within the bound to the stack, in a stable sort by their keys. */
+    void (*raise_bound)(const struct partial_model *model, struct partial_frontier *frontier);
     /** Works on the busy frontiers, of which there must be one. Counts `steps` down to 0 at most.
      */
     enum pause (*expand)(struct partial_workspace *workspace, int *steps);
@@ -100,6 +104,8 @@ static inline bool step_is_goal(const struct partial_step *step, size_t lane)
 /** Makes the starts of up to STARTS_TOGETHER boards. As an interleaver's `place`. */
 bool partial_place(void *workspace, const struct board *const *boards, int count,
                    uint32_t *estimates);
+/** Begins the next iteration of a frontier whose stack is empty. */
+void partial_deepen(const struct partial_workspace *workspace, struct partial_frontier *frontier);
 /** Takes over a frontier that is at the limit, which leaves that one idle. */
 void partial_keep_frontier(struct partial_workspace *workspace, struct partial_frontier *frontier,
                            const struct board *board);

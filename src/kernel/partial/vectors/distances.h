@@ -15,11 +15,18 @@ struct downhill_walk {
     int pattern;
 };
 
-HOT void look_ahead(const struct partial_model *model, struct downhill_walk *walk)
+HOT void find_flags(const struct partial_model *model, struct downhill_walk *walk)
 {
     walk->flags = flags_of_set(&model->table, walk->pattern, walk->rank, walk->cells);
-    __builtin_prefetch(walk->flags);
-    __builtin_prefetch(walk->flags + MOST_PLACES - 1 - walk->pattern);
+}
+
+HOT void prefetch_walks(const struct downhill_walk *walks, uint64_t walking)
+{
+    for (; walking; walking &= walking - 1) {
+        const struct downhill_walk *walk = &walks[__builtin_ctzll(walking)];
+        __builtin_prefetch(walk->flags);
+        __builtin_prefetch(walk->flags + MOST_PLACES - 1 - walk->pattern);
+    }
 }
 
 /** Byte c of lane 0 is for the blank in cell c, if that is free. */
@@ -65,7 +72,7 @@ HOT int step_down(const struct partial_model *model, struct downhill_walk *walk,
     walk->rank += gain * (((int)to - (int)from) / ROW_CELLS);
     walk->members ^= member << 4 * from ^ member << 4 * to;
     walk->cells ^= cell_bit((int)from) ^ cell_bit((int)to);
-    look_ahead(model, walk);
+    find_flags(model, walk);
     return (int)from;
 }
 
@@ -90,7 +97,7 @@ static bool find_distances(const struct partial_model *model, struct start *star
         const struct placement *at = &starts[i / ABSTRACTIONS].placements[i % ABSTRACTIONS];
         walks[i] = (struct downhill_walk){
             .cells = at->cells, .rank = at->rank, .pattern = i % FIFTEEN_PATTERNS};
-        look_ahead(model, &walks[i]);
+        find_flags(model, &walks[i]);
         for (int cell = 0; cell < FIFTEEN_CELLS; cell++)
             walks[i].members |= (uint64_t)at->member[cell] << 4 * cell;
         free_cells[i] = ~at->cells;
@@ -98,6 +105,7 @@ static bool find_distances(const struct partial_model *model, struct start *star
     }
     uint64_t walking = ((uint64_t)1 << count * ABSTRACTIONS) - 1;
     for (int distance = 0; walking && distance <= FIFTEEN_LONGEST; distance++) {
+        prefetch_walks(walks, walking);
         flood(regions, free_cells);
         for (uint64_t left = walking; left; left &= left - 1) {
             int i = __builtin_ctzll(left), blank = step_down(model, &walks[i], regions[i]);
