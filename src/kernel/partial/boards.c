@@ -27,14 +27,10 @@ void partial_deepen(const struct partial_workspace *workspace, struct partial_fr
     frontier->generated = 0;
 }
 
-void partial_keep_frontier(struct partial_workspace *workspace, struct partial_frontier *frontier,
-                           const struct board *board)
+void partial_keep_frontier(struct partial_workspace *workspace, struct partial_frontier *frontier)
 {
     struct partial_frontier spare = workspace->split;
-    partial_frontier_list_roots(frontier);
-    partial_frontier_end(frontier);
     workspace->split = *frontier;
-    workspace->split_board = *board;
     *frontier = spare;
 }
 
@@ -79,7 +75,8 @@ static void after_pause(struct partial_workspace *workspace, struct interleaver 
         give_solution(workspace, interleaver);
     } else if (pause == PAUSE_AT_LIMIT) {
         const struct partial_frontier *split = &workspace->split;
-        partial_keep_frontier(workspace, frontier, &interleaver_query(interleaver, turn)->board);
+        partial_frontier_list_roots(frontier, &interleaver_query(interleaver, turn)->board);
+        partial_keep_frontier(workspace, frontier);
         interleaver_at_limit(interleaver, turn, split->bound, partial_frontier_roots(split),
                              partial_frontier_hash(split, workspace->model));
     } else if (interleaver_goes_on(interleaver, turn)) {

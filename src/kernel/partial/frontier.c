@@ -45,6 +45,7 @@ void partial_frontier_begin(struct partial_frontier *frontier, const struct part
     frontier->bound = estimate;
     frontier->start_state = start->state;
     frontier->is_busy = true;
+    frontier->has_roots = false;
     memset(frontier->links, 0, STEP_NODES * sizeof *frontier->links);
     for (size_t lane = 0; lane < STEP_NODES; lane++)
         step_put(model, &frontier->step, lane, &start->node, &frontier->start_state);
@@ -74,8 +75,11 @@ void sort_edges(const uint32_t *edges, const uint32_t *end, uint32_t *sorted)
         sorted[next[bucket_of(*edge)]++] = *edge;
 }
 
-void partial_frontier_list_roots(struct partial_frontier *frontier)
+void partial_frontier_list_roots(struct partial_frontier *frontier, const struct board *board)
 {
+    partial_frontier_end(frontier);
+    frontier->has_roots = true;
+    frontier->board = *board;
     size_t within = (size_t)(frontier->top - frontier->stack);
     size_t above = (size_t)(frontier->deferred_end - frontier->deferred);
     memmove(frontier->stack + above, frontier->stack, within * sizeof *frontier->stack);

@@ -15,7 +15,8 @@ struct partial_frontier {
     uint32_t node_count, limit;
     uint32_t bound, generated; // of the present iteration
     uint32_t start_state;
-    bool is_busy;
+    bool is_busy, has_roots; // the latter from the frontier limit until it begins again
+    struct board board;      // if it has roots
 };
 
 size_t partial_frontier_bytes(uint32_t limit);
@@ -36,8 +37,8 @@ static inline void partial_frontier_end(struct partial_frontier *frontier)
  * children have the lowest estimates, and are likeliest to lead to the goal. */
 void sort_edges(const uint32_t *edges, const uint32_t *end, uint32_t *sorted);
 
-/** Moves all edges to the stack, to serve as roots. Root 0 is on top. */
-void partial_frontier_list_roots(struct partial_frontier *frontier);
+/** Ends it, and moves all edges to the stack, to serve as roots. Root 0 is on top. */
+void partial_frontier_list_roots(struct partial_frontier *frontier, const struct board *board);
 
 static inline uint32_t partial_frontier_roots(const struct partial_frontier *frontier)
 {

@@ -6,6 +6,20 @@
 #include "kernel/interleaver.h"
 #include "kernel/partial/intake.h"
 
+static bool has_roots_of(const struct partial_frontier *frontier, const struct board *board)
+{
+    return frontier->has_roots && board_equals(&frontier->board, board);
+}
+
+// Several boards of one expansion may have reached the limit.
+static bool find_frontier(struct partial_workspace *workspace, const struct board *board)
+{
+    for (int turn = 0; turn < TURNS && !has_roots_of(&workspace->split, board); turn++)
+        if (has_roots_of(&workspace->frontiers[turn], board))
+            partial_keep_frontier(workspace, &workspace->frontiers[turn]);
+    return has_roots_of(&workspace->split, board);
+}
+
 static bool expand_again(struct partial_workspace *workspace, const struct board *board,
                          struct poller *poller, bool *stopped, struct error *error)
 {
@@ -19,7 +33,8 @@ static bool expand_again(struct partial_workspace *workspace, const struct board
         int steps = PARTIAL_STEPS_PER_POLL / 2; // alone, each takes longer
         pause = workspace->kernel->expand(workspace, &steps);
         if (pause == PAUSE_AT_LIMIT) {
-            partial_keep_frontier(workspace, frontier, board);
+            partial_frontier_list_roots(frontier, board);
+            partial_keep_frontier(workspace, frontier);
             return true;
         }
         if (pause == PAUSE_NO_EDGES)
@@ -150,9 +165,9 @@ bool partial_search_subtrees(void *context, const struct assignment *assignment,
 {
     struct partial_workspace *workspace = context;
     const struct board *board = &assignment->query.board;
-    bool stopped = false, has_frontier = partial_frontier_roots(&workspace->split) > 0 &&
-                                         board_equals(&workspace->split_board, board);
-    if (!has_frontier && !expand_again(workspace, board, poller, &stopped, error))
+    bool stopped = false;
+    if (!find_frontier(workspace, board) &&
+        !expand_again(workspace, board, poller, &stopped, error))
         return false;
 
     double began = poller_clock(poller);

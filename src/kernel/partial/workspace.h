@@ -56,8 +56,7 @@ struct partial_workspace {
     struct start starts[STARTS_TOGETHER];
 
     struct descent descent;
-    struct partial_frontier split; // the last to reach the limit; it has no roots until one has
-    struct board split_board;
+    struct partial_frontier split; // the last whose roots were listed or searched
 
     const struct partial_model *model;
     const struct partial_kernel *kernel;
@@ -106,9 +105,8 @@ bool partial_place(void *workspace, const struct board *const *boards, int count
                    uint32_t *estimates);
 /** Begins the next iteration of a frontier whose stack is empty. */
 void partial_deepen(const struct partial_workspace *workspace, struct partial_frontier *frontier);
-/** Takes over a frontier that is at the limit, which leaves that one idle. */
-void partial_keep_frontier(struct partial_workspace *workspace, struct partial_frontier *frontier,
-                           const struct board *board);
+/** Trades an idle frontier for `split`, where no new board overwrites it. */
+void partial_keep_frontier(struct partial_workspace *workspace, struct partial_frontier *frontier);
 
 // The engine's `expand` and `search`.
 bool partial_expand_boards(void *workspace, const struct feed *feed, struct poller *poller,
