@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "results/run_deflater.h"
+
 enum { FLUSH_BYTES = 16, MEMORY_LEVEL = 8, MOST_PIECE_BYTES = 1 << 24 };
 
 size_t plane_count(const struct layout *layout, size_t columns)
@@ -44,6 +46,10 @@ static const uint8_t *make_planes(struct chunk_packer *packer, const struct pend
 static bool deflate_plane(struct chunk_packer *packer, const struct layout *layout,
                           const uint8_t *plane, size_t size)
 {
+    if (!layout->repeats_rows) {
+        deflate_runs(plane, size, &packer->runs, &packer->blocks);
+        return !packer->blocks.failed;
+    }
     z_stream *stream = &packer->deflater;
     if ((stream->state ? deflateReset(stream)
                        : deflateInit2(stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL,
@@ -53,7 +59,6 @@ static bool deflate_plane(struct chunk_packer *packer, const struct layout *layo
     stream->next_out = bytes_extend(&packer->blocks, stream->avail_out);
     if (!stream->next_out)
         return false;
-    deflateParams(stream, Z_BEST_SPEED, layout->repeats_rows ? Z_DEFAULT_STRATEGY : Z_RLE);
     stream->next_in = (Bytef *)plane;
     stream->avail_in = (uInt)size;
     int result = deflate(stream, Z_SYNC_FLUSH);
@@ -148,5 +153,6 @@ void chunk_packer_free(struct chunk_packer *packer)
     deflateEnd(&packer->deflater);
     inflateEnd(&packer->inflater);
     bytes_free(&packer->planes);
+    bytes_free(&packer->runs);
     bytes_free(&packer->blocks);
 }

@@ -12,7 +12,7 @@
 /** Starts as all zeros. */
 struct chunk_packer {
     z_stream deflater, inflater;
-    struct bytes planes, blocks;
+    struct bytes planes, runs, blocks;
 };
 
 /** A plane is the n-th byte of every element or, of /moves, as many columns as a chunk has. */

@@ -4,7 +4,7 @@
 
 // A log of answers goes when all in it are packed. So that those which wait take little disk, each
 // holds only a small part of the rank's share of the run.
-enum { LOGS_PER_RANK = 16, LEAST_BOARDS_PER_LOG = 4 * SEGMENT_BOARDS };
+enum { LOGS_PER_RANK = 32, LEAST_BOARDS_PER_LOG = 4 * SEGMENT_BOARDS };
 
 void log_writer_init(struct log_writer *writer, const struct side_files *files,
                      const struct description *description, int rank, int ranks)
