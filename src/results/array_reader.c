@@ -1,7 +1,10 @@
 #include "results/array_reader.h"
 
+#include <endian.h>
 #include <string.h>
 #include <zlib.h>
+
+#include "results/checksums.h"
 
 void array_reader_init(struct array_reader *reader, const struct results_file *file,
                        enum array array)
@@ -47,7 +50,7 @@ static void place_chunk(struct array_reader *reader, size_t column, size_t count
 static bool inflate_chunk(struct array_reader *reader, struct error *error)
 {
     const struct layout *layout = &reader->stored->layout;
-    uLongf size = layout->chunk_rows * layout->chunk_columns * layout->element_size;
+    size_t size = layout->chunk_rows * layout->chunk_columns * layout->element_size;
     reader->planes.size = 0;
     uint8_t *planes = bytes_extend(&reader->planes, size);
     if (!planes)
@@ -56,10 +59,17 @@ static bool inflate_chunk(struct array_reader *reader, struct error *error)
         memset(planes, NO_MOVE, size);
         return true;
     }
-    int result = uncompress(planes, &size, reader->packed.data, reader->packed.size);
-    if (result == Z_MEM_ERROR)
+    // Without the stream's head, zlib leaves out its own Adler-32, which is far slower.
+    enum { HEAD_BYTES = 2 };
+    z_stream stream = {reader->packed.data + HEAD_BYTES, (uInt)reader->packed.size - HEAD_BYTES,
+                       .next_out = planes, .avail_out = (uInt)size};
+    if (inflateInit2(&stream, -MAX_WBITS) != Z_OK)
         return error_no_memory(error);
-    return (result == Z_OK && size == reader->planes.size) ||
+    bool is_whole = inflate(&stream, Z_FINISH) == Z_STREAM_END && stream.avail_out == 0 &&
+                    stream.avail_in >= sizeof(uint32_t);
+    inflateEnd(&stream);
+    uint32_t adler = htobe32(checksum_adler32(planes, size));
+    return (is_whole && memcmp(stream.next_in, &adler, sizeof adler) == 0) ||
            results_file_damaged(reader->file, reader->array, "a chunk does not inflate", error);
 }
 

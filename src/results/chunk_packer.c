@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "results/checksums.h"
 #include "results/run_deflater.h"
 
 enum { FLUSH_BYTES = 16, MEMORY_LEVEL = 8, MOST_PIECE_BYTES = 1 << 24 };
@@ -72,8 +73,7 @@ struct packed_plane pack_plane(struct chunk_packer *packer, const struct layout 
     packer->blocks.size = 0;
     if (!plane || !deflate_plane(packer, layout, plane, size))
         return (struct packed_plane){.blocks.failed = true};
-    return (struct packed_plane){(uint32_t)adler32(1, plane, (uInt)size),
-                                 cursor_over(&packer->blocks)};
+    return (struct packed_plane){checksum_adler32(plane, size), cursor_over(&packer->blocks)};
 }
 
 void pack_rows(struct chunk_packer *packer, const struct pending_rows *rows, size_t count,

@@ -3,7 +3,7 @@
 #include <endian.h>
 #include <string.h>
 
-#include "results/fletcher32.h"
+#include "results/checksums.h"
 
 struct plane {
     struct bytes blocks;
@@ -71,7 +71,8 @@ bool growing_chunk_join(struct growing_chunk *chunk, const struct layout *layout
     bytes_put(filtered, last_block, sizeof last_block);
     bytes_put(filtered, &(uint32_t){htobe32((uint32_t)adler)}, sizeof(uint32_t));
     if (!filtered->failed)
-        bytes_put(filtered, &(uint32_t){htole32(fletcher32(filtered->data, filtered->size))},
+        bytes_put(filtered,
+                  &(uint32_t){htole32(checksum_fletcher32(filtered->data, filtered->size))},
                   sizeof(uint32_t));
     return !filtered->failed;
 }

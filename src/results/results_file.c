@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "results/attributes_reader.h"
-#include "results/fletcher32.h"
+#include "results/checksums.h"
 #include "solver/answer.h"
 
 #define MISSING_CHUNK "a chunk is missing"
@@ -206,7 +206,7 @@ bool results_file_read_chunk(const struct results_file *file, enum array array, 
     uint32_t checksum;
     size_t covered = packed->size - sizeof checksum;
     memcpy(&checksum, packed->data + covered, sizeof checksum);
-    return le32toh(checksum) == fletcher32(packed->data, covered) ||
+    return le32toh(checksum) == checksum_fletcher32(packed->data, covered) ||
            results_file_damaged(file, array, "a chunk's checksum is wrong", error);
 }
 
