@@ -6,6 +6,9 @@
 #include "scheduler/thread_pool.h"
 #include "scheduler/topology.h"
 
+// Engines poll about this often, but also after every board, however easy.
+#define SHORTEST_POLL_GAP 20e-6
+
 struct master {
     struct master_plan plan;
     struct topology topology;
@@ -15,6 +18,7 @@ struct master {
     const struct work_source *source;
     progress_step *step;
     bool asked_to_stop;
+    double last_poll;
 };
 
 static void send_task(void *context, int worker, struct cursor task)
@@ -104,12 +108,15 @@ static bool receive_reports(struct master *master, double now)
 static enum progress_outcome make_progress(void *context, bool searching)
 {
     struct master *master = context;
+    double now = clock_seconds();
+    if (searching && now < master->last_poll + SHORTEST_POLL_GAP)
+        return PROGRESS_ACTIVE;
+    master->last_poll = now;
     struct error error;
     if (master->asked_to_stop || master_plan_says_stop(&master->plan)) {
         (void)error_stopped(&error);
         scheduler_stop(master->scheduler, &error);
     }
-    double now = clock_seconds();
     bool active = receive_reports(master, now), more = false;
     if (master->step && scheduler_outcome(master->scheduler)->fault == FAULT_NONE &&
         !master->step(master->source->context, &more, &error))

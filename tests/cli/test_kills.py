@@ -46,7 +46,8 @@ def prepared(module_tilestar, faults):
     run(*RUN, COUNT // 3, "-o", "small.h5")
     for shard in range(3):
         run(*RUN, COUNT, "--shard", f"{shard}/3", "-o", f"{shard}.h5")
-    run(*RUN, COUNT, "-o", "old.h5", env=faults.at("write", SEGMENT_LOGS, 5), status=-signal.SIGKILL)
+    run(*RUN, COUNT, "-o", "old.h5", env=faults.at("write", SEGMENT_LOGS, 5),
+        status=-signal.SIGKILL)
     (folder / "old.journal").write_bytes(side_files.as_format_1(folder / "old.h5"))
     return folder
 

@@ -53,7 +53,7 @@ def test_a_dataset_grows_to_equal_one_made_in_one_go(tilestar, tmp_path, options
     assert ": sound;" in tilestar("verify", "out.h5").out
 
 
-def test_an_unfinished_dataset_grows_and_the_old_file_stays_whole(tilestar, tmp_path, faults, whole):
+def test_an_unfinished_dataset_grows_beside_the_old_file(tilestar, tmp_path, faults, whole):
     tilestar(*RUN, 5000, *OUT)
     old = (tmp_path / "out.h5").read_bytes()
     tilestar(*RUN, 9000, *OUT, env=faults.at("rename", "out.h5"), status=KILLED)
