@@ -109,7 +109,8 @@ static bool has_whole_boards(const struct scheduler *scheduler)
 static struct workforce workforce_of(const struct scheduler *scheduler)
 {
     int all = scheduler->worker_count, boards = scheduler->split_count;
-    return (struct workforce){has_whole_boards(scheduler) ? 1 : (all + boards - 1) / boards, all};
+    return (struct workforce){has_whole_boards(scheduler) ? 1 : (all + boards - 1) / boards, all,
+                              scheduler->idle_count ? scheduler->idle_count - 1 : 0};
 }
 
 static bool deal_subtrees(struct scheduler *scheduler, int worker, struct split_board *board,

@@ -43,8 +43,9 @@ double size_time_slice(double board_seconds, struct workforce workforce)
     if (workforce.on_board == 1)
         return BLOCK_TIME_SLICE;
     double age = board_seconds / workforce.on_board;
-    return clamp(age / SLICES_PER_AGE, fmax(SHORTEST_SLICE, SLICE_PER_WORKER * workforce.in_job),
-                 LONGEST_SLICE);
+    double slice = clamp(age / SLICES_PER_AGE, SLICE_PER_WORKER * workforce.in_job, LONGEST_SLICE);
+    // Idle workers wait for leftovers, and send no reports meanwhile.
+    return fmax(slice * (workforce.in_job - workforce.idle) / workforce.in_job, SHORTEST_SLICE);
 }
 
 static uint64_t at_most(uint64_t count, uint64_t limit)

@@ -22,6 +22,7 @@ struct block_size size_block(const struct board_cost *cost, uint64_t boards_left
 /** Who may work on a split board. */
 struct workforce {
     int on_board, in_job; // workers
+    int idle;             // of those in the job, once this task is dealt
 };
 
 /** `board_seconds` are those of all threads so far. */

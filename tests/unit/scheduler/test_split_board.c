@@ -81,7 +81,7 @@ static struct taken take(struct scene *scene)
 {
     struct taken taken;
     assert_true(split_board_assign(scene->board, &scene->config,
-                                   (struct workforce){WORKERS, WORKERS}, &taken.assigned,
+                                   (struct workforce){WORKERS, WORKERS, 0}, &taken.assigned,
                                    &taken.task));
     taken.portion = subtrees_portion(taken.task.assignment.subtrees);
     assert_true(subtrees_next(&taken.task.assignment.subtrees, &taken.first));
