@@ -105,8 +105,11 @@ static void deepen_board(struct textbook_workspace *workspace, const struct quer
     struct attempt attempt = {workspace, poller, expansion,
                               (int64_t)POLLS_BEFORE_SPLITTING * textbook->tree.poll_interval - 1,
                               COST_NONE};
-    if (deepen_until(&steps, &attempt, expansion->lower_bound, query->ceiling,
-                     &expansion->lower_bound))
+    // After A*, a whole step: the rule would take a shorter one for its own, and be slow to
+    // recover.
+    int64_t proved = expansion->lower_bound;
+    int64_t bound = workspace->iterations.size ? next_bound(&attempt, proved - 1, proved) : proved;
+    if (deepen_until(&steps, &attempt, bound, query->ceiling, &expansion->lower_bound))
         expansion->outcome = OUTCOME_ABOVE_CEILING;
     if (expansion->outcome == OUTCOME_SOLVED && textbook->engine.rule.branch_and_bound)
         expansion->lower_bound = attempt.best;
