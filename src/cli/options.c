@@ -135,7 +135,7 @@ const struct option_row options[] = {
      "Give each rank its own copy of the tables, which gets huge pages on any file system.",
      INTO(read_flag, copy_tables), .per_rank = true},
     {"search-memory", "SIZE", SEARCHING, GROUP_RUN,
-     "The most that --algorithm astar may take for one board. Default: 1G.",
+     "The most that --algorithm astar may take for a board. More later reopens it. Default: 1G.",
      INTO(read_bytes, search_memory), .per_rank = true},
     {"kernel", "NAME", SEARCHING, GROUP_RUN,
      "The instruction set: auto (the default), avx512, avx2 or portable.", INTO(read_word, kernel),
@@ -155,6 +155,7 @@ struct request options_defaults(void)
 {
     return (struct request){.notation = NOTATION_DEFAULT,
                             .memory = DEFAULT_TABLE_MEMORY,
+                            .search_memory = DEFAULT_SEARCH_MEMORY,
                             .shortest = -1,
                             .longest = -1,
                             .shards = 1,

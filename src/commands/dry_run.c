@@ -108,9 +108,7 @@ static void print_memory(const struct plan *plan)
     const struct description *description = plan->output.description;
     double tables = mapped_table_bytes();
     double thread =
-        request->algorithm == ALGORITHM_ASTAR
-            ? (double)(request->search_memory ? request->search_memory : DEFAULT_SEARCH_MEMORY)
-            : THREAD_BYTES;
+        request->algorithm == ALGORITHM_ASTAR ? (double)request->search_memory : THREAD_BYTES;
     double first_rank = RANK_BYTES + SEGMENT_BYTES * (double)segment_count(description);
     if (request->per_length)
         first_rank += (double)description->total_boards *

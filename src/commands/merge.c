@@ -209,8 +209,13 @@ static bool check_output(struct merger *merger, struct error *error)
 static bool record_merge(struct merger *merger, const struct store_totals *totals,
                          struct error *error)
 {
+    uint64_t least_memory = UINT64_MAX;
+    for (int at = 0; at < merger->request->file_count; at++) {
+        uint64_t memory = history_search_memory(&merger->shards[at].history);
+        least_memory = memory < least_memory ? memory : least_memory;
+    }
     struct attempt *attempt = history_add(&merger->history, 0);
-    return (attempt &&
+    return (attempt && history_set_search_memory(&merger->history, least_memory) &&
             describe_command(attempt->facts, merger->request->command_line, totals->least_limit)) ||
            error_no_memory(error);
 }

@@ -7,6 +7,7 @@
 #include "results/answer_table.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { MANY_ITERATIONS = 20 };
@@ -18,6 +19,7 @@ struct output {
     bool is_locked;
     struct previous_output previous;
     bool keeps_results, keeps_journal; // they are of this run
+    uint64_t search_memory;            // the least that a board at the limit may have had
 
     struct answer_table table; // without -o
     bool may_hint;
@@ -33,6 +35,7 @@ struct output *output_claim(const struct request *request, const struct console 
     }
     output->request = request;
     output->console = console;
+    output->search_memory = request->search_memory;
     if (!request->output)
         return output;
     output->is_locked = !request->dry_run && target_lock(request, console, &output->lock, error);
@@ -62,6 +65,18 @@ const struct description *output_found(const struct output *output)
     return found->exists && !found->unreadable.fault ? &found->description : NULL;
 }
 
+static const char *advice_for_limits(const struct output *output)
+{
+    if (output->search_memory < output->request->search_memory)
+        return "; some at the limit had less --search-memory, so run this again";
+    bool is_timed = isfinite(output->request->board_time);
+    if (output->request->algorithm == ALGORITHM_ASTAR)
+        return is_timed ? "; a larger --board-time or --search-memory reopens those at the limit"
+                        : "; a larger --search-memory reopens those at the limit";
+    return is_timed ? "; a larger --board-time reopens those at the limit"
+                    : "; at those, cheap tiles led the search too deep";
+}
+
 static void tell_counts(const struct output *output, const char *state, const uint64_t *counts)
 {
     char text[256] = "";
@@ -72,15 +87,21 @@ static void tell_counts(const struct output *output, const char *state, const ui
                              used ? ", " : "", counts[status], answer_status_names[status]);
     console_notice(output->console, "%s is %s: %s%s", output->request->output, state,
                    used ? text : "no boards",
-                   counts[ANSWER_LIMIT] ? "; a larger --board-time reopens those at the limit"
-                                        : "");
+                   counts[ANSWER_LIMIT] ? advice_for_limits(output) : "");
+}
+
+static bool has_more_memory(const struct output *output)
+{
+    return output->request->search_memory >
+           history_search_memory(&output->previous.results.history);
 }
 
 static bool reopens_results(const struct output *output)
 {
     const struct previous_output *found = &output->previous;
     return output->keeps_results && found->counts[ANSWER_LIMIT] &&
-           output->request->board_time > history_board_time(&found->results.history);
+           (output->request->board_time > history_board_time(&found->results.history) ||
+            has_more_memory(output));
 }
 
 bool output_check(struct output *output, const struct description *description, bool *finished,
@@ -142,17 +163,23 @@ static bool take_results(const struct output *output, struct sources *sources, s
                        output->keeps_journal ? found->journal_path : found->results_path);
     if (!output->keeps_results)
         return !found->results.exists || remove_file(found->results_path, error);
+    sources->had_less_memory = has_more_memory(output);
     return sources_add(sources, found->results_path, &found->results.description) ||
            error_no_memory(error);
 }
 
 // A journal begins with the attempts of the results file that it goes on from.
-static bool begin_attempt(const struct output *output, const struct job *job,
-                          struct history *history, struct error *error)
+static bool begin_attempt(struct output *output, const struct job *job, struct history *history,
+                          struct error *error)
 {
+    // A journal's boards at the limit stay there until it is finished.
+    if (history_search_memory(history) < output->search_memory)
+        output->search_memory = history_search_memory(history);
     return (output->keeps_journal || !output->keeps_results ||
             history_append(history, &output->previous.results.history) || error_no_memory(error)) &&
-           job_begin_attempt(job, history, error);
+           job_begin_attempt(job, history, error) &&
+           (output->request->algorithm != ALGORITHM_ASTAR ||
+            history_set_search_memory(history, output->search_memory) || error_no_memory(error));
 }
 
 static bool fill_file(struct output *output, struct job *job, const struct description *description,

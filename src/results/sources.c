@@ -57,6 +57,7 @@ void sources_encode(const struct sources *sources, struct bytes *bytes)
 {
     size_t count;
     const struct source_file *files = files_of(sources, &count);
+    bytes_put_count(bytes, sources->had_less_memory);
     bytes_put_count(bytes, count);
     for (size_t at = 0; at < count; at++) {
         bytes_put_sized(bytes, files[at].path, strlen(files[at].path));
@@ -67,6 +68,7 @@ void sources_encode(const struct sources *sources, struct bytes *bytes)
 
 bool sources_decode(struct cursor *cursor, struct sources *sources)
 {
+    sources->had_less_memory = cursor_count(cursor);
     for (uint64_t count = cursor_count(cursor); count > 0; count--) {
         struct cursor path = cursor_sized(cursor);
         uint64_t rows = cursor_count(cursor);
@@ -101,7 +103,7 @@ static bool open_file(struct source_reader *reader, const struct source_file *fi
     if (!(reader->answers = results_reader_reopen(file->path, &description, &history, error)))
         return false;
     description_fingerprint(&description, fingerprint);
-    reader->time_limit = history_board_time(&history);
+    reader->time_limit = reader->sources->had_less_memory ? 0 : history_board_time(&history);
     description_free(&description);
     history_free(&history);
     if (strcmp(fingerprint, file->fingerprint) != 0)
@@ -210,6 +212,7 @@ static bool read_answers(struct source_reader *reader, struct part part, struct 
     bool read = results_reader_seek(reader->answers, part.first, error);
     for (; read && part.count > 0; part.count--) {
         read = results_reader_next(reader->answers, &answer, error);
+        answer.time_limit = reader->time_limit;
         if (read && encoded)
             answer_encode(&answer, shape, encoded);
         else if (read)

@@ -11,6 +11,7 @@
 struct sources {
     struct bytes files; // `struct source_file`
     uint64_t rows;
+    bool had_less_memory; // than this attempt, so the time that their boards had counts as none
 };
 
 /** False when memory runs out. */

@@ -42,12 +42,29 @@ void attempt_free(struct attempt *attempt)
     free(attempt->ranks);
 }
 
+static const json_t *last_fact(const struct history *history, const char *name)
+{
+    return history->count ? json_object_get(history->attempts[history->count - 1].facts, name)
+                          : NULL;
+}
+
 double history_board_time(const struct history *history)
 {
-    const json_t *limit =
-        history->count ? json_object_get(history->attempts[history->count - 1].facts, "board_time")
-                       : NULL;
+    const json_t *limit = last_fact(history, "board_time");
     return json_is_number(limit) ? json_number_value(limit) : INFINITY;
+}
+
+uint64_t history_search_memory(const struct history *history)
+{
+    const json_t *limit = last_fact(history, "search_memory");
+    return json_is_integer(limit) ? (uint64_t)json_integer_value(limit) : UINT64_MAX;
+}
+
+bool history_set_search_memory(struct history *history, uint64_t bytes)
+{
+    return bytes == UINT64_MAX ||
+           json_object_set_new(history->attempts[history->count - 1].facts, "search_memory",
+                               json_integer((json_int_t)bytes)) == 0;
 }
 
 void history_free(struct history *history)

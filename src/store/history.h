@@ -18,7 +18,7 @@ struct rank_work {
 /** One start of the program on a run. */
 struct attempt {
     /** Name -> string or number: "ranks", "threads", "kernel", "cpu", "started", "wall_seconds",
-     *  "command", and "board_time" if there was one. */
+     *  "command", "board_time" if there was one, and "search_memory" for A*. */
     json_t *facts;
     struct rank_work *ranks;
     size_t rank_count;
@@ -38,6 +38,11 @@ struct attempt *history_add(struct history *history, size_t rank_count);
 bool history_append(struct history *history, const struct history *more);
 /** The last attempt's "board_time", or INFINITY. */
 double history_board_time(const struct history *history);
+/** The last attempt's "search_memory": the least that a board at the limit may have had. UINT64_MAX
+ *  if it has none. */
+uint64_t history_search_memory(const struct history *history);
+/** Sets that, unless `bytes` is UINT64_MAX. False when memory runs out. */
+bool history_set_search_memory(struct history *history, uint64_t bytes);
 void history_free(struct history *history);
 
 /** Journals hold these bytes. */

@@ -8,7 +8,7 @@ import pytest
 import hard
 import puzzle
 import results
-from program import PROGRAM, ROOT
+from program import PROGRAM, ROOT, wait_until
 from test_costs import dijkstra
 
 # Sanitizers reserve terabytes, so they cannot run under a cap.
@@ -16,6 +16,7 @@ IS_SANITIZED = any(name in PROGRAM.read_bytes() for name in (b"__asan_init", b"_
 # A board that hangs becomes a `limit` row, and so fails its test.
 PATIENT = ("--board-time", 60)
 SMALL_TABLES = ("--memory", "8M")
+ASTAR = ("--algorithm", "astar", "--heuristic", "manhattan")
 CIRCLING = ("--board", "4 5 0/1 2 3", "--tile-costs", "1,1,1,1000000000,1000000000")
 
 
@@ -107,12 +108,56 @@ def test_a_board_that_outgrows_best_first_search_stays_within_memory(tilestar):
     assert int(rows[0]["lower_bound"]) >= int(rows[0]["estimate"]) > 0
 
 
+@pytest.mark.slow
+def test_idastar_goes_on_from_best_first_search_with_a_whole_step(tilestar, tmp_path):
+    costs = puzzle.spell([*range(101, 113), 4000, 113, 114])
+    command = ("solve", "--board", hard.MIDDLING, "--tile-costs", costs)
+    tilestar(*command, "--heuristic", "manhattan", "--threads", 1, "-o", "out.h5", ranks=2)
+    found = results.arrays(tmp_path / "out.h5")
+    proved, bound = found["iterations/bound"]
+    assert bound == proved + 103 and found["ranks/subtrees"].sum() > 0
+    expected = tilestar(*command, "--algorithm", "astar", "--heuristic", "linear-conflict")
+    assert found["cost"].tolist() == expected.column("cost", int) < [bound]
+
+
 def test_astars_cap_ends_the_board_and_not_the_batch(tilestar):
     boards = tilestar.write_boards([puzzle.parse(hard.FREEZING), *hard.scrambles(1, 5)])
-    rows = tilestar("solve", boards, "--algorithm", "astar", "--heuristic", "manhattan",
-                    "--search-memory", "2M").rows
+    rows = tilestar("solve", boards, *ASTAR, "--search-memory", "2M").rows
     assert [row["status"] for row in rows] == ["limit", "solved"]
     assert int(rows[0]["estimate"]) < int(rows[0]["lower_bound"]) <= 62
+
+
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_more_search_memory_reopens_the_boards_that_met_less(tilestar, ranks):
+    boards = tilestar.write_boards([*hard.scrambles(2, 36), *hard.scrambles(1, 5)])
+    command = ("solve", boards, *ASTAR, "-o", "out.h5", "--search-memory")
+    assert "larger --search-memory reopens" in tilestar(*command, "5K").err
+    assert tilestar("export", "out.h5").column("status") == ["limit", "limit", "solved"]
+    for no_more in "5K", "2K":
+        assert "finished already" in tilestar(*command, no_more).err
+    tilestar(*command[:-1], ranks=ranks)
+    expected = tilestar("solve", boards, *hard.TEXTBOOK)
+    assert tilestar("export", "out.h5").column("length") == expected.column("length")
+
+
+def test_a_resume_with_more_search_memory_does_not_hide_earlier_limits(tilestar):
+    boards = tilestar.write_boards([puzzle.parse(hard.ENDLESS)] * 300)
+    command = ("solve", boards, *ASTAR, "--threads", 1, "-o", "out.h5", "--search-memory")
+    first = tilestar.start(*command, "20M")
+    wait_until(lambda: "limit" in tilestar("export", "out.h5", status=None).out)
+    first.terminate()
+    tilestar.finish(first, 75)
+    for said in "run this again", "going on from", "finished already":
+        assert said in tilestar(*command, "30M", "--board-time", "1ms").err
+
+
+def test_a_merge_keeps_the_search_memory_that_its_shards_met(tilestar):
+    command = ("solve", tilestar.write_boards(hard.scrambles(2, 36)), *ASTAR, "--search-memory")
+    for shard, memory in enumerate(["5K", "1G"]):
+        tilestar(*command, memory, "--shard", f"{shard}/2", "-o", f"{shard}.h5")
+    tilestar("merge", "0.h5", "1.h5", "-o", "all.h5")
+    assert "finished already: 1 solved, 1 limit" in tilestar(*command, "5K", "-o", "all.h5").err
+    assert "finished: 2 solved" in tilestar(*command, "1G", "-o", "all.h5").err
 
 
 def test_one_tiny_cost_does_not_make_the_bound_creep(tilestar, tmp_path):
