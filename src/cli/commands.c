@@ -94,7 +94,7 @@ const struct command commands[COMMANDS] = {
             .operands = "FILE.h5...",
             .summary = "Write results as TSV, CSV, JSON Lines or NumPy arrays",
             .details = "Writes to standard output or to -o. The format npy fills the folder -o "
-                       "with a file for each array. An unfinished run is read from its journal.",
+                       "with a file for each array. An unfinished run is read from its side files.",
             .examples =
                 {
                     {"For a spreadsheet", "tilestar export results.h5 --format csv -o results.csv"},

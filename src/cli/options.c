@@ -104,7 +104,7 @@ const struct option_row options[] = {
      "Write to this file, not to standard output.", INTO(read_text, output), .letter = 'o',
      .once = true},
     {"force", NULL, RECORDING | EXPORT | MERGE, GROUP_OUTPUT,
-     "Discard an output that something else has made.", INTO(read_flag, force)},
+     "Discard an output that is damaged, or that something else has made.", INTO(read_flag, force)},
     {"labels", "LIST", RECORDING, GROUP_OUTPUT,
      "first-moves marks every optimal first move; path adds the boards along each solution.",
      .read = read_labels, WORDS(labels)},
@@ -126,7 +126,7 @@ const struct option_row options[] = {
      "Ignore mpirun or srun, and run as a job of one process.", INTO(read_flag, alone)},
     {"dry-run", NULL, RECORDING, GROUP_RUN,
      "Check the command, and forecast its core-hours, disk and memory from a sample of a few "
-     "seconds. Write nothing.",
+     "seconds. Write no output.",
      INTO(read_flag, dry_run)},
     {"tables", "DIR", SEARCHING | TABLES, GROUP_RUN,
      "The table cache. Default: TILESTAR_TABLES, else ~/.cache/tilestar.", INTO(read_text, tables),

@@ -11,10 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SAMPLE_SECONDS 3.0
 #define SECONDS_PER_HOUR 3600.0
 
-enum { MOST_SAMPLING_THREADS = 8, MOST_SAMPLED = 1 << 18, HEXADECIMAL = 16 };
+enum { MOST_SAMPLING_THREADS = 8, HEXADECIMAL = 16 };
 
 // Measured: the program with MPI and HDF5, rank 0's index of a segment, and a board that
 // `generate --lengths` keeps, besides its tiles.
@@ -147,9 +146,9 @@ bool dry_run(const struct request *request, const struct console *console,
     struct search_config config = {method->puzzle, engine->rule, request->board_time};
     int threads = plan.threads < MOST_SAMPLING_THREADS ? plan.threads : MOST_SAMPLING_THREADS;
     bool sampled =
-        sampler_open(&sampler, engine, &config, threads, SAMPLE_SECONDS, console, error) &&
-        (boards ? forecast_from_sample(&plan.forecast, &sampler, description, *boards, MOST_SAMPLED,
-                                       error)
+        sampler_open(&sampler, engine, &config, threads, FULL_SAMPLE_SECONDS, console, error) &&
+        (boards ? forecast_from_sample(&plan.forecast, &sampler, description, *boards,
+                                       MOST_IN_FULL_SAMPLE, error)
                 : forecast_from_lengths(&plan.forecast, &sampler, request, description, error)) &&
         count_done(&plan, error);
     sampler_close(&sampler);

@@ -243,6 +243,7 @@ bool run_report(const struct request *request, const struct console *console, st
 {
     struct run_names names = {0};
     bool listed = run_names_add_operands(&names, request->files, request->file_count, error);
+    run_names_drop_merges(&names, console);
     struct request named = *request;
     named.files = run_names_list(&names);
     named.file_count = run_names_count(&names);

@@ -6,11 +6,15 @@
 #include <math.h>
 
 #include "base/files.h"
+#include "results/segment.h"
 
-#define PLAIN_SHARE 0.8 // of the forecast: if even so much does not fit, the run plainly cannot
-#define SAMPLE_SECONDS 0.3
+// The shares of a forecast that a run is sure to take. Boards that are not random can repeat over
+// longer stretches than a sample has, and then compress better than it does.
+#define SURE_SHARE_OF_RANDOM 0.8
+#define SURE_SHARE_OF_OTHERS 0.5
+#define BRIEF_SECONDS 0.3
 
-enum { MOST_SAMPLED = 1024, GENEROUS_BOARD_BYTES = 1 << 16 };
+enum { MOST_IN_BRIEF_SAMPLE = 1024, GENEROUS_BOARD_BYTES = 1 << 16 };
 
 struct size_text size_text(double bytes)
 {
@@ -55,11 +59,26 @@ struct disk_space disk_space_of(const struct planned_output *output,
                                bytes_taken(previous), free_bytes_beside(previous->results_path)};
 }
 
+// Leaves out the logs of answers, which depend on timing, and the trials of `--lengths`.
+static double least_peak(const struct planned_output *output, const struct forecast *forecast)
+{
+    return (forecast->is_of_random_boards ? SURE_SHARE_OF_RANDOM : SURE_SHARE_OF_OTHERS) *
+           forecast_two_copies_bytes(forecast, output->description);
+}
+
+// Less than a segment packs worse than the run will, and a few boards may all be unusual.
+static double weight_of_sample(const struct planned_output *output, const struct forecast *forecast)
+{
+    double enough = fmin(SEGMENT_BOARDS, (double)output->description->board_count);
+    return (double)forecast->sampled < enough ? sqrt((double)forecast->sampled / enough) : 1;
+}
+
 bool disk_space_check(const struct planned_output *output, const struct forecast *forecast,
                       struct error *error)
 {
     struct disk_space disk = disk_space_of(output, forecast);
-    return PLAIN_SHARE * disk.peak <= disk.free + disk.taken ||
+    return weight_of_sample(output, forecast) * least_peak(output, forecast) <=
+               disk.free + disk.taken ||
            error_refuse(error,
                         "%s will not fit: its %" PRIu64 " boards take about %s, and %s while it is "
                         "being made, but there is room for %s; name another folder, or make it "
@@ -73,16 +92,23 @@ bool disk_space_sample_and_check(const struct planned_output *output, const stru
                                  const struct search_config *config, struct board_source source,
                                  const struct console *console, struct error *error)
 {
-    if ((double)output->description->board_count * GENEROUS_BOARD_BYTES <
-        free_bytes_beside(output->previous->results_path))
+    const struct description *description = output->description;
+    double room = free_bytes_beside(output->previous->results_path) + bytes_taken(output->previous);
+    if ((double)description->board_count * GENEROUS_BOARD_BYTES < room)
         return true;
     struct sampler sampler;
     struct forecast forecast = {0};
-    bool fits = sampler_open(&sampler, engine, config, 1, SAMPLE_SECONDS, console, error) &&
-                forecast_from_sample(&forecast, &sampler, output->description, source, MOST_SAMPLED,
-                                     error) &&
-                disk_space_check(output, &forecast, error);
+    bool fits =
+        sampler_open(&sampler, engine, config, 1, BRIEF_SECONDS, console, error) &&
+        forecast_from_sample(&forecast, &sampler, description, source, MOST_IN_BRIEF_SAMPLE, error);
     sampler_close(&sampler);
+    if (fits && least_peak(output, &forecast) > room) {
+        fits = sampler_open(&sampler, engine, config, 1, FULL_SAMPLE_SECONDS, console, error) &&
+               forecast_from_sample(&forecast, &sampler, description, source, MOST_IN_FULL_SAMPLE,
+                                    error) &&
+               disk_space_check(output, &forecast, error);
+        sampler_close(&sampler);
+    }
     // The run itself will heed a stop, and say what it has done.
     return fits || error->fault == FAULT_STOPPED;
 }

@@ -23,7 +23,8 @@ struct disk_space disk_space_of(const struct planned_output *output,
 /** Refuses, with the figures, a run that would not fit even if the forecast were well too high. */
 bool disk_space_check(const struct planned_output *output, const struct forecast *forecast,
                       struct error *error);
-/** The same from a brief sample of its own, which it takes only if the run is large enough. */
+/** The same from samples of its own: none for a small run, else a brief one, and a full one if that
+ *  leaves a doubt. */
 bool disk_space_sample_and_check(const struct planned_output *output, const struct engine *engine,
                                  const struct search_config *config, struct board_source source,
                                  const struct console *console, struct error *error);

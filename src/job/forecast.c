@@ -142,6 +142,7 @@ bool forecast_from_sample(struct forecast *forecast, struct sampler *sampler,
     }
     forecast->sampled = sample.solved;
     forecast->is_lower_bound = sampler->is_cut_short;
+    forecast->is_of_random_boards = !source.next;
     forecast->cpu_seconds = sampler->cpu_seconds / (double)sample.solved;
     forecast->relative_error = relative_error(&sample);
     solved = solved && measure_packing(forecast, &sample, error);
@@ -157,13 +158,18 @@ double forecast_file_bytes(const struct forecast *forecast, const struct descrip
     return bytes;
 }
 
-// At the end there is the new file, and each board once more: in the old file, or packed in a log.
+double forecast_two_copies_bytes(const struct forecast *forecast,
+                                 const struct description *description)
+{
+    return forecast_file_bytes(forecast, description) +
+           forecast->packed_bytes * (double)description->board_count;
+}
+
 double forecast_peak_bytes(const struct forecast *forecast, const struct description *description,
                            uint64_t kept)
 {
     double left = fmax((double)description->board_count - (double)kept, 0);
     double in_logs = fmin(left, fmax(SHARE_IN_LOGS * left, LEAST_IN_LOGS));
-    return forecast_file_bytes(forecast, description) +
-           forecast->packed_bytes * (double)description->board_count +
-           forecast->answer_bytes * in_logs + forecast->extra_bytes;
+    return forecast_two_copies_bytes(forecast, description) + forecast->answer_bytes * in_logs +
+           forecast->extra_bytes;
 }

@@ -1,5 +1,6 @@
 #include "results/run_names.h"
 
+#include <fnmatch.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 #include "base/hash.h"
 #include "results/stored.h"
 
+#define SHARD_PATTERN ".shard[0-9]*" // as jobs/shard.sbatch names them
 #define DIGITS "0123456789"
 
 enum { DECIMAL = 10 };
@@ -43,7 +45,7 @@ static void add(struct run_names *names, const char *name)
         names->list.failed = true;
 }
 
-// A job that is still opening its tables has a lock, and nothing to read.
+// A job that is still opening its tables, or choosing its boards, has nothing to read.
 static void add_run_of(struct run_names *names, const char *path)
 {
     char output[PATH_MAX];
@@ -60,11 +62,13 @@ static int compare_versions(const void *one, const void *other)
 /** In the order of their numbers. Returns how many files match, with or without a run. */
 static size_t add_matches(struct run_names *names, const char *pattern)
 {
-    char with_journal[PATH_MAX];
-    snprintf(with_journal, sizeof with_journal, "%s" JOURNAL_SUFFIX, pattern);
+    static const char *const suffixes[] = {"", JOURNAL_SUFFIX, TRIALS_SUFFIX, LOCK_SUFFIX};
     glob_t found = {0};
-    names->list.failed |= glob(pattern, 0, NULL, &found) == GLOB_NOSPACE ||
-                          glob(with_journal, GLOB_APPEND, NULL, &found) == GLOB_NOSPACE;
+    for (size_t at = 0; at < sizeof suffixes / sizeof *suffixes; at++) {
+        char whole[PATH_MAX];
+        snprintf(whole, sizeof whole, "%s%s", pattern, suffixes[at]);
+        names->list.failed |= glob(whole, at ? GLOB_APPEND : 0, NULL, &found) == GLOB_NOSPACE;
+    }
     size_t count = found.gl_pathc;
     if (count)
         qsort((void *)found.gl_pathv, count, sizeof *found.gl_pathv, compare_versions);
@@ -113,13 +117,41 @@ bool run_names_add_operands(struct run_names *names, char *const *operands, int 
         if (output_length(operand) < length && path_exists(operand))
             add_run_of(names, operand);
         else if (is_run(operand) ||
-                 !(add_matches_between(names, operand, length, ".shard[0-9]*", ".h5") ||
+                 !(add_matches_between(names, operand, length, SHARD_PATTERN, ".h5") ||
                    add_matches(names, operand)))
             add(names, operand);
     }
     return has_memory(names, error) &&
            (run_names_count(names) > 0 ||
-            error_refuse(error, "the run of %s has recorded no boards yet", operands[0]));
+            error_refuse(error,
+                         "the run of %s has recorded no boards yet; its tables, and any search for "
+                         "--lengths, come first",
+                         operands[0]));
+}
+
+static bool has_shard_of(const struct run_names *names, const char *output)
+{
+    size_t length = strlen(output);
+    for (int at = 0; at < run_names_count(names); at++) {
+        const char *name = run_names_list(names)[at];
+        if (strncmp(name, output, length) == 0 &&
+            fnmatch(SHARD_PATTERN ".h5", name + length, 0) == 0)
+            return true;
+    }
+    return false;
+}
+
+void run_names_drop_merges(struct run_names *names, const struct console *console)
+{
+    char **list = run_names_list(names);
+    for (int at = run_names_count(names) - 1; at >= 0; at--)
+        if (fnmatch("*" SHARD_PATTERN ".h5", list[at], 0) != 0 && has_shard_of(names, list[at])) {
+            console_notice(console, "%s is left out, as its shards are named too", list[at]);
+            free(list[at]);
+            names->list.size -= sizeof *list;
+            memmove((void *)&list[at], (void *)&list[at + 1],
+                    (size_t)(run_names_count(names) - at) * sizeof *list);
+        }
 }
 
 bool run_names_add_siblings(struct run_names *names, const char *path, int number,

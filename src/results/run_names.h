@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/key_set.h"
+#include "request/console.h"
 
 /** Starts as all zeros. Each name is that of a results file, which may be unfinished. */
 struct run_names {
@@ -28,4 +29,6 @@ bool run_names_add_operands(struct run_names *names, char *const *operands, int 
 /** Adds, once each, the runs whose names differ from `path` only where that has `number`. */
 bool run_names_add_siblings(struct run_names *names, const char *path, int number,
                             struct error *error);
+/** Leaves out, with a notice, an output whose shards are named too, lest boards count twice. */
+void run_names_drop_merges(struct run_names *names, const struct console *console);
 void run_names_free(struct run_names *names);

@@ -131,3 +131,23 @@ def test_a_run_that_fits_is_not_refused_nor_changed(tilestar, tmp_path, faults, 
     os.remove(tmp_path / "out.h5")
     tilestar(*RUN, 60000, *OUT, env=faults.at("rename", "out.h5"), status=-signal.SIGKILL)
     tilestar(*RUN, 60000, *OUT, env=room(1.5 * size))  # its side files count as room
+
+
+def alike_in_stretches(tilestar):
+    tiles = tilestar("generate", "--size", "3x3", "--count", 1000).column("tiles")
+    return [board for board in tiles for _ in range(50)], ()
+
+
+def hard_where_a_sample_begins(tilestar):
+    boards = ["1 2 3 4 5 6 7 0 8"] * 40000
+    boards[9999] = boards[29999] = "8 6 7 2 5 4 3 0 1"
+    return boards, ("--algorithm", "iddfs", "--board-time", "0.3s")
+
+
+@pytest.mark.parametrize("make", [alike_in_stretches, hard_where_a_sample_begins])
+def test_a_misleading_sample_refuses_no_run_that_fits(tilestar, tmp_path, room, make):
+    boards, options = make(tilestar)
+    (tmp_path / "boards").write_text("\n".join(boards))
+    command = ("solve", "boards", "--labels", "path", *options)
+    tilestar(*command, "-o", "roomy.h5")
+    tilestar(*command, *OUT, env=room(2 * (tmp_path / "roomy.h5").stat().st_size))

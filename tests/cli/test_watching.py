@@ -85,3 +85,19 @@ def test_shards_of_another_run_do_not_count(tilestar, tmp_path, array):
 def test_a_name_without_boards_is_refused(tilestar, array):
     assert "no boards yet" in tilestar("report", array[0] / "all.h5.shard3.h5.lock", status=2).err
     assert "cannot open other.h5" in tilestar("report", "other.h5", status=2).err
+
+
+@pytest.mark.parametrize("side_file", ["out.h5.lock", "out.h5.trials", "out.h5.shard2.h5.trials"])
+def test_a_run_that_is_starting_is_not_taken_for_a_missing_file(tilestar, tmp_path, side_file):
+    (tmp_path / side_file).touch()
+    assert "no boards yet" in tilestar("report", "out.h5", status=2).err
+
+
+def test_a_glob_counts_no_board_twice_after_the_merge(tilestar, tmp_path):
+    shards = [f"all.h5.shard{shard}.h5" for shard in range(2)]
+    for shard, name in enumerate(shards):
+        tilestar("generate", "--size", "2x3", "--count", 10, "--shard", f"{shard}/2", "-o", name)
+    tilestar("merge", *shards, "-o", "all.h5")
+    for operands in ["all.h5*"], ["all.h5", *shards]:
+        report = tilestar("report", *operands).out
+        assert report.startswith("Job array   10 of 10 ") and "\nBoards      10\n" in report
