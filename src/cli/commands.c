@@ -66,7 +66,8 @@ const struct command commands[COMMANDS] = {
             .summary = "Audit results files, or anyone's lengths or solutions",
             .details = "For a results file, checks every checksum, solution, split and path. For "
                        "any other file of boards with lengths or moves beside them, solves each "
-                       "board and prints a verdict for it. Exits 1 if an answer is not optimal.",
+                       "board and prints a verdict for it. Exits 1 on damage, or if an answer is "
+                       "not optimal.",
             .examples =
                 {
                     {"A results file, solved again too", "tilestar verify results.h5 --resolve"},
