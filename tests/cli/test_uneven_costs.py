@@ -17,6 +17,7 @@ IS_SANITIZED = any(name in PROGRAM.read_bytes() for name in (b"__asan_init", b"_
 PATIENT = ("--board-time", 60)
 SMALL_TABLES = ("--memory", "8M")
 ASTAR = ("--algorithm", "astar", "--heuristic", "manhattan")
+MIDDLING_INVERSE = "11.960364635"  # its cost, as the first release found
 CIRCLING = ("--board", "4 5 0/1 2 3", "--tile-costs", "1,1,1,1000000000,1000000000")
 
 
@@ -192,6 +193,7 @@ def test_checkpoints_lead_to_the_same_bounds(tilestar, tmp_path):
     while tilestar(*command, "--time", f"{20 << stops}ms", "-o", "cut.h5", status=None).status:
         stops += 1
         assert stops < 20
+    assert stops and tilestar("export", "cut.h5").column("cost") == [MIDDLING_INVERSE]
     assert results.one_answer(tmp_path / "cut.h5") == results.one_answer(tmp_path / "whole.h5")
 
 
@@ -211,5 +213,5 @@ def test_a_checkpoint_of_the_first_release_is_resumed(tilestar, tmp_path):
              "unfinished-costs.h5")
     assert results.arrays(tmp_path / "unfinished-costs.h5")["scaled/bound"][17] == 4282303
     row = tilestar("export", "unfinished-costs.h5").rows[0]
-    assert row["status"] == "solved" and row["cost"] == "11.960364635"  # as that release found
+    assert row["status"] == "solved" and row["cost"] == MIDDLING_INVERSE
     tilestar("verify", "unfinished-costs.h5")
