@@ -75,22 +75,28 @@ static bool read_label(const struct claim *claim, struct span text, double *numb
     return span_number(span_of(pointed.text), number);
 }
 
-/** Drops white space, and the end of a list that the whole row is, as in ["123456708", 1]. */
+/** Drops white space, emphasis, and the end of a list that the whole row is, as in ["123456708",
+ * 1]. */
 static struct span bare(struct span text)
 {
-    while (text.size && strchr(" \t\r\n", *text.at))
+    while (text.size && strchr(" \t\r\n*$", *text.at))
         text = span_between(text.at + 1, span_end(text));
-    const char *ends = text.size && strchr("[({", *text.at) ? " \t\r\n" : " \t\r\n])";
+    const char *ends = text.size && strchr("[({", *text.at) ? " \t\r\n*$" : " \t\r\n*$])";
     while (text.size && strchr(ends, span_end(text)[-1]))
         text.size--;
     return span_trim(text);
 }
 
+/** Only the last sentence counts, as a reply may weigh that and go on to give moves. */
 static bool says_unsolvable(struct span text)
 {
+    struct span last = text;
+    for (const char *at = text.at; at + 1 < span_end(text); at++)
+        if (strchr(".?!:\n", *at) && (*at == '\n' || at[1] == ' '))
+            last = span_between(at + 1, span_end(text));
     return span_is_one_of(text, "-1 -1.0 impossible inf false") ||
-           span_mentions(text, "unsolvable") || span_mentions(text, "no solution") ||
-           span_mentions(text, "not solvable");
+           span_mentions(last, "unsolvable") || span_mentions(last, "no solution") ||
+           span_mentions(last, "not solvable");
 }
 
 bool claims_read(const struct record *record, const struct board *goal,

@@ -120,11 +120,17 @@ static bool choose(struct detector *detector, bool are_faulty, struct error *err
         if (detector->is_fit[number] && (best < 0 || compare(detector, number, best) > 0))
             best = number;
     adopt(detector, best);
-    for (int number = 0; !are_faulty && number < detector->candidates.count; number++)
-        if (detector->is_fit[number] && all[number].range.cut == all[best].range.cut &&
+    for (int number = 0; !are_faulty && number < detector->candidates.count; number++) {
+        // In "start -> goal" the first board crowds the second, which is a rival all the same.
+        bool is_second = !detector->options->column && all[number].is_crowded &&
+                         are_apart(all[number].range, all[best].range) &&
+                         all[number].support == all[best].support;
+        if ((detector->is_fit[number] || is_second) &&
+            all[number].range.cut == all[best].range.cut &&
             all[number].range.first != all[best].range.first &&
             all[number].digest != all[best].digest && compare(detector, number, best) >= 0)
             return refuse_rivals(detector, best, number, error);
+    }
     return true;
 }
 

@@ -62,7 +62,7 @@ bool goal_suits_file(const struct request *request, const struct console *consol
             name, statements->bad_goal_line, shape.rows, shape.columns);
     if (statements->unclear_goal_line && !statements->goal_line && !request->goal)
         return error_refuse(error,
-                            "%s:%" PRIu64 ": cannot tell which goal \"%s\" means; pass --goal "
+                            "%s:%" PRIu64 ": \"%s\" may give another goal; pass --goal "
                             "blank-last, blank-first, spiral or a list of tiles",
                             name, statements->unclear_goal_line, statements->unclear_goal.text);
     if (statements->goal_line && !board_equals(&statements->goal, goal)) {

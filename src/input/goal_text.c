@@ -79,12 +79,16 @@ enum goal_words goal_mentioned(struct span line, struct span *rest)
     struct span word, last = SPAN_EMPTY;
     if (!span_mentions(line, "goal") && !span_mentions(line, "target")) // most comments
         return GOAL_UNMENTIONED;
-    for (enum gap gap; span_next_word(&line, &word, &gap); last = word) {
+    for (enum gap gap; span_next_word(&line, &word, &gap);
+         last = span_is_one_of(word, "the") ? last : word) {
         if (!span_mentions(word, "goal") && !span_mentions(word, "target"))
             continue;
         *rest = line;
-        if (!span_mentions(word, "goal") || span_is_one_of(last, "to from reach") ||
-            name_meaning(word).role != ROLE_GOAL)
+        if (span_is_one_of(last, "to from near reach") || name_meaning(word).role != ROLE_GOAL)
+            return GOAL_MENTIONED;
+        if (span_mentions(line, "blank"))
+            return GOAL_STATED;
+        if (!span_mentions(word, "goal"))
             return GOAL_MENTIONED;
         do
             if (span_starts_with(span_trim(line), ":") || span_starts_with(span_trim(line), "="))
@@ -95,10 +99,23 @@ enum goal_words goal_mentioned(struct span line, struct span *rest)
     return GOAL_UNMENTIONED;
 }
 
+struct span goal_hinted(struct span text)
+{
+    struct span rest = text, word;
+    for (enum gap gap; span_next_word(&rest, &word, &gap);)
+        if (is_letter(*word.at) && span_is_one_of(word, "solved final end"))
+            return goal_within(rest);
+    bool may_name = span_mentions(text, "blank") || span_mentions(text, "spiral");
+    return may_name && goal_named(goal_within(text)) != GOAL_PRESETS ? goal_within(text)
+                                                                     : SPAN_EMPTY;
+}
+
 bool speaks_of_positions(struct span text)
 {
-    return (span_mentions(text, "position") || span_mentions(text, "location")) &&
-           (span_mentions(text, "tile") || span_mentions(text, "piece"));
+    if (!span_mentions(text, "tile") && !span_mentions(text, "piece"))
+        return span_mentions(text, "positions") && name_meaning(text).plain;
+    return span_mentions(text, "position") || span_mentions(text, "location") ||
+           span_mentions(text, "cell of") || span_mentions(text, "where tile");
 }
 
 static struct shape shape_of_sides(struct span rows, struct span columns)
@@ -113,7 +130,8 @@ struct shape size_stated(struct span text)
     struct span word, first = SPAN_EMPTY, last = SPAN_EMPTY;
     int count = 0;
     for (enum gap gap; span_next_word(&text, &word, &gap); last = word) {
-        first = count++ == 0 ? word : first;
+        first = count == 0 ? word : first;
+        count += count != 1 || !span_is_one_of(word, "x");
         for (const char *at = word.at + 1; at < span_end(word) && at <= word.at + 2; at++)
             if ((*at | ' ') == 'x' && is_digit(word.at[0]))
                 return shape_of_sides(span_between(word.at, at),

@@ -19,11 +19,16 @@ bool goal_label(struct span line, struct span *rest);
 enum goal_words {
     GOAL_UNMENTIONED,
     GOAL_MENTIONED, // as in "20 moves from the goal", or a "target", which may be anything
-    GOAL_STATED,    // as in "the goal is" or "goal state:"
+    GOAL_STATED,    // as in "the goal is" or "goal state:", or with a word on the blank
 };
 
 /** If a line speaks of a goal, gives what follows that word. */
 enum goal_words goal_mentioned(struct span line, struct span *rest);
+
+/** What may be a goal without that word: a preset's name, or the tiles after "solved". May be
+ * empty.
+ */
+struct span goal_hinted(struct span text);
 
 /** Whether a title or a name may say that a board lists where each tile is. */
 bool speaks_of_positions(struct span text);
@@ -31,5 +36,5 @@ bool speaks_of_positions(struct span text);
 /** The first preset's name, in one word or two, or else the first run of tiles. May be empty. */
 struct span goal_within(struct span text);
 
-/** The size in a text that holds a word like "3x4", or just two numbers; else no rows. */
+/** The size in a text that holds a word like "3x4", or just "3 4" or "3 x 4"; else no rows. */
 struct shape size_stated(struct span text);

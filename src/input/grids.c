@@ -71,10 +71,11 @@ static bool is_label(const struct tiles *line, struct span text, struct text_gri
         return !resembles_tiles(text, grid.width) || (grid.width == 1 && line->count > 1);
     if (grid.width == 1 || line->count == 1)
         return line->count != grid.width;
-    if (line->count != 2)
-        return false;
-    return (grid.width > 3 && grid.width == grid.height) ||
-           ((grid.width > 2 || grid.has_size) && is_size_of(grid, text));
+    if (line->count == 2 && grid.width > 3 && grid.width == grid.height)
+        return true;
+    // "3 2" and "2x3" may be rows too, but "3x3" repeats a tile.
+    bool may_be_row = line->count == grid.width && (grid.width != 3 || grid.height != 3);
+    return line->count <= 3 && (!may_be_row || grid.has_size) && is_size_of(grid, text);
 }
 
 enum grid_step grid_add_line(struct partial_grid *partial, struct text_grid grid,
@@ -92,7 +93,7 @@ enum grid_step grid_add_line(struct partial_grid *partial, struct text_grid grid
         return GRID_IGNORED;
     if (partial->lines == 0) {
         grid.has_size &= !partial->has_begun;
-        partial->has_begun |= !line.bad_word.size && line.count == 2;
+        partial->has_begun |= !line.bad_word.size && line.count > 1;
         if (is_label(&line, text, grid))
             return GRID_IGNORED;
         partial->odd_line = 0;
@@ -174,7 +175,7 @@ static int usual_width(struct scan scan, bool packed)
 static void try_width(struct scan scan, int width, struct shape wanted, struct grid_fit *best)
 {
     for (int side = MIN_SIDE; width && side <= MAX_SIDE; side++)
-        for (int form = 0; form < (width == 2 ? 4 : 2); form++) {
+        for (int form = 0; form < (width == 2 || width == 3 ? 4 : 2); form++) {
             int cells = wanted.rows ? shape_cells(wanted) : side * side;
             struct grid_fit fit =
                 try_grid(scan, (struct text_grid){width, width == 1 ? cells : side, form % 2,

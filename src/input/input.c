@@ -82,13 +82,18 @@ static bool check_statements(const struct input *input, const char *name,
         return true;
     bool is_count_and_side =
         (uint64_t)said.rows * (uint64_t)said.columns == rows * (uint64_t)shape.rows;
-    if (statements->size_line && shape_cells(said) > shape_cells(shape) && !is_count_and_side)
+    uint64_t size_line = statements->is_size_bare || rows == 1 ? statements->size_line : 0;
+    if (!size_line && rows == 1 && statements->count == (uint64_t)shape.columns) {
+        said = (struct shape){shape.columns, shape.columns}; // a square that may have lost rows
+        size_line = statements->count_line;
+    }
+    if (size_line && shape_cells(said) > shape_cells(shape) && !is_count_and_side)
         return error_refuse(error,
                             "%s:%" PRIu64
                             ": the size is %dx%d, but the boards are %dx%d; if that is no "
                             "size, pass --size %dx%d",
-                            name, statements->size_line, said.rows, said.columns, shape.rows,
-                            shape.columns, shape.rows, shape.columns);
+                            name, size_line, said.rows, said.columns, shape.rows, shape.columns,
+                            shape.rows, shape.columns);
     if (statements->spare_row_line && rows == 1)
         return error_refuse(error,
                             "%s:%" PRIu64

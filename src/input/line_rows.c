@@ -130,6 +130,7 @@ bool line_rows_next(struct scan *scan, char cut, struct row *row)
     row->kind = kind_of_line(row->text, cut);
     if (row->kind == ROW_DATA && cut == CUT_NONE && row->text.size <= MAX_LINE_BYTES)
         row->text = without_code(row->text);
+    row->code = span_between(start, row->text.at);
     struct span content =
         row->kind == ROW_COMMENT ? row_without_comment_sign(row->text) : row->text;
     if (cut == CUT_NONE) {

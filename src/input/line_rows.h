@@ -20,6 +20,7 @@ struct row {
     enum row_kind kind;
     uint64_t line;
     struct span text;
+    struct span code; // what stood before a list, as in "boards = [", and is no part of the text
     int count;
     int numbers; // fields that start with a digit
     struct span fields[MAX_FIELDS];

@@ -4,7 +4,8 @@
 
 #include <strings.h>
 
-#define JOINTS "- . * $ \\text \\mathrm \u2013 \u2014 \uFE0F" // U+FE0F makes an emoji of an arrow
+#define FONTS "\\textbf \\texttt \\text \\mathbf \\mathrm"
+#define JOINTS "- . * $ " FONTS " \u2013 \u2014 \uFE0F" // U+FE0F makes an emoji of an arrow
 #define RIGHT_ARROWS "\u2192 \u21D2 \u27A1 \u27F6 \\rightarrow \\to >"
 
 static const char *const words[] = {"up u", "left l", "right r", "down d"};
@@ -52,7 +53,9 @@ bool moves_next(struct move_scan *scan, struct written_move *move)
             return !(scan->is_unreadable =
                          word->size && (is_letter(*word->at) || is_digit(*word->at)));
         }
-        scan->is_unreadable = !take_one_of(word, joints);
+        // A backslash that ends its word is LaTeX's space, as in "R\,D".
+        scan->is_unreadable =
+            !take_one_of(word, word->size == 1 && *word->at == '\\' ? "\\" : joints);
     }
     return false;
 }
@@ -87,7 +90,12 @@ struct span reply_answer(struct span reply)
     start = after_last(reply, "\\boxed{");
     int depth = 1;
     for (const char *at = start; at && at < span_end(reply); at++)
-        if ((depth += (*at == '{') - (*at == '}')) == 0)
-            return span_between(start, at);
-    return reply;
+        if ((depth += (*at == '{') - (*at == '}')) == 0) {
+            reply = span_between(start, at);
+            break;
+        }
+    struct span inner = reply;
+    bool is_in_font = take_one_of(&inner, FONTS) && span_starts_with(inner, "{") &&
+                      memchr(inner.at, '}', inner.size) == span_end(inner) - 1;
+    return is_in_font ? span_between(inner.at + 1, span_end(inner) - 1) : reply;
 }

@@ -79,7 +79,8 @@ static struct shape shape_in_words(const struct reader *reader, int cells)
         said = size_stated(row_field(row, layout->size));
     if (shape_is_supported(said))
         return said;
-    return shape_cells(title) == cells ? title : (struct shape){0, 0};
+    bool gives_width_first = title.rows == layout->grid.width;
+    return shape_cells(title) == cells && !gives_width_first ? title : (struct shape){0, 0};
 }
 
 static bool take_board(struct reader *reader, const struct tiles *tiles, struct record *record,

@@ -88,25 +88,28 @@ bool note_first_board(struct statement_parser *parser, struct shape shape, bool 
     return true;
 }
 
-/** Above the boards, a line may also give their size or number, or name a goal without the word. */
-static bool parse_title(struct statement_parser *parser, const struct row *row, struct span text,
+/** Any text may speak of positions, or give a goal without the word. */
+static bool parse_hints(struct statement_parser *parser, struct span text, uint64_t line,
                         struct error *error)
 {
-    struct statements *statements = &parser->statements;
+    if (!parser->statements.positions_line && speaks_of_positions(text))
+        parser->statements.positions_line = line;
+    return parse_goal(parser, (struct goal_mention){goal_hinted(text), line, MAY_BE_GOAL}, error);
+}
+
+/** Above the boards, a line may give their size or number. */
+static void parse_title(struct statements *statements, const struct row *row, struct span text)
+{
     double number;
     if (size_stated(text).rows) {
         statements->size = size_stated(text);
-        statements->size_line = row->kind == ROW_DATA && is_digit(*text.at) ? row->line : 0;
+        statements->size_line = row->line;
+        statements->is_size_bare = row->kind == ROW_DATA && is_digit(*text.at);
     }
     if (row->kind == ROW_DATA && is_lone_number(text, &number) && number >= 0 && number < 0x1p53) {
         statements->count = (uint64_t)number;
         statements->count_line = row->line;
     }
-    if (speaks_of_positions(text) && !statements->positions_line)
-        statements->positions_line = row->line;
-    struct span name = goal_within(text);
-    return goal_named(name) == GOAL_PRESETS ||
-           parse_goal(parser, (struct goal_mention){name, row->line, MAY_BE_GOAL}, error);
 }
 
 bool parse_remark(struct statement_parser *parser, const struct row *row, struct error *error)
@@ -117,14 +120,16 @@ bool parse_remark(struct statement_parser *parser, const struct row *row, struct
     enum goal_words words = !is_label                     ? goal_mentioned(text, &rest)
                             : span_mentions(text, "goal") ? GOAL_STATED
                                                           : GOAL_MENTIONED;
-    if (!is_label && !parser->rules.shape.rows && !parse_title(parser, row, text, error))
+    if (!is_label && !parser->rules.shape.rows)
+        parse_title(&parser->statements, row, text);
+    if (!is_label && !parse_hints(parser, text, row->line, error))
         return false;
     if (words == GOAL_UNMENTIONED)
         return true;
     // A bare label speaks of the next board; in a comment, perhaps of the next comments.
     bool is_open =
         is_label ? !span_has_words(rest) : span_end(text)[-1] == ':' && !goal_within(rest).size;
-    if (is_open && row->kind != ROW_COMMENT)
+    if (is_open && row->kind != ROW_COMMENT && (is_label || words == GOAL_STATED))
         parser->next_board = IS_GOAL;
     else if (is_open && words == GOAL_STATED)
         parser->next_board = MAY_BE_GOAL;
@@ -149,36 +154,66 @@ static struct goal_mention goal_field(const struct text_layout *layout, const st
 }
 
 /** Text beside a board may give a goal, as a prompt does; or it may only repeat the board. */
-static bool parse_prose(struct statement_parser *parser, struct span text,
+static bool parse_prose(struct statement_parser *parser, struct span text, enum goal_words least,
                         const struct board *board, uint64_t line, struct error *error)
 {
-    const char *sign = memchr(text.at, '#', text.size);
     struct span rest;
     struct board goal;
-    if (!goal_mentioned(text, &rest) &&
-        !(sign && goal_mentioned(span_between(sign + 1, span_end(text)), &rest)))
+    if (!text.size || goal_mentioned(text, &rest) < least)
         return true;
     struct goal_mention mention = {goal_within(rest), line, MAY_BE_GOAL};
     return !read_goal(parser, mention.text, &goal) || board_equals(&goal, board) ||
            note_goal_board(parser, &goal, mention, error);
 }
 
-static bool parse_first_row(struct statement_parser *parser, const struct text_layout *layout,
-                            const struct row *row, const struct board *board, struct error *error)
+static struct span trailing_comment(const struct row *row)
 {
+    const char *sign = memchr(row->text.at, '#', row->text.size);
+    return sign ? span_between(sign + 1, span_end(row->text)) : SPAN_EMPTY;
+}
+
+/** After the first row a goal must be stated: of many replies, some list other boards near it. */
+static bool parse_notes(struct statement_parser *parser, struct field_range range,
+                        const struct row *row, const struct board *board, bool is_first,
+                        struct error *error)
+{
+    enum goal_words least = is_first ? GOAL_MENTIONED : GOAL_STATED;
+    bool parsed = true;
+    if (range.cut == CUT_JSON) {
+        for (int field = 0; parsed && field < row->count; field++)
+            parsed = field == range.first ||
+                     parse_prose(parser, row->fields[field], least, board, row->line, error);
+        return parsed;
+    }
+    int end = range.first + range.count;
+    struct span before = span_between(row->text.at, row->fields[range.first].at);
+    struct span after =
+        end < row->count ? span_between(row->fields[end].at, span_end(row->text)) : SPAN_EMPTY;
+    return parse_prose(parser, before, least, board, row->line, error) &&
+           parse_prose(parser, after, least, board, row->line, error) &&
+           parse_prose(parser, trailing_comment(row), GOAL_MENTIONED, board, row->line, error);
+}
+
+/** Names and short values, which say the same in every row. A prompt may use such words freely. */
+static bool parse_first_row(struct statement_parser *parser, const struct text_layout *layout,
+                            const struct row *row, struct error *error)
+{
+    enum { LONGEST_VALUE = 32 };
     struct field_range range = layout->range;
     const struct name *names = layout->header.names;
-    if (range.first < layout->header.count &&
-        (speaks_of_positions(span_of(names[range.first].shown.text)) ||
-         name_mentions(&names[range.first], "positions")))
+    struct span name =
+        range.first < layout->header.count ? span_of(names[range.first].shown.text) : row->code;
+    if (!parser->statements.positions_line &&
+        (speaks_of_positions(name) || span_mentions(name, "positions")))
         parser->statements.positions_line = row->line;
-    bool parsed = range.cut == CUT_JSON || parse_prose(parser, row->text, board, row->line, error);
-    for (int field = 0; parsed && range.count == 1 && field < layout->header.count; field++)
-        if (names[field].meaning.role == ROLE_GOAL && name_mentions(&names[field], "goal") &&
-            field != range.first)
+    bool parsed =
+        range.cut == CUT_JSON || parse_hints(parser, trailing_comment(row), row->line, error);
+    for (int field = 0; parsed && field < row->count; field++)
+        if (field < layout->header.count && names[field].meaning.role == ROLE_GOAL &&
+            name_mentions(&names[field], "goal") && range.count == 1 && field != range.first)
             parsed = parse_goal(parser, goal_field(layout, row, field), error);
-        else if (range.cut == CUT_JSON)
-            parsed = parse_prose(parser, row_field(row, field), board, row->line, error);
+        else if (row->fields[field].size <= LONGEST_VALUE)
+            parsed = parse_hints(parser, row->fields[field], row->line, error);
     return parsed;
 }
 
@@ -193,5 +228,6 @@ bool parse_fields(struct statement_parser *parser, const struct text_layout *lay
         return false;
     return (layout->goal == NO_FIELD ||
             parse_goal(parser, goal_field(layout, row, layout->goal), error)) &&
-           (!is_first || parse_first_row(parser, layout, row, board, error));
+           parse_notes(parser, layout->range, row, board, is_first, error) &&
+           (!is_first || parse_first_row(parser, layout, row, error));
 }

@@ -13,9 +13,10 @@ struct statements {
     uint64_t unclear_goal_line; // may give another goal than the default
     struct excerpt unclear_goal;
     uint64_t positions_line; // may say that entry t is the cell of tile t
-    uint64_t size_line;      // two numbers alone, above the boards
-    struct shape size;       // of that line, or of a title
-    uint64_t count_line;     // a lone number above the boards
+    uint64_t size_line;      // above the boards
+    struct shape size;
+    bool is_size_bare;   // and not in a title or a comment, which may speak of other boards
+    uint64_t count_line; // a lone number above the boards
     uint64_t count;
     uint64_t doubtful_line;  // read as a board, though it might number the columns
     uint64_t spare_row_line; // passed over, though it might be a faulty row of a grid
@@ -58,7 +59,7 @@ bool note_goal_board(struct statement_parser *parser, const struct board *goal,
 bool note_first_board(struct statement_parser *parser, struct shape shape, bool positions,
                       struct error *error);
 /** Takes in what the other fields of a board's row say: the goal's column, an id such as "goal",
- *  and in the first row any text. */
+ *  and any text. */
 bool parse_fields(struct statement_parser *parser, const struct text_layout *layout,
                   const struct row *row, const struct board *board, bool is_first,
                   struct error *error);

@@ -151,8 +151,10 @@ void tiles_add_packed(struct tiles *tiles, struct span text)
 void tiles_read(struct tiles *tiles, const struct span *fields, int count)
 {
     tiles_clear(tiles);
+    size_t bytes = 0;
     for (int field = 0; field < count; field++) {
         bool was_valid = !tiles->bad_words;
+        bytes += fields[field].size;
         if (fields[field].size == 0 && count > 1)
             tiles_put(tiles, TILE_MARK, GAP_BAR);
         else if (count > 1 && *fields[field].at == '#') // a spreadsheet's #REF! is no comment
@@ -162,6 +164,8 @@ void tiles_read(struct tiles *tiles, const struct span *fields, int count)
         if (was_valid && tiles->bad_words && count >= LEAST_CELLS)
             tiles->bad_word = fields[field]; // all of "n/a", for the message
     }
+    if (!bytes)
+        tiles_clear(tiles);
     // In "1 2 3 0 # 5 6 7 8" the # stands where a tile should, and starts no comment.
     int more = tiles->comment.size ? tiles_to_next_board(tiles) : 0;
     bool opens_list = more && tiles->comment.at > fields->at && tiles->comment.at[-1] == '[';

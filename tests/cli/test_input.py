@@ -187,6 +187,10 @@ CELLS_ONE, CELLS_TWO = (board.replace(" ", ",") for board in (ONE, TWO))
      f'{{"id": NaN, "range": [-Infinity, Infinity], "board": {LIST_TWO}}}\n', ['"a""NaN"', "2"]),
     (f'[{{"id": -1234567890123456789, "board": {LIST_ONE}}}, {{"id": 7, "board": {LIST_TWO}}}]',
      ["'-1234567890123456789", "7"]),
+    (f"Boards near the goal:\n{ONE}\n{TWO}\n", ["1", "2"]),
+    (f"Target practice:\n{ONE}\n{TWO}\n", ["1", "2"]),
+    (f"3x3\n{GRID}\n3 x 3\n1 2 3\n4 5 6\n0 7 8\n", ["1", "2"]),
+    (f"From the 4x4 course\n{ONE}\n{TWO}\n", ["1", "2"]),
     (f"0 1 2 3 4 5 6 7 8 cost\n{ONE} 1\n{TWO} 2\n", ["1", "2"]),
     ("0,1,2,3,4,5,6,7,8,cost\n" + f"{CELLS_ONE},1,\n{CELLS_TWO},2,\n".replace(",", ".0,"),
      ["1", "2"]),
@@ -228,6 +232,11 @@ def test_options_outrank_what_a_file_says(tilestar, tmp_path):
     assert tilestar("solve", "wide", "tall", "--size", "3x2").column("moves") == ["R", "D"]
     assert tilestar("solve", "-", "--goal", "blank-last",
                     stdin=f"Goal: 0 1 2 3 4 5 6 7\n{ONE}\n").column("moves") == ["R"]
+
+
+def test_a_later_reply_that_only_mentions_the_goal_states_none(tilestar):
+    text = f"board,reply\n{ONE},\n{TWO},Closer to the goal is {ONE}\n"
+    assert tilestar("solve", "-", stdin=text).column("length") == ["1", "2"]
 
 
 def test_a_target_need_not_be_a_goal(tilestar):
@@ -289,6 +298,11 @@ def test_a_faulty_or_missing_cell_gives_the_same_boards_or_a_refusal(tilestar, t
     (f'{{"p1": {{"init": {LIST_ONE}}}, "p2": {{"init": [1, 2]}}}}', "(record 2)"),
     (f'{{\n"board": {LIST_ONE},\n}}', ":3: not valid JSON"),
     (f"2 5\n{ONE}\n", ":1: the size is 2x5, but the boards are 3x3"),
+    ("3\n1 2 3\n4 5 0\n", ":1: the size is 3x3, but the boards are 2x3"),
+    ("# 3x3\n1 2 3\n4 5 0\n", ":1: the size is 3x3, but the boards are 2x3"),
+    ("3x3\n1 2 3\n4 5 0\n", ":2: the board has only 2 of its 3 lines"),
+    (f"{ONE} -> 0 1 2 3 4 5 6 7 8\n", "--column 1 or --column 11"),
+    ("name;t0;t1;t2;t3;note\na;1;2;0;3;\n;;;;;checked\n", ":3: the board is empty"),
     (f'{{"rows": 2, "cols": 5, "tiles": {LIST_ONE}}}', ":1: 9 tiles, but a 2x5 board has 10"),
     ("1 2 3\n4   5\n7 8 6\n", ":2: the board's rows have 3 entries, but this one has 2; if the"),
 ])
@@ -302,6 +316,12 @@ def test_no_row_or_cell_is_dropped_to_make_a_board(tilestar, text, cause):
     (f"Boards 1 move from the goal state\n# distance to goal: 1\n{ONE}\n", []),
     (f"# {TWO} 2\n{ONE} 11\n", []),
     (f"1 3\n{ONE}\n", []),
+    ("2x3\n1 2 3\n4 0 5\n", []),
+    ("3 2\n1 2 3\n4 0 5\n", []),
+    ("3\n1 2 3\n4 0 5\n", ["--size", "2x3"]),
+    (f"{ONE} -> 1 2 3 4 5 6 7 8 0\n", ["--column", "1"]),
+    (f"# moves of the blank to the goal\n{ONE}\n# solved in 1 move\n", []),
+    (f'{{"board": {LIST_ONE}, "prompt": "Slide each tile until it is in its position."}}', []),
     (f"2 5\n{ONE}\n", ["--size", "3x3"]),
     (f'{{"board": {LIST_ONE}, "is_goal": false, "near": {{"1": {LIST_TWO}, "2": {LIST_TWO}}}}}',
      []),
@@ -326,6 +346,12 @@ BLANK_FIRST = list(range(9))
     f"# The goal has the blank at the top left\n{ONE}\n",
     f"# goal:\n# 0 1 2\n# 3 4 5\n# 6 7 8\n{ONE}\n",
     f"Blank-first boards\n{ONE}\n",
+    f"{ONE}\n# blank-first\n",
+    f"# target: blank at the top left\n{ONE}\n",
+    f"# The solved board is 0 1 2 3 4 5 6 7 8\n{ONE}\n",
+    f"# final state: 0 1 2 3 4 5 6 7 8\n{ONE}\n",
+    f"board,variant\n{ONE},blank-first\n",
+    f"board,note\n{ONE},\n{TWO},goal is 0 1 2 3 4 5 6 7 8\n",
     f"{ONE} # goal 0 1 2 3 4 5 6 7 8\n",
     f"id,board\nstart,{ONE}\ngoal,0 1 2 3 4 5 6 7 8\n",
     f"board,goal_type\n{ONE},snail\n",
@@ -343,8 +369,20 @@ def test_a_list_of_positions_is_read_with_its_goal(tilestar):
                       "blank-first")
     board = tuple((8, 3, 0, 6, 1, 2, 4, 7, 5).index(cell) for cell in range(9))
     assert result.column("length", int) == [puzzle.distances(tuple(BLANK_FIRST), (3, 3))[board]]
-    assert "--positions" in tilestar("solve", "-", stdin=f'{{"positions": {LIST_ONE}}}',
-                                     status=2).err
+
+
+@pytest.mark.parametrize("text", [
+    f'{{"positions": {LIST_ONE}}}',
+    f'{{"board": {LIST_ONE}, "encoding": "positions"}}',
+    f"tile_positions = {LIST_ONE}\n",
+    f"Positions: {ONE}\n",
+    f"# entry t is the cell of tile t\n{ONE}\n",
+    f"{ONE} # position of each tile\n",
+    f"{ONE}\n# positions of the tiles\n",
+])
+def test_positions_in_any_form_need_a_flag(tilestar, text):
+    assert "pass --positions" in tilestar("solve", "-", stdin=text, status=2).err
+    assert tilestar("solve", "-", "--no-positions", stdin=text).column("moves") == ["R"]
 
 
 @pytest.mark.parametrize("text, line", [

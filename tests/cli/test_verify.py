@@ -51,16 +51,25 @@ def test_replies_are_read_as_models_write_them(tilestar):
             "\u2192\u2193", "\u27a1\ufe0f, \u2b07\ufe0f", "> v", "R \u2192 D", "**RD**", "R1 D1\n",
             "<answer>LU</answer> No: <ANSWER>\nright\ndown\n</ANSWER>.", r"So $\boxed{\text{RD}}$",
             r"<answer>\boxed{\rightarrow \downarrow}</answer>",
-            "Not unsolvable. <answer>RD</answer>"
+            "Not unsolvable. <answer>RD</answer>", r"\boxed{\textbf{R},\,\texttt{D}}"
         ], "optimal"),
         **dict.fromkeys([
             "Right, I think", "RRR then stop", "...", "#VALUE!", "\u53f3\u4e0b", "2 moves", "R0",
-            "<answer>RD", r"\boxed{RD", "5.5 6"
+            "<answer>RD", r"\boxed{RD", "5.5 6", "Is it unsolvable? No. I play RD"
         ], "unreadable"),
         **dict.fromkeys(["\u2192\u2192", "R12", r"\boxed{UU}", "5 1"], "illegal"),
         **dict.fromkeys(["[]", "<answer></answer>", "\u2192"], "misses the goal"),
     }
     assert verdicts(tilestar, list(expected)) == expected
+
+
+@pytest.mark.parametrize("board, reply", [
+    (TWO_MOVES, "**2**"), (TWO_MOVES, "$2$"), (TWO_MOVES, r"\boxed{\text{2}}"),
+    (UNSOLVABLE, "The parity is odd. So there is no solution to this."),
+])
+def test_a_reply_need_not_be_moves(tilestar, board, reply):
+    result = tilestar("verify", "-", stdin=json.dumps({"board": board, "answer": reply}))
+    assert result.column("verdict") == ["optimal"]
 
 
 def test_a_pattern_picks_the_answer(tilestar):
