@@ -15,3 +15,6 @@ target_link_libraries(record_tree PRIVATE tilestar_core)
 file(GLOB experiment_sources CONFIGURE_DEPENDS benchmarks/experiments/*.c)
 add_executable(experiments ${experiment_sources})
 target_link_libraries(experiments PRIVATE tilestar_shared m)
+
+add_executable(floor benchmarks/floor.c)
+target_link_libraries(floor PRIVATE tilestar_core)
