@@ -8,8 +8,7 @@
 // Why these bound a child, from a placement with distance d and a residual of at least r:
 // - A member moves and the distance falls. The child has d - 1 and at least r, since any shortest
 //   plan of the child, with that move in front, is a shortest plan of the parent.
-// - A member moves and the distance rises. The child has d + 1, and nothing is known of its
-// residual.
+// - A member moves and the distance rises. The child has d + 1, and a residual of at least 0.
 // - Another tile moves. The child has d, and at least r - 1 if the flag is set, else r + 1.
 #pragma once
 

@@ -17,9 +17,19 @@ static void lower(struct memory_limit *limit, uint64_t bytes, const char *cause)
         *limit = (struct memory_limit){bytes, cause};
 }
 
+/** UINT64_MAX if the system does not say. */
+static uint64_t machine_memory(const char *root, const char *label)
+{
+    char path[PATH_MAX], text[KIBIBYTE];
+    snprintf(path, sizeof path, "%s/proc/meminfo", root);
+    read_file_start(path, text, sizeof text);
+    const char *line = strstr(text, label);
+    return line ? strtoull(line + strlen(label), NULL, 10) * KIBIBYTE : UINT64_MAX;
+}
+
 struct memory_limit memory_limit_fixed(const char *root)
 {
-    struct memory_limit limit = {UINT64_MAX, ""};
+    struct memory_limit limit = {machine_memory(root, "MemTotal:"), "the machine has only"};
     struct rlimit addresses;
     if (getrlimit(RLIMIT_AS, &addresses) == 0)
         lower(&limit, addresses.rlim_cur, "ulimit -v allows");
@@ -29,13 +39,7 @@ struct memory_limit memory_limit_fixed(const char *root)
 
 struct memory_limit memory_limit_now(const char *root)
 {
-    static const char label[] = "MemAvailable:";
     struct memory_limit limit = memory_limit_fixed(root);
-    char path[PATH_MAX], text[KIBIBYTE];
-    snprintf(path, sizeof path, "%s/proc/meminfo", root);
-    read_file_start(path, text, sizeof text);
-    const char *line = strstr(text, label);
-    if (line)
-        lower(&limit, strtoull(line + strlen(label), NULL, 10) * KIBIBYTE, "the machine has only");
+    lower(&limit, machine_memory(root, "MemAvailable:"), "the machine has only");
     return limit;
 }

@@ -8,7 +8,7 @@ struct memory_limit {
     const char *cause; // to stand before the amount: "the job's memory limit is"
 };
 
-/** The least of the limits on the process and on the control groups that hold it. */
+/** The least of the machine's memory, and the limits on the process and its control groups. */
 struct memory_limit memory_limit_fixed(const char *root);
 /** That, or what the machine has available now if it is less. */
 struct memory_limit memory_limit_now(const char *root);

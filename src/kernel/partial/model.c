@@ -1,6 +1,7 @@
 #include "kernel/partial/model.h"
 
-// A node's `progress` has room for the states of sequences of up to 16 moves.
+// A node's `progress` has room for the states of sequences of up to 16 moves, but those save 1 to
+// 4% of the nodes and no time.
 enum { LONGEST_DUPLICATE = 12 };
 
 /** A mirror image is its own inverse, so `cell` leads both into the view and out of it. */

@@ -4,8 +4,7 @@
 
 #include "kernel/partial/frontier.h"
 
-/** The steps that take turns, and how many of them form a group. More crowd the first-level cache.
- */
+/** The steps that take turns, and those of a group. More would crowd the first-level cache. */
 enum { TURNS = 6, GROUP = 3 };
 enum { PARTIAL_STEPS_PER_POLL = 256, STARTS_TOGETHER = 8 };
 

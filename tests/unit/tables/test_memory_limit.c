@@ -34,12 +34,20 @@ static void the_first_version_of_control_groups_is_read_too(void **state)
     assert_int_equal(memory_limit_fixed(*state).bytes, 3000000);
 }
 
+static void a_job_without_limits_has_the_machines_memory(void **state)
+{
+    write_under(*state, "/proc", "meminfo", "MemTotal: 4000 kB\nMemAvailable: 1000 kB\n");
+    assert_int_equal(memory_limit_fixed(*state).bytes, 4096000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(the_tightest_control_group_above_the_job_counts,
                                         make_scratch_folder, remove_scratch_folder),
         cmocka_unit_test_setup_teardown(the_first_version_of_control_groups_is_read_too,
+                                        make_scratch_folder, remove_scratch_folder),
+        cmocka_unit_test_setup_teardown(a_job_without_limits_has_the_machines_memory,
                                         make_scratch_folder, remove_scratch_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -81,9 +81,14 @@ HOT void store_pairs(void *to, vector a, vector b)
     store((char *)to + sizeof a, (vector)_mm512_permutex2var_epi64((native)a, second, (native)b));
 }
 
+// The gather instruction is slower than these broadcasts.
 HOT vector gather(const uint32_t *table, const uint32_t *indexes)
 {
-    return (vector)_mm512_i32gather_epi32((native)load(indexes), table, sizeof *table);
+    native words = _mm512_set1_epi32((int)table[indexes[0]]);
+    UNROLLED
+    for (int i = 1; i < VECTOR_WORDS; i++)
+        words = _mm512_mask_set1_epi32(words, 1 << i, (int)table[indexes[i]]);
+    return (vector)words;
 }
 
 HOT unsigned zero_words(vector value)
