@@ -1,6 +1,7 @@
 """The main job: optimal lengths, paths that replay, and the results format."""
 import os
 import random
+import resource
 import shutil
 import subprocess
 from collections import Counter
@@ -19,10 +20,26 @@ FIRST = puzzle.blank_first(FIFTEEN)
 EIGHT = (3, 3)
 
 
+@pytest.fixture(scope="module")
+def kernels(module_tilestar):
+    """Those that this processor can run."""
+    command = ("solve", "--board", "1 2 0 3", "--kernel")
+    return [kernel for kernel in ("avx512", "avx2")
+            if "cannot run" not in module_tilestar(*command, kernel, status=None).err] + ["portable"]
+
+
+def solve_on_each(kernels, tilestar, *arguments):
+    """Returns one kernel's result, once the others have given the same answers."""
+    first, *others = (tilestar("solve", *arguments, "--kernel", kernel) for kernel in kernels)
+    for other in others:
+        for column in set(first.rows[0]) - {"expanded", "generated", "seconds"}:
+            assert other.column(column) == first.column(column)
+    return first
+
+
 @pytest.mark.parametrize("name, tables", [
     ("korf100", SMALL_TABLES),
     pytest.param("random15", SMALL_TABLES, marks=pytest.mark.slow),
-    pytest.param("korf100", (), marks=pytest.mark.slow),
     pytest.param("random15", (), marks=pytest.mark.slow),
     pytest.param("random15", ("--memory", "3G"), marks=pytest.mark.slow),
 ])
@@ -38,43 +55,57 @@ def test_published_lengths_on_two_ranks_into_hdf5(tilestar, tmp_path, name, tabl
         assert puzzle.replay(board, FIFTEEN, moves) == FIRST
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name, goal", [("korf100", FIRST), ("random15", FIRST),
+                                        ("fifteen_80_moves", hard.GOAL)])
+def test_published_lengths_on_each_kernel(tilestar, kernels, name, goal):
+    expected = published.rows(f"data/{name}.tsv")
+    rows = solve_on_each(kernels, tilestar, published.path(f"data/{name}.tsv"), "--goal",
+                         puzzle.spell(goal)).rows
+    assert [(row["status"], row["length"]) for row in rows] == [("solved", row["length"])
+                                                                for row in expected]
+    results.assert_paths_reach(rows, [puzzle.parse(row["tiles"]) for row in expected], goal,
+                               FIFTEEN)
+
+
 @pytest.mark.parametrize("tables", [SMALL_TABLES, pytest.param((), marks=pytest.mark.slow)])
-def test_every_board_within_twelve_moves_has_its_breadth_first_length(tilestar, tables):
+def test_every_board_within_twelve_moves_has_its_breadth_first_length(tilestar, kernels, tables):
     lengths = puzzle.distances(hard.GOAL, FIFTEEN, 12)
     boards = sorted(lengths)
-    rows = tilestar("solve", tilestar.write_boards(boards), *tables).rows
+    rows = solve_on_each(kernels, tilestar, tilestar.write_boards(boards), *tables).rows
     assert [int(row["length"]) for row in rows] == [lengths[board] for board in boards]
     results.assert_paths_reach(rows, boards, hard.GOAL, FIFTEEN)
 
 
 @pytest.mark.slow
-def test_the_hardest_boards_need_80_moves(tilestar):
-    rows = tilestar("solve", published.path("data/fifteen_80_moves.tsv")).rows
-    assert [(row["status"], row["length"]) for row in rows] == [("solved", "80")] * 17
-    boards = [puzzle.parse(row["tiles"]) for row in published.rows("data/fifteen_80_moves.tsv")]
-    results.assert_paths_reach(rows, boards, hard.GOAL, FIFTEEN)
+def test_a_board_that_is_split_keeps_to_a_threads_memory(tilestar):
+    def cap_memory():  # 64 MB, and 16 for the program; the table is a mapped file
+        resource.setrlimit(resource.RLIMIT_DATA, (80 << 20, 80 << 20))
+
+    tilestar("tables", "build")
+    (row, ) = tilestar("solve", "--board", hard.SEVENTY, "--threads", 1,
+                       preexec_fn=cap_memory).rows
+    assert row["length"] == "70" and int(row["generated"]) > 10**6
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("blank", [12, 7, 9], ids=["corner", "edge", "inside"])
-def test_partial_expansion_agrees_with_the_small_tables(tilestar, tmp_path, blank):
+def test_partial_expansion_agrees_with_the_small_tables(tilestar, tmp_path, kernels, blank):
     chance = random.Random(blank)
     tiles = chance.sample(range(1, 16), 15)
     goal = (*tiles[:blank], 0, *tiles[blank:])
     boards = [puzzle.random_board(goal, FIFTEEN, chance) for _ in range(1500)]
     boards += puzzle.distances(goal, FIFTEEN, 7)
-    command = ("solve", tilestar.write_boards(boards), "--goal", puzzle.spell(goal), "--labels",
+    options = (tilestar.write_boards(boards), "--goal", puzzle.spell(goal), "--labels",
                "first-moves")
     cache = () if blank == 12 else ("--tables", "cache")  # too large to keep
     try:
-        found, portable = (tilestar(*command, *cache, "--kernel", kernel)
-                           for kernel in ("auto", "portable"))
+        found = solve_on_each(kernels, tilestar, *options, *cache)
     finally:
         shutil.rmtree(tmp_path / "cache", ignore_errors=True)
-    expected = tilestar(*command, *SMALL_TABLES)
+    expected = tilestar("solve", *options, *SMALL_TABLES)
     for column in ("length", "first_moves"):
         assert found.column(column) == expected.column(column)
-    assert found.column("moves") == portable.column("moves")
     assert sum(found.column("generated", int)) < sum(expected.column("generated", int)) / 3
     results.assert_paths_reach(found.rows, boards, goal, FIFTEEN)
 
