@@ -87,7 +87,8 @@ static bool carry_out(const struct invocation *invocation, const struct console 
         const struct command *command = &commands[invocation->command];
         if (command->heeds_stop)
             signals_catch_stops();
-        signals_stop_after(invocation->request.time);
+        if (!invocation->request.dry_run) // --time is for the run that it forecasts
+            signals_stop_after(invocation->request.time);
         return command->is_parallel && !invocation->request.dry_run
                    ? command->run(&invocation->request, console, error)
                    : run_once(command->run, invocation, console, error);

@@ -75,6 +75,7 @@ def test_the_time_limit_ends_a_wait_for_input(tilestar):
 def test_a_log_tells_slow_from_stuck(tilestar):
     path = tilestar.write_boards([*hard.scrambles(3, 10), puzzle.parse(hard.ENDLESS)])
     process = tilestar.start("solve", path, *hard.TEXTBOOK)
+    assert b"read 4 boards" in process.stderr.readline()
     line = process.stderr.readline().decode()
     process.terminate()
     assert line.startswith("tilestar: 3/4 boards, ")

@@ -81,6 +81,7 @@ def test_the_room_check_finds_what_is_out_of_place(tmp_path, room, code, fault):
 
 @pytest.mark.parametrize("words, cause", [
     ("4 out.h5 generate --count 9", None),
+    ("4 out.h5 generate --size 3x3 --count 100000 --time 1ms", None),
     ("4 out.h5 solve boards.txt --goal spiral --tile-costs 1,2,3", None),
     ("4 out.h5 generate --cuont 9", "--cuont"),
     ("4 out.h5 generate --count 9 --tile-costs hevy", "hevy"),
