@@ -42,6 +42,7 @@ def solve_on_each(kernels, tilestar, *arguments):
     pytest.param("random15", SMALL_TABLES, marks=pytest.mark.slow),
     pytest.param("random15", (), marks=pytest.mark.slow),
     pytest.param("random15", ("--memory", "3G"), marks=pytest.mark.slow),
+    pytest.param("random15", ("--memory", "16G"), marks=pytest.mark.slow),
 ])
 def test_published_lengths_on_two_ranks_into_hdf5(tilestar, tmp_path, name, tables):
     expected = published.rows(f"data/{name}.tsv")
@@ -86,6 +87,13 @@ def test_a_board_that_is_split_keeps_to_a_threads_memory(tilestar):
     (row, ) = tilestar("solve", "--board", hard.SEVENTY, "--threads", 1,
                        preexec_fn=cap_memory).rows
     assert row["length"] == "70" and int(row["generated"]) > 10**6
+
+
+@pytest.mark.slow
+def test_a_large_budget_saves_nodes_on_a_hard_board(tilestar):
+    usual, large = (tilestar("solve", "--board", hard.SEVENTY, "--threads", 1, *options).rows[0]
+                    for options in ((), ("--memory", "16G")))
+    assert large["length"] == "70" and int(large["generated"]) < 0.9 * int(usual["generated"])
 
 
 @pytest.mark.slow

@@ -88,7 +88,7 @@ struct engine *partial_engine_open(const struct method *method, enum kernel_choi
     partial->pages = pages;
     struct table_identity identity;
     choose_table(method, &identity);
-    if (!partial_model_open(&partial->model, &method->puzzle, &identity, tuning, store, error)) {
+    if (!partial_model_open(&partial->model, method, &identity, tuning, store, error)) {
         close_engine(&partial->engine);
         return NULL;
     }

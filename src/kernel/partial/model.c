@@ -1,8 +1,12 @@
 #include "kernel/partial/model.h"
 
-// A node's `progress` has room for the states of sequences of up to 16 moves, but those save 1 to
-// 4% of the nodes and no time.
-enum { LONGEST_DUPLICATE = 12 };
+// Against 12 moves, 16 save a fifth of the nodes of the hardest boards, but their states outgrow
+// the second-level cache, which slows random boards a little. So they go with the budgets that are
+// given for hard boards. A node's `progress` has room for no more.
+static int longest_duplicate(uint64_t memory)
+{
+    return memory >= (uint64_t)12 << 30 ? 16 : 12;
+}
 
 /** A mirror image is its own inverse, so `cell` leads both into the view and out of it. */
 static void lay_out_move(const struct partial_model *model, int blank, int from,
@@ -76,12 +80,14 @@ static void tabulate_shuffles(struct partial_model *model)
         }
 }
 
-bool partial_model_open(struct partial_model *model, const struct puzzle *puzzle,
+bool partial_model_open(struct partial_model *model, const struct method *method,
                         const struct table_identity *identity, struct wide_tuning tuning,
                         const struct table_store *store, struct error *error)
 {
+    const struct puzzle *puzzle = &method->puzzle;
     if (!table_file_open(&model->file, identity, store, error) ||
-        !move_rules_open(&model->rules, puzzle, LONGEST_DUPLICATE, tuning, store, error))
+        !move_rules_open(&model->rules, puzzle, longest_duplicate(method->memory), tuning, store,
+                         error))
         return false;
     flag_table_init(&model->table, identity, model->file.data);
     struct board goal = canonical_goal(puzzle->shape, model->rules.frame.blank);

@@ -52,7 +52,7 @@ struct partial_model {
 };
 
 /** The model starts as all zeros. Close it even if this fails. */
-bool partial_model_open(struct partial_model *model, const struct puzzle *puzzle,
+bool partial_model_open(struct partial_model *model, const struct method *method,
                         const struct table_identity *identity, struct wide_tuning tuning,
                         const struct table_store *store, struct error *error);
 void partial_model_close(struct partial_model *model);

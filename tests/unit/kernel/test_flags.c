@@ -18,13 +18,13 @@ static int open_model(void **state)
 {
     static struct partial_model model;
     struct board goal = goal_preset_board(GOAL_BLANK_FIRST, SHAPE);
-    struct puzzle puzzle = puzzle_with_unit_costs(SHAPE, &goal);
+    struct method method = {puzzle_with_unit_costs(SHAPE, &goal), .memory = DEFAULT_TABLE_MEMORY};
     struct table_store store = {.folder = test_tables_folder(), .threads = 2};
     struct table_identity identity;
     struct error error;
     *state = &model;
-    return fifteen_identity(&flags_form, SHAPE, 0, DEFAULT_TABLE_MEMORY, &identity) &&
-                   partial_model_open(&model, &puzzle, &identity, (struct wide_tuning){0}, &store,
+    return fifteen_identity(&flags_form, SHAPE, 0, method.memory, &identity) &&
+                   partial_model_open(&model, &method, &identity, (struct wide_tuning){0}, &store,
                                       &error)
                ? 0
                : -1;

@@ -20,11 +20,12 @@ struct setting {
 
 // Refactoring keeps the signatures. A commit that changes one says why.
 static const struct setting settings[] = {
-    {{4, 4}, MEGABYTES(500), 200, 99940},  {{4, 4}, MEGABYTES(10), 50, 111523},
-    {{5, 5}, MEGABYTES(100), 48, 179867},  {{3, 4}, MEGABYTES(10), 200, 10244},
-    {{4, 4}, MEGABYTES(3072), 200, 34806}, {{4, 4}, DEFAULT_TABLE_MEMORY, 200, 19149},
+    {{4, 4}, MEGABYTES(500), 200, 99940},   {{4, 4}, MEGABYTES(10), 50, 111523},
+    {{5, 5}, MEGABYTES(100), 48, 179867},   {{3, 4}, MEGABYTES(10), 200, 10244},
+    {{4, 4}, MEGABYTES(3072), 200, 34806},  {{4, 4}, DEFAULT_TABLE_MEMORY, 200, 19149},
+    {{4, 4}, MEGABYTES(16384), 200, 19059},
 };
-enum { SLOW_TO_BUILD = 2 }; // the last of those
+enum { SLOW_TO_BUILD = 3 }; // the last of those
 
 static struct method method_of(const struct setting *setting)
 {
