@@ -68,7 +68,7 @@ bool make_folders(const char *path, struct error *error)
     return true;
 }
 
-static bool sync_path(const char *path)
+bool sync_path(const char *path)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
@@ -77,15 +77,20 @@ static bool sync_path(const char *path)
     return close(file) == 0 && synced;
 }
 
+void sync_name(const char *path)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    (void)sync_path(dirname(folder));
+}
+
 bool publish_file(const char *temporary, const char *path, struct error *error)
 {
     if (!sync_path(temporary))
         return error_errno(error, "cannot write %s", temporary);
     if (rename(temporary, path) != 0)
         return error_errno(error, "cannot rename %s to %s", temporary, path);
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s", path);
-    (void)sync_path(dirname(folder)); // some file systems cannot sync a folder
+    sync_name(path);
     return true;
 }
 

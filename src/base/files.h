@@ -26,6 +26,11 @@ bool remove_file(const char *path, struct error *error);
 /** Makes the folder and those above it, where they are missing. */
 bool make_folders(const char *path, struct error *error);
 
+/** Leaves the cause of a failure in errno. */
+bool sync_path(const char *path);
+/** Syncs the folder that holds `path`, on file systems that can. */
+void sync_name(const char *path);
+
 /** Syncs `temporary` and renames it, so that even after a crash `path` is the old file or all of
  *  the new one. */
 bool publish_file(const char *temporary, const char *path, struct error *error);

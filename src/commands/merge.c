@@ -246,7 +246,8 @@ static bool write_whole(struct merger *merger, struct job *job, struct error *er
 static bool remove_side_files(const struct merger *merger, struct error *error)
 {
     const struct previous_output *found = &merger->previous;
-    if (found->journal.exists && !remove_file(found->journal_path, error))
+    if (found->journal.exists &&
+        !(previous_output_is_unchanged(found, error) && remove_file(found->journal_path, error)))
         return false;
     side_files_remove_folder(&found->files);
     return true;

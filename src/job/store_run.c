@@ -70,7 +70,7 @@ struct store_run *store_run_open(const struct store_plan *plan, struct error *er
     run->plan = *plan;
     index_init(&run->index, &files);
     run->index.description = description_copy(plan->work);
-    if (read_side_files(run, error) && open_boards_count(run, error))
+    if (read_side_files(run, error))
         return run;
     store_run_close(run);
     return NULL;
@@ -120,13 +120,15 @@ bool store_run_begin(struct store_run *run, struct bytes *setup, struct error *e
 {
     char path[PATH_MAX];
     const struct side_files *files = &run->index.files;
-    if (!index_journal_create(&run->journal, &run->index, error))
-        return false;
+    // Where locks fail, the job that this takes over from has gone on since the logs were read.
+    if (!index_journal_create(&run->journal, &run->index, error) ||
+        !index_recover(&run->index, NULL, run->plan.console->stop, error) ||
+        !open_boards_count(run, error))
+        return fail(run, error);
     side_files_remove_drafts(files);
     unlink(side_path(files, PART_SUFFIX, path)); // the first release's draft
-    const struct key_set *names = &run->index.log_names;
-    for (size_t number = 0; number < names->count; number++)
-        remove_if_unused(run, *(const struct log_name *)key_set_key(names, number));
+    for (size_t number = 0; number < run->index.log_names.count; number++)
+        remove_if_unused(run, index_log_name(&run->index, number));
     store_setup_encode(files, &run->index.description, run->plan.sources, &run->plan.boards, setup);
     return ((!setup->failed || error_no_memory(error)) && packing_begin(run, error)) ||
            fail(run, error);

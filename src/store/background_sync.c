@@ -7,9 +7,12 @@ static void *sync_files(void *context)
 {
     struct background_sync *sync = context;
     for (const struct frame_file *file = sync->files; file < sync->files + MOST_SYNCED_FILES;
-         file++)
+         file++) {
         if (file->path && fdatasync(file->descriptor) != 0)
             error_set_errno(&sync->failure, "cannot write %s", file->path);
+        if (file->path && file->is_new)
+            sync_name(file->path);
+    }
     atomic_store(&sync->is_done, true);
     return NULL;
 }

@@ -94,7 +94,7 @@ bool frame_append_checkpoint(struct frame_file *file, uint64_t number, struct cu
 
 static bool open_path(struct frame_file *file, const char *path, int flags)
 {
-    *file = (struct frame_file){strdup(path), -1, 0};
+    *file = (struct frame_file){strdup(path), -1, .is_new = flags & O_CREAT};
     return file->path && (file->descriptor = open(path, flags | O_CLOEXEC, DEFFILEMODE)) >= 0;
 }
 
@@ -142,6 +142,7 @@ bool frame_file_publish(struct frame_file *file, const char *path, struct error 
     }
     free(file->path);
     file->path = name;
+    file->is_new = false;
     return true;
 }
 

@@ -29,6 +29,7 @@ struct frame_file {
     char *path;
     int descriptor;
     uint64_t end; // nothing is read past it, and the next frame goes there
+    bool is_new;  // its name has yet to be synced
 };
 
 // Close the file even if one of these two fails.

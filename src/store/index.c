@@ -68,6 +68,12 @@ struct log_state *index_log(struct store_index *index, struct log_name name)
                : (struct log_state *)(void *)index->logs.data + number;
 }
 
+bool index_is_missing(struct store_index *index, const struct index_entry *entry)
+{
+    const struct log_state *log = index_log(index, entry->log);
+    return log && log->size < entry->offset + entry->size;
+}
+
 /** How many checkpoints are of boards before this one. */
 static size_t checkpoints_before(const struct store_index *index, uint64_t number)
 {
@@ -202,6 +208,11 @@ bool index_add(struct store_index *index, const struct index_entry *entry, struc
     return insert(index, entry);
 }
 
+bool index_add_missing(struct store_index *index, const struct index_entry *entry)
+{
+    return !entry_fits(entry, &index->description) || insert(index, entry);
+}
+
 static bool is_no_worse(const struct summary *packed, const struct summary *other)
 {
     uint32_t limits = packed->by_status[ANSWER_LIMIT], others = other->by_status[ANSWER_LIMIT];
@@ -234,7 +245,7 @@ bool index_add_found(struct store_index *index, const struct index_entry *entry)
     for (struct index_entry known; entry_next(&list, &known);) {
         bool is_known =
             known.offset == entry->offset && memcmp(&known.log, &entry->log, sizeof known.log) == 0;
-        bool is_needless = known.kind == ENTRY_SEGMENT &&
+        bool is_needless = known.kind == ENTRY_SEGMENT && !index_is_missing(index, &known) &&
                            (entry->kind == ENTRY_SEGMENT ? !is_covered(index, &known, entry)
                                                          : is_covered(index, entry, &known));
         if (is_known || is_needless)

@@ -48,12 +48,22 @@ uint32_t index_mark(const struct store_index *index, uint64_t segment, uint32_t 
 /** Adds it if it is new; NULL when memory runs out. Valid until the next is added. */
 struct log_state *index_log(struct store_index *index, struct log_name name);
 
+static inline struct log_name index_log_name(const struct store_index *index, size_t number)
+{
+    return *(const struct log_name *)key_set_key(&index->log_names, number);
+}
+
+/** Whether the frame's log was gone, or ended before it, when the index was read. */
+bool index_is_missing(struct store_index *index, const struct index_entry *entry);
+
 /** Adds an entry that is later than all others. A packed segment replaces the segment's entries,
  *  which go to `replaced` with their users still counted; if that is NULL, they are released.
  *  Passes over an entry that does not fit the run. False when memory runs out. */
 bool index_add(struct store_index *index, const struct index_entry *entry, struct bytes *replaced);
 /** The same for one of unknown age: it replaces only what cannot be better. */
 bool index_add_found(struct store_index *index, const struct index_entry *entry);
+/** The same for one whose frame is missing: it replaces nothing, not even a checkpoint. */
+bool index_add_missing(struct store_index *index, const struct index_entry *entry);
 
 typedef bool entry_test(struct store_index *index, const struct index_entry *entry,
                         const void *context);

@@ -48,12 +48,11 @@ static bool add_entries(struct index_journal *journal, const struct store_index 
             return false;
     }
     const struct log_state *logs = (const struct log_state *)(const void *)index->logs.data;
-    for (size_t number = 0; number < index->log_names.count; number++) {
-        const struct log_name *name = key_set_key(&index->log_names, number);
+    for (size_t number = 0; number < index->log_names.count; number++)
         if (logs[number].users)
-            entry_encode(&(struct index_entry){ENTRY_LOG, *name, .offset = logs[number].end},
+            entry_encode(&(struct index_entry){ENTRY_LOG, index_log_name(index, number),
+                                               .offset = logs[number].end},
                          &journal->entries);
-    }
     return index_journal_flush(journal, error);
 }
 

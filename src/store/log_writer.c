@@ -101,7 +101,8 @@ static struct sync_news news_of(const struct open_log *log, bool is_closed)
 /** The caller holds the lock. */
 static bool start_sync(struct log_writer *writer, struct error *error)
 {
-    struct open_log answers = writer->answers;
+    struct open_log answers = writer->answers, segments = writer->segments;
+    writer->answers.file.is_new = writer->segments.file.is_new = false;
     bool is_full = atomic_exchange(&writer->is_full, false);
     if (is_full) {
         writer->closing = answers.file;
@@ -109,10 +110,10 @@ static bool start_sync(struct log_writer *writer, struct error *error)
         writer->answers.name.serial++;
     }
     writer->news[0] = news_of(&answers, is_full);
-    writer->news[1] = news_of(&writer->segments, false);
+    writer->news[1] = news_of(&segments, false);
     writer->last_sync = clock_seconds();
     atomic_store(&writer->is_dirty, false);
-    return background_sync_start(&writer->sync, answers.file, writer->segments.file, error);
+    return background_sync_start(&writer->sync, answers.file, segments.file, error);
 }
 
 static bool finish_sync(struct log_writer *writer, struct error *error)

@@ -12,6 +12,7 @@ bool journal_describe(const char *path, const struct side_files *files,
                       struct error *error);
 
 /** Fills an index that has its description, from the journal at `path` if that is not NULL, and
- *  from every frame of this run's logs that the journal lacks. `stop` may be NULL. */
+ *  from every frame of this run's logs that it still lacks. So a second call, without the journal,
+ *  brings it up to date. `stop` may be NULL. */
 bool index_recover(struct store_index *index, const char *path, const atomic_bool *stop,
                    struct error *error);

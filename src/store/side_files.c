@@ -72,7 +72,7 @@ bool side_files_list_logs(const struct side_files *files, struct bytes *names, s
     DIR *folder = opendir(side_path(files, STORE_SUFFIX, path));
     if (!folder)
         return errno == ENOENT || error_refuse(error, "cannot open %s: %s", path, strerror(errno));
-    for (struct dirent *entry; (entry = readdir(folder));) {
+    for (struct dirent *entry; errno = 0, (entry = readdir(folder));) {
         if (!is_log(entry->d_name))
             continue;
         char *end;
@@ -81,18 +81,20 @@ bool side_files_list_logs(const struct side_files *files, struct bytes *names, s
         name.serial = (uint32_t)strtoul(end + 1, &end, DECIMAL);
         bytes_put(names, &name, sizeof name);
     }
+    bool listed = !errno || error_errno(error, "cannot read %s", path);
     closedir(folder);
-    return !names->failed || error_no_memory(error);
+    return listed && (!names->failed || error_no_memory(error));
 }
 
-static void remove_own_files(const struct side_files *files, bool logs_too)
+static void remove_own_files(const struct side_files *files, bool is_finished)
 {
-    char path[PATH_MAX];
+    char path[PATH_MAX], journal[PATH_MAX];
+    side_path(files, JOURNAL_SUFFIX, journal);
     DIR *folder = opendir(side_path(files, STORE_SUFFIX, path));
     if (!folder)
         return;
-    for (struct dirent *entry; (entry = readdir(folder));)
-        if (is_tagged(entry->d_name, "*" PART_SUFFIX) || (logs_too && is_log(entry->d_name)))
+    for (struct dirent *entry; (entry = readdir(folder)) && !(is_finished && path_exists(journal));)
+        if (is_tagged(entry->d_name, "*" PART_SUFFIX) || (is_finished && is_log(entry->d_name)))
             unlinkat(dirfd(folder), entry->d_name, 0);
     closedir(folder);
 }

@@ -40,5 +40,6 @@ const char *draft_path(const struct side_files *files, const char *suffix, char 
 /** Adds a `struct log_name` for each log in the folder, if there is one. */
 bool side_files_list_logs(const struct side_files *files, struct bytes *names, struct error *error);
 void side_files_remove_drafts(const struct side_files *files);
-/** Removes the logs and drafts, and the folder unless it holds something else. */
+/** Removes the logs and drafts, and the folder unless it holds something else. Stops if there is a
+ *  journal: then they are those of another job, which a lock has failed to keep out. */
 void side_files_remove_folder(const struct side_files *files);

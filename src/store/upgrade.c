@@ -44,11 +44,24 @@ static bool take_entry(struct upgrade *upgrade, const struct journal_entry *entr
     return upgrade->answers.size < FRAME_BYTES || log_answers(upgrade, error);
 }
 
+// An upgrade that was killed has not synced its last answers, and the old journal is about to go.
+static bool sync_earlier_logs(const struct store_index *index, struct error *error)
+{
+    char path[PATH_MAX];
+    for (size_t number = 0; number < index->log_names.count; number++)
+        if (!sync_path(log_path(&index->files, index_log_name(index, number), path)))
+            return error_errno(error, "cannot write %s", path);
+    sync_name(draft_path(&index->files, "", path));
+    return true;
+}
+
 bool upgrade_journal(struct store_index *index, struct log_writer *logs,
                      struct upgrade_progress progress, struct error *error)
 {
     char path[PATH_MAX];
     struct description found;
+    if (!sync_earlier_logs(index, error))
+        return false;
     struct journal *journal = journal_open(side_path(&index->files, JOURNAL_SUFFIX, path),
                                            progress.stop, &found, &index->history, error);
     if (!journal)

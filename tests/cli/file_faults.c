@@ -1,7 +1,9 @@
 // Preloaded, makes a process meet a fault at a chosen moment of its work on files. FAULT is
 // "SIGNAL RANK COUNT CALL PATTERN": that rank raises the signal at its COUNT-th such call on a path
-// that matches. The calls are "write" (halfway through), "rename" (before), "renamed" (after) and
-// "unlink". With HIDDEN set, ranks other than 0 cannot see the paths that match it.
+// that matches. The calls are "write" (halfway through), "rename" (before), "renamed" (after),
+// "unlink" and "list"; "stat" and "read" fail with EIO instead. With HIDDEN set, ranks other than 0
+// cannot see the paths that match it.
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fnmatch.h>
@@ -23,6 +25,9 @@ ssize_t fake_short_pwrite(int descriptor, const void *data, size_t size,
 int fake_rename(const char *path, const char *new_path) __asm__("rename");
 int fake_unlink(const char *path) __asm__("unlink");
 int fake_access(const char *path, int mode) __asm__("access");
+DIR *fake_opendir(const char *path) __asm__("opendir");
+int fake_stat(const char *path, void *status) __asm__("stat64");
+ssize_t fake_pread(int descriptor, void *data, size_t size, off_t offset) __asm__("pread64");
 
 static long own_rank(void)
 {
@@ -46,12 +51,23 @@ static int signal_due(const char *call, const char *path)
     return matches && ++calls == count ? (int)number : 0;
 }
 
+static int signal_due_on(const char *call, int descriptor)
+{
+    char link[PATH_MAX], path[PATH_MAX] = "";
+    snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
+    return readlink(link, path, sizeof path - 1) > 0 ? signal_due(call, path) : 0;
+}
+
+static int fail_with(int cause)
+{
+    errno = cause;
+    return -1;
+}
+
 ssize_t fake_pwrite(int descriptor, const void *data, size_t size, off_t offset)
 {
     ssize_t (*real)(int, const void *, size_t, off_t) = dlsym(RTLD_NEXT, "pwrite64");
-    char link[PATH_MAX], path[PATH_MAX] = "";
-    snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
-    int number = readlink(link, path, sizeof path - 1) > 0 ? signal_due("write", path) : 0;
+    int number = signal_due_on("write", descriptor);
     if (number) {
         real(descriptor, data, size / 2, offset);
         raise(number);
@@ -88,6 +104,25 @@ int fake_access(const char *path, int mode)
     const char *hidden = getenv("HIDDEN");
     if (!hidden || own_rank() == 0 || fnmatch(hidden, path, 0) != 0)
         return real(path, mode);
-    errno = ENOENT;
-    return -1;
+    return fail_with(ENOENT);
+}
+
+DIR *fake_opendir(const char *path)
+{
+    DIR *(*real)(const char *) = dlsym(RTLD_NEXT, "opendir");
+    raise(signal_due("list", path));
+    return real(path);
+}
+
+int fake_stat(const char *path, void *status)
+{
+    int (*real)(const char *, void *) = dlsym(RTLD_NEXT, "stat64");
+    return signal_due("stat", path) ? fail_with(EIO) : real(path, status);
+}
+
+ssize_t fake_pread(int descriptor, void *data, size_t size, off_t offset)
+{
+    ssize_t (*real)(int, void *, size_t, off_t) = dlsym(RTLD_NEXT, "pread64");
+    return signal_due_on("read", descriptor) ? fail_with(EIO)
+                                             : real(descriptor, data, size, offset);
 }

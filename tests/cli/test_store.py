@@ -192,6 +192,8 @@ def test_damage_to_a_log_costs_only_its_frames(tilestar, tmp_path, stores, whole
                                                kind, most, damage):
     shutil.copytree(stores / store, tmp_path, dirs_exist_ok=True)
     log = largest_log(tmp_path, pattern)
+    if store == "packed":
+        largest_log(tmp_path, ANSWER_LOGS).unlink()
     offsets = [offset for offset, found, _ in side_files.frames(log) if found == kind]
     if damage == "flip":
         side_files.flip(log, offsets[1] + 100)
@@ -200,6 +202,37 @@ def test_damage_to_a_log_costs_only_its_frames(tilestar, tmp_path, stores, whole
     else:
         log.unlink()
     resume_damaged(tilestar, whole, range(1, 1 + (COUNT if damage == "removed" else most)))
+
+
+@pytest.mark.parametrize("share", [0, 0.5])
+def test_segments_that_died_with_their_node_cost_no_answers(tilestar, tmp_path, stores, whole,
+                                                            share):
+    shutil.copytree(stores / "packed", tmp_path, dirs_exist_ok=True)
+    log = largest_log(tmp_path, SEGMENT_LOGS)
+    os.truncate(log, int(share * log.stat().st_size))
+    resume_damaged(tilestar, whole, [0])
+
+
+def test_an_answer_that_died_with_its_node_costs_no_checkpoint(tilestar, tmp_path, faults):
+    solve = ("solve", "--board", hard.ENDLESS, *hard.TEXTBOOK, *OUT)
+    while "progress was saved" not in tilestar(*solve, "--time", "0.3s", status=75).err:
+        pass
+    tilestar(*solve, "--board-time", "1ms", env=faults.at("rename", "out.h5"), status=KILLED)
+    for log in side_files.logs(tmp_path / "out.h5", "*.log"):
+        os.truncate(log, 0)
+    tilestar(*solve, env=faults.at("renamed", "*.journal"), status=KILLED)
+    assert side_files.CHECKPOINT in [kind for _, kind, _ in
+                                     side_files.frames(tmp_path / "out.h5.journal")]
+
+
+@pytest.mark.parametrize("call", ["stat", "read"])
+def test_a_log_that_fails_to_be_read_once_is_kept(tilestar, tmp_path, stores, faults, whole, call):
+    shutil.copytree(stores / "logged/out.h5.store", tmp_path / "out.h5.store")
+    failure = tilestar(*RUN, COUNT, *OUT, env=faults.at(call, "*.log"), status=1)
+    assert ".log: Input/output error" in failure.err
+    tilestar(*RUN, COUNT, *OUT)
+    assert solved_last(tmp_path / "out.h5") == 0
+    assert results.one_answer(tmp_path / "out.h5") == whole
 
 
 @pytest.mark.parametrize("store", ["logged", "packed"])
@@ -265,6 +298,26 @@ def test_where_locks_fail_a_second_job_takes_over_all_the_work(tilestar, tmp_pat
     assert (ends[first].status == 0 if moment[0] == "renamed" else
             ends[first].status == 2 and "another job has taken over" in ends[first].err)
     assert os.listdir(tmp_path) == ["out.h5"]
+
+
+def test_where_locks_fail_work_done_during_a_takeover_is_kept(tilestar, tmp_path, faults, whole):
+    first = frozen(tilestar, faults, ("write", ANSWER_LOGS, 21), *RUN, COUNT)
+    second = frozen(tilestar, faults, ("rename", "*.journal"), *RUN, COUNT)
+    (tmp_path / "out.h5").mkdir()  # keeps the first from finishing
+    assert "cannot rename" in thaw(tilestar, first).err
+    (tmp_path / "out.h5").rmdir()
+    assert thaw(tilestar, second).status == 0 and solved_last(tmp_path / "out.h5") == 0
+    assert results.one_answer(tmp_path / "out.h5") == whole
+
+
+@pytest.mark.parametrize("command", [(*RUN, 5000), ("merge", "small.h5")])
+def test_where_locks_fail_a_finished_command_spares_a_growing_run(tilestar, faults, command):
+    tilestar(*RUN, 5000, "-o", "small.h5")
+    tilestar(*command, *OUT)
+    finished = frozen(tilestar, faults, ("list", "*.store"), *command)
+    tilestar(*RUN, COUNT, *OUT, env=faults.at("rename", "out.h5"), status=KILLED)
+    assert "finished already" in thaw(tilestar, finished).err
+    assert boards_kept(tilestar) == COUNT
 
 
 def test_where_locks_fail_a_slow_start_spares_a_finished_file(tilestar, tmp_path, faults):
