@@ -4,10 +4,13 @@ import shutil
 import numpy
 import pytest
 
+import puzzle
 import results
 from program import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures" / "format-1"
+STORES = FIXTURES.with_name("store-2")
+DATASET = ("generate", "--size", "2x3", "--labels", "first-moves,path", "--split", "80,10,10")
 
 
 @pytest.mark.parametrize("name", ["labelled.h5", "costs.h5", "graded.h5", "unfinished.h5"])
@@ -46,3 +49,50 @@ def test_a_journal_is_resumed(tilestar, tmp_path):
     tilestar("solve", "boards.csv", "--heuristic", "manhattan", "-o", "unfinished.h5")
     found = results.arrays(tmp_path / "unfinished.h5")
     assert found["length"].tolist() == [2, 0, -1, 51] and found["ranks/boards"].tolist() == [2, 1]
+
+
+def assert_is_dataset(tilestar, name, count):
+    """Compares what no release may change."""
+    tilestar(*DATASET, "--count", count, "-o", "fresh.h5")
+    found, fresh = (results.arrays(tilestar.folder / path) for path in (name, "fresh.h5"))
+    assert found.keys() == fresh.keys()
+    for array in "boards", "split", "labels/first_moves", "path/source", "path/length":
+        assert numpy.array_equal(found[array], fresh[array]), array
+    distances = puzzle.distances(puzzle.blank_last((2, 3)), (2, 3))
+    assert found["length"].tolist() == [distances[tuple(board)] for board in found["boards"]]
+    assert ": sound;" in tilestar("verify", name).out
+    return found
+
+
+@pytest.mark.parametrize("old_shards", [(0, 1), (0,), (1,)])
+def test_old_shards_merge_with_old_and_new_ones_and_then_grow(tilestar, tmp_path, old_shards):
+    for shard in range(2):
+        if shard in old_shards:
+            shutil.copy(FIXTURES / f"shard{shard}.h5", tmp_path)
+        tilestar(*DATASET, "--count", 60, "--shard", f"{shard}/2", "-o", f"shard{shard}.h5")
+    tilestar("merge", "shard0.h5", "shard1.h5", "-o", "all.h5")
+    assert_is_dataset(tilestar, "all.h5", 60)
+    tilestar(*DATASET, "--count", 5000, "-o", "all.h5")
+    assert assert_is_dataset(tilestar, "all.h5", 5000)["ranks/boards"].tolist() == [30, 30, 4940]
+
+
+def test_a_store_of_segments_and_answers_is_resumed(tilestar, tmp_path):
+    shutil.copytree(STORES, tmp_path, dirs_exist_ok=True)
+    assert ": sound; 200 boards so far" in tilestar("verify", "grown.h5").out
+    tilestar(*DATASET, "--count", 200, "-o", "grown.h5")
+    assert assert_is_dataset(tilestar, "grown.h5", 200)["ranks/boards"][-1] == 0
+
+
+def test_a_store_with_a_checkpoint_is_resumed(tilestar, tmp_path):
+    shutil.copytree(STORES, tmp_path, dirs_exist_ok=True)
+    assert "lower bound 49 proved" in tilestar("report", "stopped.h5").out
+    tilestar("solve", FIXTURES / "boards.csv", "--heuristic", "manhattan", "-o", "stopped.h5")
+    found = results.arrays(tmp_path / "stopped.h5")
+    assert found["length"].tolist() == [2, 0, -1, 51] and found["ranks/boards"].tolist() == [3, 1]
+
+
+def test_the_store_of_a_merge_is_resumed(tilestar, tmp_path):
+    shutil.copytree(STORES, tmp_path, dirs_exist_ok=True)
+    merge = tilestar("merge", *FIXTURES.glob("shard?.h5"), "-o", "merged.h5")
+    assert "going on from" in merge.err and "damaged" not in merge.err
+    assert_is_dataset(tilestar, "merged.h5", 60)
