@@ -153,17 +153,25 @@ static void progress_is_by_work_also_after_a_resume_and_in_the_iteration_after(v
     search_and_check_progress(scene, 0.9);
 }
 
+/** What a search leaves when it stops `count` moves below `top`: a branch at each depth. */
+static void put_branches(struct bytes *list, struct subtrees top, uint32_t count)
+{
+    uint8_t moves[UINT8_MAX] = {0};
+    for (uint32_t depth = 0; depth < top.depth; depth++)
+        moves[depth] = top.moves[depth];
+    for (uint32_t depth = top.depth + count; depth > top.depth; depth--) {
+        moves[depth - 1] = 1;
+        subtrees_put(list, (struct subtrees){top.first, 1, depth, moves});
+    }
+}
+
 static void leftover_branches_are_shared_though_many_roots_wait(void **state)
 {
     struct scene *scene = *state;
     struct taken taken = take(scene);
     task_result_clear(&scene->result);
     enum { BRANCHES = 16 };
-    uint8_t moves[BRANCHES] = {0};
-    for (uint32_t depth = BRANCHES; depth; depth--) {
-        moves[depth - 1] = 1;
-        subtrees_put(&scene->result.before, (struct subtrees){0, 1, depth, moves});
-    }
+    put_branches(&scene->result.before, (struct subtrees){0}, BRANCHES);
     complete(scene, taken);
     uint64_t given = 0;
     int tasks = 0;
@@ -173,6 +181,41 @@ static void leftover_branches_are_shared_though_many_roots_wait(void **state)
         given += taken.portion.branches;
     }
     assert_true(tasks > 1);
+}
+
+static void branches_never_begun_are_shared_apart_from_the_small_ones_opened(void **state)
+{
+    enum { OPENED = 90, UNBEGUN = 6 };
+    struct scene *scene = *state;
+    struct taken taken = take(scene);
+    task_result_clear(&scene->result);
+    put_branches(&scene->result.before, (struct subtrees){0}, 3 * (1 + UNBEGUN));
+    complete(scene, taken);
+
+    taken = take(scene);
+    assert_int_equal(taken.portion.branches, 1 + UNBEGUN);
+    struct cursor unbegun = cursor_over(&taken.assigned.item->subtrees);
+    struct subtrees begun;
+    assert_true(subtrees_next(&unbegun, &begun));
+    task_result_clear(&scene->result);
+    put_branches(&scene->result.before, begun, OPENED);
+    bytes_put(&scene->result.before, unbegun.data, unbegun.size);
+    complete(scene, taken);
+
+    assert_int_equal(take(scene).portion.branches, OPENED);
+    for (int part = 0; part < 3; part++)
+        assert_int_equal(take(scene).portion.branches, UNBEGUN / 3);
+}
+
+static void time_slices_are_longer_in_large_jobs_unless_workers_idle(void **state)
+{
+    (void)state;
+    enum { MANY = 4096 };
+    double few = size_time_slice(0, (struct workforce){WORKERS, WORKERS, 0});
+    double many = size_time_slice(0, (struct workforce){MANY, MANY, 0});
+    double mostly_idle = size_time_slice(0, (struct workforce){MANY, MANY, MANY - WORKERS});
+    assert_true(few > 0 && many > 10 * few);
+    assert_float_equal(mostly_idle, few, 1e-9);
 }
 
 static void time_slices_grow_with_the_boards_age(void **state)
@@ -194,6 +237,8 @@ int main(void)
         IN_SCENE(guessed_iterations_that_do_not_grow_are_cut_about_as_the_first),
         IN_SCENE(progress_is_by_work_also_after_a_resume_and_in_the_iteration_after),
         IN_SCENE(leftover_branches_are_shared_though_many_roots_wait),
+        IN_SCENE(branches_never_begun_are_shared_apart_from_the_small_ones_opened),
+        cmocka_unit_test(time_slices_are_longer_in_large_jobs_unless_workers_idle),
         IN_SCENE(time_slices_grow_with_the_boards_age),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
