@@ -225,7 +225,7 @@ bool automaton_open(struct automaton *automaton, struct shape shape, int longest
 {
     struct table_identity identity = table_identity_of(&automaton_form, shape, 0);
     identity.setting = (uint32_t)longest;
-    if (!table_file_open(&automaton->file, &identity, store, error))
+    if (!table_file_open(&automaton->file, &automaton_form, &identity, store, error))
         return false;
     automaton->start = automaton->file.data;
     automaton->next = automaton->start + START_WORDS;

@@ -8,4 +8,4 @@
 
 /** Replaces 4x4 tables with unit costs by the next smaller, and returns a --memory that chooses
  *  those. NULL if there is none worth naming. */
-const char *smaller_budget(struct table_identity *identity);
+const char *smaller_budget(const struct table_form **form, struct table_identity *identity);

@@ -24,6 +24,7 @@ enum {
 };
 
 struct wanted {
+    const struct table_form *form;
     const struct table_identity *identity;
     const struct table_store *store;
     char folder[PATH_MAX], name[TABLE_NAME_SIZE], path[PATH_MAX];
@@ -64,7 +65,7 @@ static void name_table(struct wanted *wanted)
 
 static bool fits(const struct wanted *wanted)
 {
-    const struct table_form *form = table_form_of(wanted->identity);
+    const struct table_form *form = wanted->form;
     if (path_exists(wanted->path))
         return file_size(wanted->path) <= memory_limit_fixed("").bytes;
     return form->bytes(wanted->identity) <= free_disk_bytes(wanted->folder) &&
@@ -77,7 +78,7 @@ static const char *budget_that_fits(const struct wanted *wanted)
     struct table_identity identity = *wanted->identity;
     struct wanted smaller = *wanted;
     smaller.identity = &identity;
-    for (const char *budget; (budget = smaller_budget(&identity));) {
+    for (const char *budget; (budget = smaller_budget(&smaller.form, &identity));) {
         name_table(&smaller);
         if (fits(&smaller))
             return budget;
@@ -139,7 +140,7 @@ static bool publish(const struct wanted *wanted, const struct pages *table,
 
 static bool build(const struct wanted *wanted, struct error *error)
 {
-    const struct table_form *form = table_form_of(wanted->identity);
+    const struct table_form *form = wanted->form;
     if (!check_room(wanted, form, error))
         return false;
     bool is_large = form->bytes(wanted->identity) >= ANNOUNCED_BYTES;
@@ -219,10 +220,11 @@ static bool read_or_build(struct wanted *wanted, struct table_file *file, struct
     return state == TABLE_SOUND;
 }
 
-bool table_file_open(struct table_file *file, const struct table_identity *identity,
-                     const struct table_store *store, struct error *error)
+bool table_file_open(struct table_file *file, const struct table_form *form,
+                     const struct table_identity *identity, const struct table_store *store,
+                     struct error *error)
 {
-    struct wanted wanted = {.identity = identity, .store = store};
+    struct wanted wanted = {.form = form, .identity = identity, .store = store};
     *file = (struct table_file){0};
     if (!table_folder(store, wanted.folder, error))
         return false;
@@ -235,7 +237,7 @@ bool table_file_open(struct table_file *file, const struct table_identity *ident
         return state == TABLE_SOUND;
     if (store->may_not_build)
         return error_fail(error, "%s is not built yet", wanted.path);
-    if (store->builds_only_small && table_form_of(identity)->bytes(identity) >= ANNOUNCED_BYTES)
+    if (store->builds_only_small && form->bytes(identity) >= ANNOUNCED_BYTES)
         return error_refuse(error, "the table %s is not in %s; 'tilestar tables build' makes it",
                             wanted.name, wanted.folder);
     if (state == TABLE_DAMAGED)

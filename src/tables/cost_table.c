@@ -161,7 +161,8 @@ bool cost_table_open(struct cost_table *table, const struct table_identity *iden
 {
     *table = (struct cost_table){0};
     bool is_small = size_of(identity).entries <= MOST_ENTRIES_IN_MEMORY;
-    return (is_small ? build_in_memory : table_file_open)(&table->file, identity, store, error) &&
+    return (is_small ? build_in_memory(&table->file, identity, store, error)
+                     : table_file_open(&table->file, &cost_form, identity, store, error)) &&
            attach(table, identity, table->file.data, error);
 }
 

@@ -52,7 +52,7 @@ bool fifteen_tables_open(struct fifteen_tables *tables, const struct table_ident
 {
     bool has_bits = table_form_of(identity) == &bits_form;
     *tables = (struct fifteen_tables){.form = has_bits ? FIFTEEN_BITS : FIFTEEN_RESIDUALS};
-    if (!table_file_open(&tables->file, identity, store, error) ||
+    if (!table_file_open(&tables->file, table_form_of(identity), identity, store, error) ||
         !(has_bits ? index_bits : index_residuals)(tables, error))
         return false;
     tables->words = tables->file.data;

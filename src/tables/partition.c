@@ -75,7 +75,7 @@ bool partition_open(struct partition *partition, const struct table_identity *id
     *partition = (struct partition){.count = (int)identity->pattern_count};
     bool has_mirror = frame_mirror(table_shape(identity), (int)identity->blank, &partition->mirror);
     partition->views = has_mirror && partition->count > 1 ? MOST_VIEWS : 1;
-    if (!table_file_open(&partition->file, identity, store, error) ||
+    if (!table_file_open(&partition->file, &bits_form, identity, store, error) ||
         !bit_tables_lay_out(&partition->bits, identity, error))
         return false;
     bit_tables_attach(&partition->bits, partition->file.data);

@@ -85,7 +85,7 @@ bool partial_model_open(struct partial_model *model, const struct method *method
                         const struct table_store *store, struct error *error)
 {
     const struct puzzle *puzzle = &method->puzzle;
-    if (!table_file_open(&model->file, identity, store, error) ||
+    if (!table_file_open(&model->file, &flags_form, identity, store, error) ||
         !move_rules_open(&model->rules, puzzle, longest_duplicate(method->memory), tuning, store,
                          error))
         return false;
