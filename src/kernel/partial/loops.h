@@ -6,12 +6,15 @@
 //   prefetch  asks memory for those;
 //   expand    reads them, keeps the nodes, and writes an edge for each move that is allowed.
 //
-// Several steps go through each stage as a group, and the groups take turns, so that one group's
-// flags arrive while another computes. A prefetch that misses the TLB holds the processor up until
-// its page is found; in a group's one burst, those waits overlap.
+// Several steps take turns, so that the flags of some arrive while the others compute. A prefetch
+// that misses the TLB holds the processor up until its page is found. So steps go through each
+// stage as a group, in whose one burst of prefetches those waits overlap.
 //
 // The file that includes this has defined:
 //
+//   HAS_SHORT_STAGES
+//       Whether the processor can see past a whole stage while it waits. The waits of frontiers
+//       then overlap with the arithmetic too, if the prefetches are spread between the stages.
 //   make_nodes(model, step, nodes, edges)
 //       Makes the children of STEP_NODES edges. Returns whether one is the goal.
 //   expand_nodes(model, step, bound, nodes, first, within, above)
@@ -25,12 +28,13 @@
 #include "kernel/hot.h"
 #include "kernel/partial/workspace.h"
 
-HOT void prefetch_flags(const struct partial_model *model, const struct partial_step *step)
+HOT void prefetch_flags(const struct partial_model *model, const struct partial_step *step,
+                        int first_lane, int end_lane)
 {
     if (!step->count)
         return;
     UNROLLED
-    for (int lane = 0; lane < STEP_NODES; lane++) {
+    for (int lane = first_lane; lane < end_lane; lane++) {
         UNROLLED
         for (int a = 0; a < ABSTRACTIONS; a++)
             __builtin_prefetch(model->table.bytes + sizeof(uint32_t) * step->word_at[lane][a]);
@@ -63,6 +67,8 @@ HOT bool make_in_frontier(const struct partial_model *model, struct partial_fron
 
 HOT void expand_in_frontier(const struct partial_model *model, struct partial_frontier *frontier)
 {
+    if (!frontier->step.count)
+        return;
     struct packed_node *nodes = frontier->nodes;
     uint32_t first = frontier->node_count, *top = frontier->top, *above = frontier->deferred_end;
     // The edges below the new ones may be next, and their parents may have left the cache.
@@ -101,6 +107,9 @@ static enum pause expand_frontiers(struct partial_workspace *workspace, int *ste
     int turn = workspace->turn, left = *steps;
     for (; left > 0; turn = turn_after(turn)) {
         struct partial_frontier *making = frontiers + turn;
+        const struct partial_step *made = &frontiers[turn ? turn - 1 : TURNS - 1].step;
+        if (HAS_SHORT_STAGES)
+            prefetch_flags(model, made, 0, STEP_NODES / 2);
         if (making->is_busy && !making->step.count) {
             if (making->top == making->stack)
                 pause = PAUSE_NO_EDGES;
@@ -112,14 +121,16 @@ static enum pause expand_frontiers(struct partial_workspace *workspace, int *ste
                 break;
             left--;
         }
-        if (!ends_group(turn))
-            continue;
-        for (const struct partial_frontier *made = making + 1 - GROUP; made <= making; made++)
-            prefetch_flags(model, &made->step);
-        struct partial_frontier *next = frontiers + turn_after(turn);
-        for (const struct partial_frontier *end = next + GROUP; next < end; next++)
-            if (next->step.count)
+        if (HAS_SHORT_STAGES) {
+            prefetch_flags(model, made, STEP_NODES / 2, STEP_NODES);
+            expand_in_frontier(model, frontiers + turn_after(turn_after(turn)));
+        } else if (ends_group(turn)) {
+            for (int i = 1 - GROUP; i <= 0; i++)
+                prefetch_flags(model, &making[i].step, 0, STEP_NODES);
+            struct partial_frontier *next = frontiers + turn_after(turn);
+            for (const struct partial_frontier *end = next + GROUP; next < end; next++)
                 expand_in_frontier(model, next);
+        }
     }
     workspace->turn = turn;
     *steps = left;
@@ -176,7 +187,7 @@ static enum pause descend(const struct partial_model *model, struct descent *des
         if (!ends_group(turn))
             continue;
         for (int made = turn + 1 - GROUP; made <= turn; made++)
-            prefetch_flags(model, &descent->steps[made]);
+            prefetch_flags(model, &descent->steps[made], 0, STEP_NODES);
         // Backwards, so that what was on top of the stack ends there again.
         for (int next = turn_after(turn) + GROUP - 1; next >= turn_after(turn); next--)
             if (descent->steps[next].count)

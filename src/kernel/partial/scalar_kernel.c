@@ -33,6 +33,8 @@ HOT void expand_nodes(const struct partial_model *model, const struct partial_st
     }
 }
 
+enum { HAS_SHORT_STAGES = false };
+
 #include "kernel/partial/loops.h"
 
 static bool find_distances(const struct partial_model *model, struct start *starts, int count)

@@ -4,6 +4,8 @@
 #include "kernel/partial/vectors/expand.h"
 #include "kernel/partial/vectors/make.h"
 
+enum { HAS_SHORT_STAGES = LANES == STEP_NODES };
+
 #include "kernel/partial/loops.h"
 
 #define KERNEL_NAME(kernel) KERNEL_NAME_JOINED(kernel)
