@@ -339,7 +339,7 @@ static bool find_frame(const struct frame_file *file, uint64_t *offset, struct b
     enum frame_state state = FRAME_DAMAGED;
     uint64_t at = *offset + 1, start = at;
     for (enum frame_kind kind; at + FRAME_HEAD_BYTES <= file->end; at++) {
-        if (at + FRAME_HEAD_BYTES > start + window.size) {
+        if (!window.data || at + FRAME_HEAD_BYTES > start + window.size) {
             start = at;
             size_t size = file->end - at < SEARCH_BYTES ? file->end - at : SEARCH_BYTES;
             if ((state = read_bytes(file, &window, size, at, error)) != FRAME_WHOLE)
