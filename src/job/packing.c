@@ -11,6 +11,7 @@ enum {
     // Neighbours in a source file share chunks, which one worker need inflate only once.
     MOST_SEGMENTS_PER_TASK = 16,
     LAST_TASKS = 4, // for each worker
+    SEGMENTS_PER_SYNC = 64,
 };
 
 bool packing_begin(struct store_run *run, struct error *error)
@@ -215,11 +216,23 @@ static bool copy_segment(struct store_run *run, struct error *error)
            results_writer_add(packing->writer, cursor_over(&packing->logs.payload), error);
 }
 
+// The results file is synced as it grows, so that little is left to wait for at the end.
+static bool sync_draft(struct packing *packing, struct error *error)
+{
+    if (packing->copied < packing->synced + SEGMENTS_PER_SYNC ||
+        (packing->sync.is_started && !background_sync_is_done(&packing->sync)))
+        return true;
+    packing->synced = packing->copied;
+    return background_sync_finish(&packing->sync, error) &&
+           background_sync_start(&packing->sync, packing->draft, (struct frame_file){0}, error);
+}
+
 bool packing_step(struct store_run *run, bool *more, struct error *error)
 {
     uint64_t copied = run->packing.copied;
     run->has_news = false;
-    bool stepped = count_segments(run, error) && copy_segment(run, error);
+    bool stepped =
+        count_segments(run, error) && copy_segment(run, error) && sync_draft(&run->packing, error);
     *more = run->has_news |= run->packing.copied > copied;
     return stepped;
 }

@@ -275,17 +275,12 @@ static bool record_attempt(struct store_run *run, struct error *error)
 
 static bool start_syncs(struct store_run *run, double now, struct error *error)
 {
-    struct packing *packing = &run->packing;
     if (now >= run->record_due) {
         run->record_due = now + RECORD_GAP_PER_SECOND * (now - run->began);
         if (!record_attempt(run, error))
             return false;
     }
-    // The results file is synced as it grows, so that little is left to wait for at the end.
-    return index_journal_sync(&run->journal, false, error) &&
-           ((packing->sync.is_started && !background_sync_is_done(&packing->sync)) ||
-            (background_sync_finish(&packing->sync, error) &&
-             background_sync_start(&packing->sync, packing->draft, (struct frame_file){0}, error)));
+    return index_journal_sync(&run->journal, false, error);
 }
 
 static bool step(void *context, bool *more, struct error *error)

@@ -29,7 +29,7 @@ struct packing {
     bool is_ready;           // segment `counted` awaits a worker,
     struct summary summary;  // and has this
     uint64_t adopted;        // those before it are copied from the first source file as they are
-    uint64_t copied;
+    uint64_t copied, synced; // in the results file
 
     struct segment_reader *reader;
     struct source_reader surveyed, adopted_file;

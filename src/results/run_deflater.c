@@ -10,6 +10,7 @@ enum {
     END_OF_BLOCK = 256,
     SHORTEST_MATCH = 3,
     LONGEST_MATCH = 258,
+    FAR_DISTANCE = 4, // the last that takes no extra bits
     LARGEST_STORED_BLOCK = 65535,
     STORED_HEAD_BYTES = 5,
     MOST_HEAD_BYTES = 1024,
@@ -137,7 +138,8 @@ static size_t count_symbols(const uint8_t *data, const struct run *run,
     return bits;
 }
 
-// The only distance is 1, and its code is one 0 bit.
+// A run's first match has distance 1, whose code is a 0 bit. The rest have distance 4, a 1 bit, so
+// that an inflater that copies bytes need not wait for each before it reads the next.
 static void put_symbols(struct bit_writer *to, const uint8_t *data, const struct run *run,
                         const struct prefix_code *codes)
 {
@@ -157,7 +159,8 @@ static void put_symbols(struct bit_writer *to, const uint8_t *data, const struct
         for (struct match match; at < next.end; at += match.length) {
             match = match_of(next.end - at);
             put_code(&writer, codes[match.symbol]);
-            put_bits(&writer, match.extra, match.extra_bits + 1);
+            put_bits(&writer, match.extra, match.extra_bits);
+            put_bits(&writer, at > next.start, 1);
             flush_bits(&writer);
         }
     }
@@ -165,7 +168,7 @@ static void put_symbols(struct bit_writer *to, const uint8_t *data, const struct
     *to = writer;
 }
 
-/** Spells the lengths of the codes, and then that of the distance's. Returns how many it takes. */
+/** Spells the lengths of the codes, and then the distances'. Returns how many it takes. */
 static int spell_lengths(const struct prefix_code *codes, int symbols, struct match *spelled)
 {
     int count = 0;
@@ -177,8 +180,9 @@ static int spell_lengths(const struct prefix_code *codes, int symbols, struct ma
                          : zeros >= 3 ? (struct match){zeros, FEW_ZEROS, zeros - 3, 3}
                                       : (struct match){1, codes[symbol].length, 0, 0};
     }
-    spelled[count] = (struct match){1, 1, 0, 0};
-    return count + 1;
+    for (int distance = 1; distance <= FAR_DISTANCE; distance++)
+        spelled[count++] = (struct match){1, distance == 1 || distance == FAR_DISTANCE, 0, 0};
+    return count;
 }
 
 // Section 3.2.7.
@@ -189,7 +193,7 @@ static void put_head(struct bit_writer *writer, const struct prefix_code *codes)
     int symbols = MOST_SYMBOLS;
     while (codes[symbols - 1].length == 0)
         symbols--;
-    struct match spelled[MOST_SYMBOLS + 1];
+    struct match spelled[MOST_SYMBOLS + FAR_DISTANCE];
     int count = spell_lengths(codes, symbols, spelled);
     uint32_t counts[LENGTH_SYMBOLS] = {0};
     for (int at = 0; at < count; at++)
@@ -199,7 +203,7 @@ static void put_head(struct bit_writer *writer, const struct prefix_code *codes)
 
     put_bits(writer, 4, 3); // not the last block, and with codes of its own
     put_bits(writer, (unsigned)symbols - (END_OF_BLOCK + 1), 5);
-    put_bits(writer, 0, 5); // one distance
+    put_bits(writer, FAR_DISTANCE - 1, 5);
     put_bits(writer, LENGTH_SYMBOLS - 4, 4);
     for (int at = 0; at < LENGTH_SYMBOLS; at++) {
         put_bits(writer, length_codes[order[at]].length, 3);
