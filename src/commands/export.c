@@ -86,9 +86,10 @@ static bool write_table(struct stored_set *runs, const struct console *console, 
                                            .with_tiles = true,
                                            .with_split = contents_have_split(contents),
                                            .lacks_moves = contents->omit_moves,
-                                           .lacks_effort = contents->omit_iterations};
+                                           .lacks_effort = contents->omit_iterations,
+                                           .of_iterations = request->iterations};
     splitter_init(&exporter.splitter, description->puzzle.shape, &description->puzzle.goal);
-    (request->iterations ? iteration_table_header : answer_table_header)(&exporter.table);
+    answer_table_header(&exporter.table);
     struct visitor visitor = {
         &exporter, sizeof(struct text_part), open_text, format_rows, write_text, free_text};
     return stored_set_visit(runs, console, &visitor, error);

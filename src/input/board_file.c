@@ -55,14 +55,14 @@ bool board_file_open(struct board_file *file, const char *path,
         file->format = FILE_NPY;
         return npy_open(&file->npy, source, options, error);
     }
-    return (file->text = reader_open(source, options, error));
+    return reader_open(&file->text, source, options, error);
 }
 
 enum record_outcome board_file_next(struct board_file *file, struct record *record,
                                     struct error *error)
 {
     if (file->format == FILE_TEXT)
-        return reader_next(file->text, record, error);
+        return reader_next(&file->text, record, error);
     if (file->format == FILE_NPY)
         return npy_next(&file->npy, record, error);
     struct answer *answer = &file->answer;
@@ -78,12 +78,12 @@ enum record_outcome board_file_next(struct board_file *file, struct record *reco
 
 const struct statements *board_file_statements(const struct board_file *file)
 {
-    return file->text ? reader_statements(file->text) : &file->statements;
+    return file->format == FILE_TEXT ? &file->text.parser.statements : &file->statements;
 }
 
 void board_file_close(struct board_file *file)
 {
-    reader_close(file->text);
+    reader_close(&file->text);
     npy_close(&file->npy);
     results_reader_close(file->results);
     description_free(&file->description);

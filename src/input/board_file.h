@@ -8,7 +8,7 @@
 struct board_file {
     struct source source;
     enum { FILE_TEXT, FILE_NPY, FILE_RESULTS } format;
-    struct reader *text;
+    struct reader text;
     struct npy_reader npy;
     struct results_reader *results;
     struct description description;

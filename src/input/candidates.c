@@ -1,5 +1,7 @@
 #include "input/candidates.h"
 
+#include "input/json_rows.h"
+
 enum { SAMPLE_FIELDS = 60000, LEAST_MEANT_CELLS = 6 };
 
 struct trial {
@@ -7,7 +9,7 @@ struct trial {
     const struct row *row;
     char cut;
     struct shape wanted;
-    int number;                 // of the row in the sample, from 1
+    struct sample sample;
     uint8_t values[MAX_FIELDS]; // of each field as one tile
 };
 
@@ -77,9 +79,9 @@ static void note(const struct trial *trial, struct field_range range, const stru
 {
     struct candidate *candidate = candidate_for(trial->candidates, range);
     const struct row *row = trial->row;
-    if (!candidate || candidate->last_row == trial->number)
+    if (!candidate || candidate->last_row == trial->sample.data_rows)
         return;
-    candidate->last_row = trial->number;
+    candidate->last_row = trial->sample.data_rows;
     struct row_form *usual = &candidate->usual;
     bool is_first = candidate->support++ == 0;
     if (is_first) {
@@ -105,8 +107,7 @@ static void note(const struct trial *trial, struct field_range range, const stru
 static void try_range(const struct trial *trial, int first, int count)
 {
     struct field_range range = {trial->cut, first, count};
-    struct tiles tiles;
-    range_tiles(range, NULL, trial->row, &tiles);
+    struct tiles tiles = range_tiles(range, NULL, trial->row);
     int wanted = shape_cells(trial->wanted);
     // In "7  1,2,3,0" the first number is no cell, as it is not joined like the others.
     bool is_even = range.cut != CUT_WORDS || count < LEAST_CELLS ||
@@ -115,12 +116,17 @@ static void try_range(const struct trial *trial, int first, int count)
         note(trial, range, &tiles);
 }
 
-/** A field for each cell: only a run without repeats or too large a tile is worth a try. */
-static void try_cell_fields(const struct trial *trial, int first)
+static void try_ranges(const struct trial *trial, int first)
 {
+    // A field for the whole board, or one for each of its rows.
+    int most = trial->cut == ' ' ? 1 : MAX_SIDE;
+    for (int count = 1; count <= most && row_field(trial->row, first + count - 1).size > 2; count++)
+        try_range(trial, first, count);
+    // A field for each cell: only a run without repeats or too large a tile is worth a try.
     bool seen[TILE_NONE] = {false};
     int largest = 0;
-    for (int count = 1; count <= MAX_CELLS && first + count <= trial->row->count; count++) {
+    most = trial->cut == ' ' ? 0 : MAX_CELLS; // CUT_WORDS has found those
+    for (int count = 1; count <= most && first + count <= trial->row->count; count++) {
         int value = trial->values[first + count - 1];
         if (value == TILE_NONE || seen[value])
             return;
@@ -131,22 +137,10 @@ static void try_cell_fields(const struct trial *trial, int first)
     }
 }
 
-/** A field for the whole board, or one for each of its rows. */
-static void try_longer_fields(const struct trial *trial, int first)
-{
-    const struct row *row = trial->row;
-    for (int count = 1; count <= MAX_SIDE && first + count <= row->count; count++) {
-        if (row->fields[first + count - 1].size <= 2 || (trial->cut == ' ' && count > 1))
-            return;
-        try_range(trial, first, count);
-    }
-}
-
 static void try_leniently(const struct trial *trial, int first)
 {
     struct field_range range = {trial->cut, first, 1};
-    struct tiles tiles;
-    range_tiles(range, NULL, trial->row, &tiles);
+    struct tiles tiles = range_tiles(range, NULL, trial->row);
     if (tiles.count >= (trial->cut == CUT_NONE ? LEAST_CELLS - 1 : LEAST_MEANT_CELLS) &&
         (!tiles.bad_word.size || resembles_tiles(trial->row->fields[first], tiles.count)))
         note(trial, range, &tiles);
@@ -155,7 +149,7 @@ static void try_leniently(const struct trial *trial, int first)
     range.count = trial->wanted.rows ? shape_cells(trial->wanted) : side * side;
     if (range.count < LEAST_MEANT_CELLS || range.count > MAX_CELLS)
         return;
-    range_tiles(range, NULL, trial->row, &tiles);
+    tiles = range_tiles(range, NULL, trial->row);
     if (tiles.count == range.count && tiles_lack_one(&tiles, range.count, range.count))
         note(trial, range, &tiles);
 }
@@ -163,26 +157,18 @@ static void try_leniently(const struct trial *trial, int first)
 void candidates_add(struct candidates *candidates, struct scan scan, char cut, struct header *keys,
                     struct shape wanted, bool lenient)
 {
-    struct sample sample = {.rows = {.scan = &scan, .cut = cut, .json.keys = keys}};
-    struct row row;
-    struct trial trial = {candidates, &row, cut, wanted, 0, {0}};
-    for (int fields = 0; sample_next(&sample, &row);) {
-        bool is_cut = row.count > 1 || cut == CUT_NONE || cut == CUT_JSON;
-        if (row.kind != ROW_DATA || !is_cut || (fields += row.count) > SAMPLE_FIELDS)
+    struct rows rows = {&scan, cut, .keys = keys};
+    const struct row *row = &rows.row;
+    struct trial trial = {candidates, row, cut, .wanted = wanted};
+    for (int fields = 0; rows_next(&rows) && sample_takes(&trial.sample, row);) {
+        bool is_cut = row->count > 1 || cut == CUT_NONE || cut == CUT_JSON;
+        if (row->kind != ROW_DATA || !is_cut || (fields += row->count) > SAMPLE_FIELDS)
             continue;
-        for (int field = 0; field < row.count; field++)
+        for (int field = 0; field < row->count; field++)
             trial.values[field] =
-                row.fields[field].size ? tile_value(row.fields[field]) : TILE_MARK;
-        trial.number = sample.data_rows;
-        for (int first = 0; first < row.count; first++) {
-            if (lenient) {
-                try_leniently(&trial, first);
-            } else {
-                try_longer_fields(&trial, first);
-                if (cut != ' ') // CUT_WORDS has found those
-                    try_cell_fields(&trial, first);
-            }
-        }
+                row->fields[field].size ? tile_value(row->fields[field]) : TILE_MARK;
+        for (int first = 0; first < row->count; first++)
+            (lenient ? try_leniently : try_ranges)(&trial, first);
     }
-    json_rows_close(&sample.rows.json);
+    rows_close(&rows);
 }

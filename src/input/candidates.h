@@ -7,6 +7,9 @@
 
 enum { MOST_CANDIDATES = 256 };
 
+/** How surely the header calls a range the board. */
+enum naming { NAMED_OTHER, NAMED_NOTHING, NAMED_BOARD, NAMED_PLAINLY };
+
 struct candidate {
     struct field_range range;
     struct row_form usual;
@@ -19,6 +22,8 @@ struct candidate {
     bool is_ragged;  // those rows differ in their number of fields
     bool is_crowded; // more numbers stand beside it than an id, a length and a few counts
     bool is_part;    // its rows also hold the other tiles of a larger board
+    enum naming naming;
+    bool is_fit; // to be chosen
 };
 
 static inline bool is_square(int cells)

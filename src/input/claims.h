@@ -1,26 +1,21 @@
 // Reads someone's answer for a board, and judges it against the optimum.
 #pragma once
 
-#include "input/record.h"
-#include "puzzle/notation.h"
-
-/** How a string of moves ends. */
-enum replay_end { REPLAY_NONE, REPLAY_GOAL, REPLAY_ELSEWHERE, REPLAY_ILLEGAL, REPLAY_UNREADABLE };
+#include "input/moves_text.h"
 
 /** Plain data. */
 struct claimed {
     double length, cost;                               // labels; NAN if not given
     bool says_unsolvable, says_nothing, is_unreadable; // some field does, or is
-    enum replay_end end;
-    uint64_t moves;
-    bool fits_other_mover;          // the moves reach the goal only under the other --moves-of
-    uint32_t tile_moves[MAX_CELLS]; // how often each tile was moved
+    bool fits_other_mover; // the moves reach the goal only under the other --moves-of
+    struct replay replay;
 };
 
 /** The bytes of it that are in use. */
 static inline size_t claimed_size(struct shape shape)
 {
-    return offsetof(struct claimed, tile_moves) + (size_t)shape_cells(shape) * sizeof(uint32_t);
+    return offsetof(struct claimed, replay.tile_moves) +
+           (size_t)shape_cells(shape) * sizeof(uint32_t);
 }
 
 /** Refuses, with the cause alone, a record that has two answers of one kind. */

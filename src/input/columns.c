@@ -7,52 +7,45 @@ static bool is_in_range(struct field_range range, int field)
     return field >= range.first && field < range.first + range.count;
 }
 
-static void name_field(struct header *header, int field, struct span text)
-{
-    for (; header->count <= field; header->count++)
-        header->names[header->count] = name_from(SPAN_EMPTY, SPAN_EMPTY);
-    header->names[field] = name_from(text, text);
-}
-
-/** Between spaces, "No. Initial state Length" has two words for the board's many. */
-static bool take_words(struct text_layout *layout, const struct row *row)
+/** Between spaces, "No. Initial state Length" has two words for the board's many fields. Gives the
+ * field after them, or 0 if the row is no such header. */
+static int end_of_board_words(const struct text_layout *layout, const struct row *row)
 {
     struct field_range range = layout->range;
-    int first = 0;
-    while (first < row->count && name_meaning(row->fields[first]).role != ROLE_BOARD)
-        first++;
-    int end = first;
-    while (end < row->count && name_meaning(row->fields[end]).role == ROLE_BOARD)
-        end++;
-    int shift = range.first + range.count - end;
-    if (first != range.first || first == end || row->count + shift != layout->usual.fields)
-        return false;
-    layout->header.count = 0;
-    for (int field = 0; field < layout->usual.fields; field++)
-        name_field(&layout->header, field,
-                   row->fields[field < first               ? field
-                               : is_in_range(range, field) ? end - 1
-                                                           : field - shift]);
-    return true;
+    int end = range.first + range.count + row->count - layout->usual.fields;
+    for (int field = 0; field < row->count && field <= end; field++)
+        if ((name_meaning(row->fields[field]).role == ROLE_BOARD) !=
+            (field >= range.first && field < end))
+            return 0;
+    return end > range.first && end <= row->count ? end : 0;
+}
+
+static bool names_columns(const struct text_layout *layout, const struct row *row)
+{
+    struct field_range range = layout->range;
+    int named = 0;
+    for (int field = 0; field < row->count; field++)
+        named += row->fields[field].size > 0;
+    bool is_title = named == 1 && layout->usual.fields > 1 && range.first == 0 && row->count > 1 &&
+                    name_meaning(row->fields[0]).role != ROLE_BOARD;
+    return row_field(row, range.first).size && row->count >= range.first + range.count &&
+           2 * named >= layout->usual.fields && !is_title;
 }
 
 static bool take_header(struct text_layout *layout, const struct row *row)
 {
     struct field_range range = layout->range;
-    if (range.cut == CUT_WORDS && row->count != layout->usual.fields)
-        return take_words(layout, row);
-    if (!row_field(row, range.first).size)
+    int missing = range.cut == CUT_WORDS ? layout->usual.fields - row->count : 0;
+    int end = missing ? end_of_board_words(layout, row) : 0;
+    if (missing ? !end : !names_columns(layout, row))
         return false;
-    int named = 0;
-    for (int field = 0; field < row->count; field++)
-        named += row->fields[field].size > 0;
-    if (row->count < range.first + range.count || 2 * named <= layout->usual.fields - 1 ||
-        (named == 1 && layout->usual.fields > 1 && range.first == 0 && row->count > 1 &&
-         name_meaning(row->fields[0]).role != ROLE_BOARD))
-        return false;
-    layout->header.count = 0;
-    for (int field = 0; field < row->count; field++)
-        name_field(&layout->header, field, row->fields[field]);
+    layout->header.count = row->count + missing;
+    for (int field = 0; field < layout->header.count; field++) {
+        int word = field < range.first                    ? field
+                   : missing && is_in_range(range, field) ? end - 1
+                                                          : field - missing;
+        layout->header.names[field] = name_from(row->fields[word], row->fields[word]);
+    }
     return true;
 }
 
@@ -66,13 +59,11 @@ static bool counts_upwards(struct field_range range, const struct row *row)
 }
 
 /** "0,1,...,15,cost" is a board too. A name of a kind that the next row lacks shows otherwise. */
-static bool has_other_names(struct field_range range, const struct row *row, struct rows after)
+static bool has_other_names(struct field_range range, const struct row *row, struct scan after)
 {
-    struct scan scan = *after.scan;
     struct row next;
-    after.scan = &scan;
     do
-        if (!rows_next(&after, &next))
+        if (!line_rows_next(&after, range.cut, &next))
             return false;
     while (next.kind != ROW_DATA);
     for (int field = 0; field < row->count; field++) {
@@ -91,8 +82,7 @@ static bool is_meant_as_data(const struct row *row, const struct candidate *cand
     struct field_range range = candidate->range;
     if (row->kind != ROW_DATA)
         return false;
-    struct tiles tiles;
-    tiles_read(&tiles, &row->text, 1);
+    struct tiles tiles = tiles_of_fields(&row->text, 1);
     if (!tiles.bad_word.size && tiles.count > 2 && row->numbers) // more than a size or a count
         return true;
     bool has_range = range.count == 1 && range.first < row->count;
@@ -112,26 +102,20 @@ static bool follows_header(const struct text_layout *layout, const struct row *r
 }
 
 void columns_find_header(struct text_layout *layout, const struct candidate *candidate,
-                         struct scan scan, const struct header *keys)
+                         struct scan scan)
 {
     struct field_range range = layout->range = candidate->range;
     layout->usual = candidate->usual;
     layout->zero_blank = 2 * candidate->from_one < candidate->support;
-    layout->header.count = 0;
-    layout->first_line = layout->header_hash = 0;
-    layout->first_line_may_be_header = false;
-    if (range.cut == CUT_JSON) {
-        layout->header = *keys;
-        return;
-    }
-    struct rows rows = {.scan = &scan, .cut = range.cut};
-    for (struct row row; rows_next(&rows, &row);) {
+    layout->header.count = range.cut == CUT_JSON ? layout->header.count : 0;
+    layout->first_line = layout->header_hash = layout->doubtful_line = 0;
+    for (struct row row; range.cut != CUT_JSON && line_rows_next(&scan, range.cut, &row);) {
         layout->first_line = row.line;
         bool numbers_columns = !layout->header.count && counts_upwards(range, &row);
-        bool is_header = numbers_columns && has_other_names(range, &row, rows);
+        bool is_header = numbers_columns && has_other_names(range, &row, scan);
         if (!is_header && (is_meant_as_data(&row, candidate) || follows_header(layout, &row))) {
-            layout->first_line_may_be_header =
-                numbers_columns && range.cut != CUT_WORDS && row.numbers == range.count;
+            if (numbers_columns && range.cut != CUT_WORDS && row.numbers == range.count)
+                layout->doubtful_line = row.line;
             break;
         }
         // A comment may be the header, but not one that is a board set aside.
@@ -177,75 +161,49 @@ enum naming columns_naming(const struct text_layout *layout)
 bool column_is(const struct text_layout *layout, int field, const char *wanted)
 {
     const struct header *header = &layout->header;
+    uint64_t key = name_key(span_of(wanted));
     for (int other = 0; other < header->count; other++)
-        if (header->names[other].key == name_key(span_of(wanted)))
+        if (header->names[other].key == key)
             return other == field;
-    if (field < header->count && name_matches(&header->names[field], wanted))
+    const struct name *name = &header->names[field]; // it may be the stem of a numbered name
+    if (field < header->count && key && (key == name->last_key || key == name->stem))
         return true;
     char *end;
     return strtol(wanted, &end, 10) == field + 1 && !*end;
 }
 
-static bool name_precedes(const struct name *name, const struct name *other)
-{
-    return name->numbers[0] != other->numbers[0] ? name->numbers[0] < other->numbers[0]
-                                                 : name->numbers[1] < other->numbers[1];
-}
-
 // A tool that sorts names as text puts t10 before t2.
 static void order_cells(struct text_layout *layout)
 {
-    int count = layout->range.count, rows = 0;
+    int count = is_series(layout) ? layout->range.count : 0, columns = 0;
     const struct name *names = layout->header.names + layout->range.first;
-    bool by_name = is_series(layout);
     layout->is_reordered = false;
     for (int place = 0; place < count; place++) {
-        int at = place;
-        for (; by_name && at > 0 && name_precedes(&names[place], &names[layout->order[at - 1]]);
-             at--)
-            layout->order[at] = layout->order[at - 1];
-        layout->order[at] = (uint8_t)place;
-        layout->is_reordered |= at != place;
-    }
-    for (int place = 0; by_name && names[0].numbers[1] >= 0 && place < count; place++)
-        rows += place == 0 || names[layout->order[place]].numbers[0] !=
-                                  names[layout->order[place - 1]].numbers[0];
-    struct shape shape = {rows, rows ? count / rows : 0};
-    layout->named_shape =
-        shape_is_supported(shape) && shape_cells(shape) == count ? shape : (struct shape){0, 0};
-}
-
-/** The first field outside the range with the role, preferring one that nothing qualifies. */
-static int field_of(const struct text_layout *layout, enum role role, bool only_plain)
-{
-    int found = NO_FIELD;
-    for (int field = layout->header.count - 1, plain = false; field >= 0; field--) {
-        struct meaning meaning = layout->header.names[field].meaning;
-        if (meaning.role == role && !is_in_range(layout->range, field) &&
-            (meaning.plain || !(plain || only_plain))) {
-            found = field;
-            plain = meaning.plain;
+        const int *own = names[place].numbers;
+        int cell = 0, in_row = 0;
+        for (int other = 0; other < count; other++) {
+            const int *rival = names[other].numbers;
+            cell += rival[0] != own[0]   ? rival[0] < own[0]
+                    : rival[1] != own[1] ? rival[1] < own[1]
+                                         : other < place;
+            in_row += own[1] >= 0 && rival[0] == own[0];
         }
+        layout->order[cell] = (uint8_t)place;
+        layout->is_reordered |= cell != place;
+        columns = place == 0 || in_row == columns ? in_row : 0;
     }
-    return found;
-}
-
-static bool header_says_anything(const struct text_layout *layout)
-{
-    for (int field = 0; field < layout->header.count; field++)
-        if (layout->header.names[field].meaning.role != ROLE_NONE)
-            return true;
-    return is_series(layout);
+    struct shape shape = {columns ? count / columns : 0, columns};
+    layout->named_shape = shape_is_supported(shape) ? shape : NO_SHAPE;
 }
 
 static enum claim_kind kind_of_claim(const struct name *name)
 {
+    struct span text = span_of(name->shown.text);
     if (name->meaning.role == ROLE_COST)
-        return name_mentions(name, "label") ? CLAIM_LABEL : CLAIM_COST;
-    if (name_mentions(name, "len") || name_mentions(name, "dist") || name_mentions(name, "depth"))
+        return span_mentions(text, "label") ? CLAIM_LABEL : CLAIM_COST;
+    if (span_mentions(text, "len|dist|depth"))
         return CLAIM_LENGTH;
-    return span_is_one_of(span_of(name->shown.text), "solution path plan actions") ? CLAIM_MOVES
-                                                                                   : CLAIM_EITHER;
+    return span_is_one_of(text, "solution path plan actions") ? CLAIM_MOVES : CLAIM_EITHER;
 }
 
 static void assign_claims(struct text_layout *layout, const char *wanted, bool by_name)
@@ -254,34 +212,40 @@ static void assign_claims(struct text_layout *layout, const char *wanted, bool b
     int fields = header->count > layout->usual.fields ? header->count : layout->usual.fields;
     layout->claim_count = 0;
     for (int field = 0; field < fields && layout->claim_count < MOST_CLAIMS; field++) {
-        struct meaning meaning =
-            field < header->count ? header->names[field].meaning : (struct meaning){0};
+        const struct name *name = field < header->count ? &header->names[field] : &(struct name){0};
+        struct meaning meaning = name->meaning;
         bool is_claim =
             wanted    ? column_is(layout, field, wanted)
             : by_name ? meaning.plain && (meaning.role == ROLE_ANSWER || meaning.role == ROLE_COST)
                       : field > layout->range.first;
         if (is_claim && !is_in_range(layout->range, field))
-            layout->claims[layout->claim_count++] = (struct claim_column){
-                field, field < header->count ? kind_of_claim(&header->names[field]) : CLAIM_EITHER};
+            layout->claims[layout->claim_count++] =
+                (struct claim){field, .kind = kind_of_claim(name)};
     }
 }
 
 void columns_assign(struct text_layout *layout, const struct layout_options *options)
 {
-    bool by_name = header_says_anything(layout) || layout->range.cut == CUT_JSON;
-    order_cells(layout);
-    layout->id = field_of(layout, ROLE_ID, false);
-    layout->id_words = 1;
-    if (!by_name && layout->range.first > 0) {
-        layout->id = 0;
-        layout->id_words = layout->range.cut == CUT_WORDS ? layout->range.first : 1;
+    const struct name *names = layout->header.names;
+    bool by_name = is_series(layout) || layout->range.cut == CUT_JSON;
+    for (int role = 0; role < ROLES; role++)
+        layout->field_of[role] = NO_FIELD;
+    // A role goes to its first plain name. Only ids and goals may have others: "target_move" is
+    // none.
+    for (int field = 0; field < layout->header.count; field++) {
+        struct meaning meaning = names[field].meaning;
+        int *found = &layout->field_of[meaning.role];
+        bool fits =
+            meaning.plain || meaning.role == ROLE_ID ||
+            (meaning.role == ROLE_GOAL && span_mentions(span_of(names[field].shown.text), "goal"));
+        if (fits && !is_in_range(layout->range, field) &&
+            (*found == NO_FIELD || meaning.plain > names[*found].meaning.plain))
+            *found = field;
+        by_name |= meaning.role != ROLE_NONE;
     }
-    layout->goal = field_of(layout, ROLE_GOAL, false);
-    const struct name *goal = &layout->header.names[layout->goal == NO_FIELD ? 0 : layout->goal];
-    if (layout->goal != NO_FIELD && !goal->meaning.plain && !name_mentions(goal, "goal"))
-        layout->goal = NO_FIELD; // "target_move" is something else
-    layout->size = field_of(layout, ROLE_SIZE, true);
-    layout->rows = field_of(layout, ROLE_ROWS, true);
-    layout->columns = field_of(layout, ROLE_COLUMNS, true);
+    if (!by_name && layout->range.first > 0)
+        layout->field_of[ROLE_ID] = 0;
+    layout->id_words = !by_name && layout->range.cut == CUT_WORDS ? layout->range.first : 1;
+    order_cells(layout);
     assign_claims(layout, options->answer_column, by_name);
 }

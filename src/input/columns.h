@@ -3,12 +3,11 @@
 
 #include "input/candidates.h"
 
-/** Sets the range, the first line and the header for a candidate. JSON's header is `keys`. */
+/** Sets the range, the first line and the header for a candidate. JSON keeps its keys as the
+ * header. */
 void columns_find_header(struct text_layout *layout, const struct candidate *candidate,
-                         struct scan scan, const struct header *keys);
+                         struct scan scan);
 
-/** How surely the header calls the range the board. */
-enum naming { NAMED_OTHER, NAMED_NOTHING, NAMED_BOARD, NAMED_PLAINLY };
 enum naming columns_naming(const struct text_layout *layout);
 
 /** Whether --column or --answer-column, given as `wanted`, means this field. */

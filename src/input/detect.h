@@ -9,6 +9,6 @@
 #include "input/layout.h"
 
 /** Refuses with the cause alone. A file without any board still gets a layout, whose rows will
- *  then say what is wrong with them. */
+ *  then say what is wrong with them. `layout` starts as all zeros. */
 bool layout_detect(struct scan scan, const struct layout_options *options,
                    struct text_layout *layout, struct error *error);

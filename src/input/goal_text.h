@@ -12,22 +12,31 @@ enum goal_preset goal_named(struct span text);
 bool goal_parse(struct span text, const struct board_rules *rules, struct shape *shape,
                 struct board *goal, struct error *error);
 
-/** If a line starts like "Goal:", "goal(" or "int goal[9] =", or is all "The target state", gives
- *  what follows. */
-bool goal_label(struct span line, struct span *rest);
-
-enum goal_words {
-    GOAL_UNMENTIONED,
-    GOAL_MENTIONED, // as in "20 moves from the goal", or a "target", which may be anything
-    GOAL_STATED,    // as in "the goal is" or "goal state:", or with a word on the blank
+/** How surely a text or a board is the goal. */
+enum certainty {
+    NO_GOAL,
+    MAY_BE_GOAL,   // it is unclear, unless it is the default goal
+    GOAL_IF_VALID, // a "target", or what follows "20 moves from the goal", may be something else
+    IS_GOAL,       // it is unclear or faulty if it cannot be read
 };
 
-/** If a line speaks of a goal, gives what follows that word. */
-enum goal_words goal_mentioned(struct span line, struct span *rest);
+/** Text that may name or list the goal. */
+struct goal_mention {
+    struct span text;
+    enum certainty certainty;
+};
 
-/** What may be a goal without that word: a preset's name, or the tiles after "solved". May be
- * empty.
- */
+/** Of what stands under a name whose role is the goal. */
+enum certainty goal_certainty(struct span name);
+
+/** What follows, if a line starts like "Goal:", "goal(" or "int goal[9] =", or is all "The target
+ * state". */
+struct goal_mention goal_label(struct span line);
+
+/** Any text that has the word states a goal, unless it only measures the way there. */
+struct goal_mention goal_mentioned(struct span text);
+
+/** What may be a goal without that word: a preset's name, the tiles after "solved", or nothing. */
 struct span goal_hinted(struct span text);
 
 /** Whether a title or a name may say that a board lists where each tile is. */

@@ -7,22 +7,17 @@ enum { EIGHT_PUZZLE_CELLS = 9 };
 /** Reads a row whose blank is an empty cell of a spreadsheet or of a drawn box. */
 static bool read_cells(struct span line, char separator, int width, struct tiles *tiles)
 {
-    const char *at = line.at, *end = span_end(line);
-    bool is_box = separator == '|' && span_starts_with(span_trim(line), "|");
-    if (is_box)
-        at = span_trim(line).at + 1;
-    tiles_clear(tiles);
-    for (int cell = 0; cell < width; cell++) {
-        const char *stop = at < end ? memchr(at, separator, (size_t)(end - at)) : NULL;
-        if (at > end || (is_box && !stop) || tiles->comment.size)
-            return false;
-        int before = tiles->count;
-        tiles_add(tiles, span_between(at, stop ? stop : end), GAP_SPACE);
-        if (tiles->count == before && !tiles->comment.size)
-            tiles_put(tiles, TILE_MARK, GAP_SPACE);
-        at = (stop ? stop : end) + 1;
+    struct row row;
+    line_rows_next(&(struct scan){line.at, span_end(line), 1}, separator, &row);
+    int edge = separator == '|' && span_starts_with(span_trim(line), "|");
+    *tiles = (struct tiles){0};
+    for (int cell = 0; cell < width && !tiles->comment.size; cell++) {
+        struct span text = row_field(&row, edge + cell);
+        tiles_add(tiles,
+                  span_has_words(text) || memchr(text.at, '#', text.size) ? text : span_of("_"),
+                  GAP_SPACE);
     }
-    return tiles->count == width;
+    return row.count >= width + 2 * edge && tiles->count == width;
 }
 
 /** Drops the label from a first row such as "Start: 1 2 3". */
@@ -35,33 +30,20 @@ static struct span without_label(struct span line)
     return rest.size > 2 && is_letter(*text.at) && resembles_tiles(rest, MIN_SIDE) ? rest : line;
 }
 
-static void read_line(struct span line, int width, struct tiles *tiles)
+/** The line's words, or else the first other reading that fills the width. */
+static struct tiles read_line(struct span line, int width)
 {
-    tiles_clear(tiles);
-    tiles_add(tiles, line, GAP_SPACE);
-    struct tiles other;
-    if (tiles->count < width && tiles->comment.size) { // as in "7 # 8"
-        other = *tiles;
-        if (tiles_add_comment(&other) && other.count == width && other.bad_words == 1)
-            *tiles = other;
-    }
-    for (const char *separator = ",;\t|"; tiles->count == width - 1 && *separator; separator++)
+    struct tiles tiles = tiles_of_words(line), other = tiles;
+    if (tiles.count >= width)
+        return tiles;
+    if (tiles_add_comment(&other) && other.count == width && other.bad_words == 1) // as in "7 # 8"
+        return other;
+    for (const char *separator = ",;\t|"; tiles.count == width - 1 && *separator; separator++)
         if (read_cells(line, *separator, width, &other))
-            *tiles = other;
-    if (tiles->count == 1 && width > 2) {
-        tiles_clear(&other);
-        tiles_add_packed(&other, line);
-        if (other.count == width && other.bad_words <= 1)
-            *tiles = other;
-    }
-}
-
-/** Rows then columns, or width then height. */
-static bool is_size_of(struct text_grid grid, struct span text)
-{
-    struct shape said = size_stated(text);
-    return shape_equals(said, (struct shape){grid.height, grid.width}) ||
-           shape_equals(said, (struct shape){grid.width, grid.height});
+            return other;
+    other = tiles_of_characters(&line, 1);
+    return tiles.count == 1 && width > 2 && other.count == width && other.bad_words <= 1 ? other
+                                                                                         : tiles;
 }
 
 /** Whether a line before a board is a title, a count or the size. */
@@ -75,20 +57,22 @@ static bool is_label(const struct tiles *line, struct span text, struct text_gri
         return true;
     // "3 2" and "2x3" may be rows too, but "3x3" repeats a tile.
     bool may_be_row = line->count == grid.width && (grid.width != 3 || grid.height != 3);
-    return line->count <= 3 && (!may_be_row || grid.has_size) && is_size_of(grid, text);
+    struct shape said = size_stated(text); // rows then columns, or width then height
+    return line->count <= 3 && (!may_be_row || grid.has_size) &&
+           shape_cells(said) == grid.width * grid.height &&
+           (said.rows == grid.height || said.rows == grid.width);
 }
 
 enum grid_step grid_add_line(struct partial_grid *partial, struct text_grid grid,
                              const struct row *row)
 {
-    struct tiles line;
     struct span text = without_label(row->text);
     if (row->kind != ROW_DATA &&
         !(row->kind == ROW_GOAL && text.at != row->text.at && !partial->lines)) {
         bool parts = row->kind == ROW_GOAL || (row->kind == ROW_EMPTY && !grid.is_spaced);
         return parts && partial->lines ? GRID_CUT_SHORT : GRID_IGNORED;
     }
-    read_line(text, grid.width, &line);
+    struct tiles line = read_line(text, grid.width);
     if (row->kind == ROW_GOAL && line.count != grid.width)
         return GRID_IGNORED;
     if (partial->lines == 0) {
@@ -96,15 +80,12 @@ enum grid_step grid_add_line(struct partial_grid *partial, struct text_grid grid
         partial->has_begun |= !line.bad_word.size && line.count > 1;
         if (is_label(&line, text, grid))
             return GRID_IGNORED;
-        partial->odd_line = 0;
-        tiles_clear(&partial->tiles);
-        partial->first_line = row->line;
+        *partial = (struct partial_grid){.line = row->line, .has_begun = partial->has_begun};
     }
-    if (!partial->odd_line && (line.bad_word.size || line.count != grid.width)) {
-        partial->odd_line = row->line;
+    if (!partial->is_odd && (line.bad_words || line.count != grid.width)) {
+        partial->is_odd = true;
+        partial->line = row->line;
         partial->odd_count = line.count;
-    }
-    if (line.bad_word.size && partial->odd_line == row->line) {
         partial->bad_word = span_excerpt(line.bad_word);
         partial->tiles.bad_word = span_of(partial->bad_word.text);
     }
@@ -115,14 +96,12 @@ enum grid_step grid_add_line(struct partial_grid *partial, struct text_grid grid
     return ++partial->lines == grid.height ? GRID_FULL : GRID_GROWING;
 }
 
-bool grid_check(const struct partial_grid *partial, struct text_grid grid, uint64_t *line,
-                struct error *error)
+bool grid_check(const struct partial_grid *partial, struct text_grid grid, struct error *error)
 {
-    *line = partial->odd_line ? partial->odd_line : partial->first_line;
     if (partial->tiles.bad_word.size)
         return true; // the board's own check names the word
     bool lacks_blank = tiles_count_from_one(&partial->tiles);
-    if (partial->odd_line)
+    if (partial->is_odd)
         return error_refuse(error, "the board's rows have %d entries, but this one has %d%s",
                             grid.width, partial->odd_count, lacks_blank ? GAP_HINT : "");
     return partial->lines == grid.height ||
@@ -132,10 +111,9 @@ bool grid_check(const struct partial_grid *partial, struct text_grid grid, uint6
 
 static struct grid_fit try_grid(struct scan scan, struct text_grid grid)
 {
-    struct sample sample = {.rows = {.scan = &scan, .cut = CUT_NONE}};
     struct partial_grid partial = {0};
     struct grid_fit fit = {.grid = grid};
-    for (struct row row; sample_next(&sample, &row);) {
+    for (struct row row; line_rows_next(&scan, CUT_NONE, &row);) {
         enum grid_step step = grid_add_line(&partial, grid, &row);
         fit.lines += step == GRID_GROWING || step == GRID_FULL;
         if (step == GRID_FULL && partial.tiles.count == grid.width * grid.height &&
@@ -152,15 +130,9 @@ static struct grid_fit try_grid(struct scan scan, struct text_grid grid)
 /** The commonest number of tiles on a line, if a grid could have so many; else 0. */
 static int usual_width(struct scan scan, bool packed)
 {
-    struct sample sample = {.rows = {.scan = &scan, .cut = CUT_NONE}};
     int lines[MAX_SIDE + 2] = {0}, usual = 0;
-    for (struct row row; sample_next(&sample, &row);) {
-        struct tiles tiles;
-        tiles_clear(&tiles);
-        if (packed)
-            tiles_add_packed(&tiles, row.text);
-        else
-            tiles_add(&tiles, row.text, GAP_SPACE);
+    for (struct row row; line_rows_next(&scan, CUT_NONE, &row);) {
+        struct tiles tiles = packed ? tiles_of_characters(&row.text, 1) : tiles_of_words(row.text);
         if (row.kind == ROW_DATA &&
             (!tiles.bad_word.size || resembles_tiles(row.text, tiles.count)))
             lines[tiles.count <= MAX_SIDE ? tiles.count : MAX_SIDE + 1]++;
@@ -189,6 +161,11 @@ static void try_width(struct scan scan, int width, struct shape wanted, struct g
 
 struct grid_fit grid_find(struct scan scan, struct shape wanted)
 {
+    struct sample sample = {0};
+    struct scan rest = scan;
+    scan.end = scan.at;
+    for (struct row row; line_rows_next(&rest, CUT_NONE, &row) && sample_takes(&sample, &row);)
+        scan.end = rest.at;
     struct grid_fit best = {0};
     int width = usual_width(scan, false);
     try_width(scan, width, wanted, &best);

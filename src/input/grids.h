@@ -7,10 +7,9 @@
 struct partial_grid {
     struct tiles tiles;
     int lines;
-    uint64_t first_line;
-    uint64_t odd_line; // the first that is no row of tiles, or 0
-    int odd_count;     // of its entries
-    bool has_begun;
+    uint64_t line; // the first that is no row of tiles, if `is_odd`; else the first
+    int odd_count; // of that line's entries
+    bool is_odd, has_begun;
     struct excerpt bad_word; // keeps the text of `tiles.bad_word`, whose line has gone
 };
 
@@ -25,10 +24,8 @@ enum grid_step {
 enum grid_step grid_add_line(struct partial_grid *partial, struct text_grid grid,
                              const struct row *row);
 
-/** Refuses, with the cause alone, lines that do not fill the grid. Gives the line at fault, or else
- *  the first. */
-bool grid_check(const struct partial_grid *partial, struct text_grid grid, uint64_t *line,
-                struct error *error);
+/** Refuses, with the cause alone, lines that do not fill the grid. */
+bool grid_check(const struct partial_grid *partial, struct text_grid grid, struct error *error);
 
 /** How a grid fits a file's sample. */
 struct grid_fit {

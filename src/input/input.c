@@ -46,9 +46,8 @@ static bool read_option_board(struct input *input, struct error *error)
     struct board_rules rules = {input->options.shape, input->options.positions, false};
     struct record record = {.id = SPAN_EMPTY};
     struct goal_evidence evidence = {0};
-    struct tiles tiles;
+    struct tiles tiles = tiles_of_fields(&text, 1);
     struct error cause;
-    tiles_read(&tiles, &text, 1);
     if (!tiles_to_board(&tiles, &rules, &record.shape, &record.board, &cause))
         return error_refuse(error, "--board: %s", cause.message);
     return add_board(input, &record, &evidence, error) &&
@@ -130,8 +129,9 @@ static void tell_layout(const struct input *input, const struct board_file *file
     const struct statements *statements = board_file_statements(file);
     struct shape shape = input->summary.shape;
     char text[512]; // has room for two names and all the numbers
-    char *at = file->text ? spell_place(text, reader_layout(file->text))
-                          : stpcpy(text, file->results ? "a results file" : "a NumPy array");
+    char *at = file->format == FILE_TEXT
+                   ? spell_place(text, &file->text.layout)
+                   : stpcpy(text, file->results ? "a results file" : "a NumPy array");
     if (input->request->positions)
         at = stpcpy(at, ", as positions");
     else if (statements->counts_from_one)
@@ -171,8 +171,8 @@ static bool read_records(struct input *input, struct board_file *file, struct er
     struct goal_evidence evidence = {0};
     struct record record;
     uint64_t rows = 0;
-    if (notes &&
-        !notes->begin(notes->context, name, file->text ? reader_layout(file->text) : NULL, error))
+    const struct text_layout *layout = file->format == FILE_TEXT ? &file->text.layout : NULL;
+    if (notes && !notes->begin(notes->context, name, layout, error))
         return false;
     for (enum record_outcome outcome;
          (outcome = board_file_next(file, &record, error)) != RECORD_ENDED; rows++) {

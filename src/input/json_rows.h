@@ -4,21 +4,26 @@
 #include "base/bytes.h"
 #include "input/line_rows.h"
 
-/** Set `keys`; the rest starts as zeros. */
-struct json_rows {
+/** Set `scan`, `cut` and `keys`; the rest starts as zeros. */
+struct rows {
+    struct scan *scan;
+    char cut;
     struct header *keys;            // grows: field i holds the value of key i
+    struct row row;                 // the one that was read last
     struct json_t *document, *list; // what holds for all records of a table, and those records
     size_t next_in_list;
-    uint64_t document_line;
     bool in_list; // inside a list of boards that spans the file
     bool has_record;
     struct bytes values;
+    size_t offsets[MAX_FIELDS]; // of the fields in `values`, which moves as it grows
+    int last_field;
 };
 
 /** Whether the text holds objects, or a list of several boards on one line. Other bracketed
  *  lists are read as plain text. */
 bool json_rows_fit(struct scan scan);
 
-/** Takes the records from JSON Lines, from a list, or from an object that is a table. */
-bool json_rows_next(struct json_rows *rows, struct scan *scan, struct row *row);
-void json_rows_close(struct json_rows *rows);
+/** Takes the records from JSON Lines, from a list, or from an object that is a table; with any
+ * other cut, the lines. False at the end of the scan. */
+bool rows_next(struct rows *rows);
+void rows_close(struct rows *rows);

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "input/span.h"
+#include "input/source.h"
 
 /** U+FFFF, a noncharacter, stands in for \u0000 and for half a surrogate pair. */
 #define JSON_NOT_TEXT "\xEF\xBF\xBF"

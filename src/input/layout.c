@@ -1,24 +1,20 @@
 #include "input/layout.h"
 
-void range_tiles(struct field_range range, const uint8_t *order, const struct row *row,
-                 struct tiles *tiles)
+struct tiles range_tiles(struct field_range range, const uint8_t *order, const struct row *row)
 {
     int count = row->count - range.first < range.count ? row->count - range.first : range.count;
     const struct span *fields = row->fields + range.first;
-    if (count <= 0) {
-        tiles_clear(tiles);
-    } else if (order && count == range.count) {
-        struct span ordered[MAX_CELLS];
+    struct span taken[MAX_CELLS];
+    if (order && count == range.count) {
         for (int place = 0; place < count; place++)
-            ordered[place] = fields[order[place]];
-        tiles_read(tiles, ordered, count);
-    } else if (range.cut == CUT_WORDS) {
-        // Read as one text, the brackets between the words still show the board's rows.
-        struct span text = span_between(fields[0].at, span_end(fields[count - 1]));
-        tiles_read(tiles, &text, 1);
-    } else {
-        tiles_read(tiles, fields, count);
+            taken[place] = fields[order[place]];
+        return tiles_of_fields(taken, count);
     }
+    if (range.cut != CUT_WORDS || count <= 0)
+        return tiles_of_fields(fields, count);
+    // Read as one text, the brackets between the words still show the board's rows.
+    *taken = span_between(fields[0].at, span_end(fields[count - 1]));
+    return tiles_of_fields(taken, 1);
 }
 
 bool resembles_tiles(struct span line, int entries)
@@ -29,9 +25,7 @@ bool resembles_tiles(struct span line, int entries)
         marks += strchr("-/.:", text.at[at]) ? 1 : strchr(" \t,;", text.at[at]) ? 2 : 0;
     if (spare >= -1 && spare <= 2 && marks < 2 && 2 * span_digits(text) > entries)
         return true; // a character for each tile, and no date
-    struct tiles tiles;
-    tiles_clear(&tiles);
-    tiles_add(&tiles, line, GAP_SPACE);
+    struct tiles tiles = tiles_of_words(line);
     if (2 * tiles.count <= entries) // its comment may start at a faulty tile
         tiles_add_comment(&tiles);
     int others = 0;

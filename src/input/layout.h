@@ -1,7 +1,7 @@
 // The layout of a text file: how its rows are cut, and which fields hold what.
 #pragma once
 
-#include "input/rows.h"
+#include "input/line_rows.h"
 #include "input/tiles.h"
 
 enum { NO_FIELD = -1, MOST_CLAIMS = 4 };
@@ -31,9 +31,12 @@ struct text_grid {
 /** What a column's name says that it holds. */
 enum claim_kind { CLAIM_EITHER, CLAIM_LENGTH, CLAIM_COST, CLAIM_LABEL, CLAIM_MOVES };
 
-struct claim_column {
+/** Someone's length, cost or moves for the board. */
+struct claim {
     int field;
     enum claim_kind kind;
+    struct span text;
+    bool lacks_answer; // it is a reply in which --answer-pattern finds none
 };
 
 /** What the sample's rows have in common. A row that differs may have lost or gained a cell. */
@@ -49,20 +52,20 @@ struct text_layout {
     uint64_t header_hash;
     struct row_form usual;
     bool zero_blank;
-    bool first_line_may_be_header; // it is read as a board, but might number the columns
+    uint64_t doubtful_line; // is read as a board, but might number the columns
 
     struct header header;     // of no names if the file has none
     uint8_t order[MAX_CELLS]; // with a field for each cell, the place of each cell's field
     bool is_reordered;        // that order is not the fields' own
     struct shape named_shape; // by names such as r2c3
-    int id, id_words, goal, size, rows, columns; // fields, or NO_FIELD
-    struct claim_column claims[MOST_CLAIMS];     // that may hold a length, a cost or moves
+    int field_of[ROLES];      // or NO_FIELD
+    int id_words;
+    struct claim claims[MOST_CLAIMS]; // without text
     int claim_count;
 };
 
 /** The entries in a row's range. `order` may be NULL. */
-void range_tiles(struct field_range range, const uint8_t *order, const struct row *row,
-                 struct tiles *tiles);
+struct tiles range_tiles(struct field_range range, const uint8_t *order, const struct row *row);
 
 /** Whether a line was probably meant as a board, or as a grid's row, of so many entries. */
 bool resembles_tiles(struct span line, int entries);

@@ -2,11 +2,12 @@
 
 #include "input/goal_text.h"
 
+enum { SAMPLE_DATA_ROWS = 300, SAMPLE_ROWS = 20000 };
+
 struct span row_without_comment_sign(struct span line)
 {
     struct span text = span_trim(line);
-    bool slashes = span_starts_with(text, "//");
-    if (!slashes && (text.size == 0 || (text.at[0] != '#' && text.at[0] != '%')))
+    if (!span_prefix(text, "# % //"))
         return line;
     const char *at = text.at;
     while (at < span_end(text) && *at == text.at[0])
@@ -16,12 +17,9 @@ struct span row_without_comment_sign(struct span line)
 
 static bool has_content(struct span line)
 {
-    struct span word;
-    for (enum gap gap; span_next_word(&line, &word, &gap);) {
-        for (size_t at = 0; at < word.size; at++)
-            if (!strchr("-+_*~", word.at[at]))
-                return true;
-    }
+    for (struct span word; span_next_word(&line, &word);)
+        if (strspn(word.at, "-+_*~") < word.size)
+            return true;
     return memchr(line.at, '#', line.size) && line.size > 1;
 }
 
@@ -51,10 +49,10 @@ static enum row_kind kind_of_line(struct span line, char cut)
         return ROW_DATA;
     if (row_without_comment_sign(line).at != line.at)
         return may_start_with_id(line, cut) ? ROW_DATA : ROW_COMMENT;
-    struct span text = span_trim(line), rest;
+    struct span text = span_trim(line);
     if (!has_content(text) || span_starts_with(text, "```"))
         return ROW_EMPTY;
-    return goal_label(text, &rest) ? ROW_GOAL : ROW_DATA;
+    return goal_label(text).certainty ? ROW_GOAL : ROW_DATA;
 }
 
 static void add_field(struct row *row, struct span field, bool quoted)
@@ -68,26 +66,12 @@ static void add_field(struct row *row, struct span field, bool quoted)
     row->fields[row->count++] = field;
 }
 
-static void cut_words(struct row *row, struct span text)
-{
-    struct span word;
-    for (enum gap gap; span_next_word(&text, &word, &gap);)
-        add_field(row, word, false);
-}
-
-static const char *skip_spaces(const char *at)
-{
-    while (*at == ' ')
-        at++;
-    return at;
-}
-
 // A quote that does not end its field is an ordinary character, so a stray one swallows no rows.
 static const char *closing_quote(const char *opening, const char *end, char separator)
 {
     for (const char *at = opening + 1; (at = memchr(at, '"', (size_t)(end - at))); at += 2)
         if (at[1] != '"') {
-            char next = *skip_spaces(at + 1);
+            char next = at[1 + strspn(at + 1, " ")];
             return next == separator || is_line_end(next) ? at : NULL;
         }
     return NULL;
@@ -98,13 +82,14 @@ static const char *cut_fields(struct row *row, const char *at, const char *end, 
                               char separator)
 {
     for (;; at++) {
-        at = skip_spaces(at);
+        while (*at == ' ')
+            at++;
         const char *start = at, *quote = NULL;
         if (*at == '"')
             quote = closing_quote(at, row->kind == ROW_DATA ? limit : end, separator);
         if (quote) {
             add_field(row, span_between(start + 1, quote), true);
-            at = skip_spaces(quote + 1);
+            at = quote + 1 + strspn(quote + 1, " ");
         } else {
             while (*at != separator && !is_line_end(*at))
                 at++;
@@ -136,7 +121,8 @@ bool line_rows_next(struct scan *scan, char cut, struct row *row)
     if (cut == CUT_NONE) {
         add_field(row, content, false);
     } else if (cut == CUT_WORDS) {
-        cut_words(row, content);
+        for (struct span word; span_next_word(&content, &word);)
+            add_field(row, word, false);
     } else {
         const char *row_end = cut_fields(row, content.at, end, scan->end, cut);
         if (row_end > end)
@@ -145,4 +131,11 @@ bool line_rows_next(struct scan *scan, char cut, struct row *row)
     }
     scan_end_line(scan, end);
     return true;
+}
+
+bool sample_takes(struct sample *sample, const struct row *row)
+{
+    sample->data_rows += row->kind == ROW_DATA;
+    return sample->data_rows <= SAMPLE_DATA_ROWS && sample->rows++ < SAMPLE_ROWS &&
+           row->text.size <= MAX_LINE_BYTES;
 }

@@ -12,7 +12,7 @@ enum row_kind {
     ROW_EMPTY,   // no word at all: a blank line, a rule, a code fence
     ROW_COMMENT, // its fields are those after the comment sign
     ROW_GOAL,    // starts like "Goal:"
-    ROW_BROKEN,  // not valid JSON; the one field says why
+    ROW_BROKEN,  // not valid JSON; `fault` says why
 };
 
 /** Borrows from the text and from its reader, until the next row. */
@@ -25,6 +25,7 @@ struct row {
     int numbers; // fields that start with a digit
     struct span fields[MAX_FIELDS];
     bool quoted[MAX_FIELDS]; // "" in the field stands for "
+    char fault[160];
 };
 
 /** Empty where the row has no such field. */
@@ -38,3 +39,10 @@ bool line_rows_next(struct scan *scan, char cut, struct row *row);
 
 /** The text of a comment after its sign; any other line as it is. */
 struct span row_without_comment_sign(struct span line);
+
+/** A file's first rows. All layouts are tried on the same ones, so that their counts compare. */
+struct sample {
+    int rows, data_rows;
+};
+
+bool sample_takes(struct sample *sample, const struct row *row);

@@ -1,7 +1,5 @@
 #include "input/moves_text.h"
 
-#include "input/tiles.h"
-
 #include <strings.h>
 
 #define FONTS "\\textbf \\texttt \\text \\mathbf \\mathrm"
@@ -13,62 +11,69 @@ static const char *const arrows[] = {"\u2191 \u21D1 \u2B06 \\uparrow ^",
                                      "\u2190 \u21D0 \u2B05 \\leftarrow <", RIGHT_ARROWS,
                                      "\u2193 \u21D3 \u2B07 \\downarrow v"};
 
-/** Takes off the text the first of the spellings that it starts with, in any letter case. */
+/** Takes off the text the longest of the spellings that it starts with. */
 static bool take_one_of(struct span *text, const char *spellings)
 {
-    for (size_t size; *spellings; spellings += size + (spellings[size] == ' ')) {
-        size = strcspn(spellings, " ");
-        if (size <= text->size && strncasecmp(spellings, text->at, size) == 0) {
-            *text = span_between(text->at + size, span_end(*text));
-            return true;
+    size_t size = span_prefix(*text, spellings);
+    *text = span_after(*text, size);
+    return size;
+}
+
+static int move_of_tile(struct shape shape, const struct board *board, int tile)
+{
+    int blank = board_blank(board), move = 0;
+    for (int cell; move < MOVE_COUNT; move++)
+        if ((cell = shape_neighbour(shape, blank, move)) != NO_CELL && board->tiles[cell] == tile)
+            break;
+    return move;
+}
+
+/** Reads on after an illegal move, since text that only starts like moves is unreadable. Unless
+ * arrows are the moves, they may stand between them. */
+static struct replay replay(struct span text, bool in_arrows, struct shape shape,
+                            struct board *board, struct notation notation)
+{
+    struct replay done = {0};
+    const char *joints = in_arrows ? JOINTS : JOINTS " " RIGHT_ARROWS;
+    for (struct span word = SPAN_EMPTY;
+         done.end != REPLAY_UNREADABLE && (word.size || span_next_word(&text, &word));) {
+        int direction = 0, move = MOVE_COUNT, times = 0;
+        while (direction < MOVE_COUNT &&
+               !take_one_of(&word, (in_arrows ? arrows : words)[direction]))
+            direction++;
+        if (direction < MOVE_COUNT) {
+            move = notation_move(&notation, "ULRD"[direction]);
+            times = word.size && is_digit(*word.at) ? span_take_number(&word) : 1;
+        } else if (is_digit(*word.at) && !in_arrows) {
+            move = move_of_tile(shape, board, span_take_number(&word));
+            take_one_of(&word, ".0 .");
+            times = !word.size || !(is_letter(*word.at) || is_digit(*word.at));
+        } else if (take_one_of(&word, span_is_one_of(word, "\\") ? "\\" : joints)) {
+            continue; // a backslash that ends its word is LaTeX's space, as in "R\,D"
+        }
+        for (done.end = times ? done.end : REPLAY_UNREADABLE; !done.end && times > 0; times--) {
+            int tile = move < MOVE_COUNT ? board_move(shape, board, move) : BLANK;
+            done.tile_moves[tile]++;
+            done.moves++;
+            done.end = tile == BLANK ? REPLAY_ILLEGAL : REPLAY_NONE;
         }
     }
-    return false;
+    return done;
 }
 
-/** Takes the digits that the text starts with. A number too large for any board is TILE_HUGE. */
-static int take_number(struct span *text)
+struct replay moves_replay(struct span text, const struct record *record, const struct board *goal,
+                           struct notation notation)
 {
-    int number = 0;
-    for (; text->size && is_digit(*text->at); text->at++, text->size--)
-        number = number > MAX_CELLS ? TILE_HUGE : 10 * number + *text->at - '0';
-    return number;
-}
-
-bool moves_next(struct move_scan *scan, struct written_move *move)
-{
-    struct span *word = &scan->word;
-    const char *joints = scan->in_arrows ? JOINTS : JOINTS " " RIGHT_ARROWS;
-    while (!scan->is_unreadable &&
-           (word->size || span_next_word(&scan->text, word, &(enum gap){0}))) {
-        for (int direction = 0; direction < MOVE_COUNT; direction++)
-            if (take_one_of(word, (scan->in_arrows ? arrows : words)[direction])) {
-                int times = word->size && is_digit(*word->at) ? take_number(word) : 1;
-                *move = (struct written_move){"ULRD"[direction], times};
-                return !(scan->is_unreadable = times == 0);
-            }
-        if (is_digit(*word->at) && !scan->in_arrows) {
-            *move = (struct written_move){0, take_number(word)};
-            take_one_of(word, ".0 .");
-            return !(scan->is_unreadable =
-                         word->size && (is_letter(*word->at) || is_digit(*word->at)));
-        }
-        // A backslash that ends its word is LaTeX's space, as in "R\,D".
-        scan->is_unreadable =
-            !take_one_of(word, word->size == 1 && *word->at == '\\' ? "\\" : joints);
-    }
-    return false;
-}
-
-struct move_scan moves_scan(struct span text)
-{
-    struct move_scan scan = {text, SPAN_EMPTY, false, false}, letters = scan;
-    scan.in_arrows = !moves_next(&letters, &(struct written_move){0});
-    struct move_scan trial = scan;
+    struct board board = record->board;
+    struct replay done = replay(text, false, record->shape, &board, notation);
+    if (!done.moves)
+        done = replay(text, true, record->shape, &board, notation);
     // Text without a move must be an empty list, and not "..." or "#N/A".
-    bool is_empty = !span_has_words(text) && !memchr(text.at, '#', text.size);
-    scan.is_unreadable = !is_empty && !moves_next(&trial, &(struct written_move){0});
-    return scan;
+    if (!done.moves && (span_has_words(text) || memchr(text.at, '#', text.size)))
+        done.end = REPLAY_UNREADABLE;
+    if (!done.end)
+        done.end = board_equals(&board, goal) ? REPLAY_GOAL : REPLAY_ELSEWHERE;
+    return done;
 }
 
 /** What follows the last `opening`, or NULL. */

@@ -1,11 +1,10 @@
 #include "input/names.h"
 
 #include <stdio.h>
-#include <strings.h>
 
 #include "base/hash.h"
 
-enum { WORD_FILLER = ROLE_COLUMNS + 1, WORD_UNKNOWN, LONGEST_NAME = 64, LARGEST_NUMBER = 100000 };
+enum { WORD_FILLER = ROLES, WORD_UNKNOWN, LONGEST_NAME = 64 };
 
 static const char *const vocabulary[WORD_UNKNOWN] = {
     [ROLE_NONE] = "",
@@ -25,44 +24,26 @@ static const char *const vocabulary[WORD_UNKNOWN] = {
 
 #define KIND(word) (1U << (word))
 
-// The kinds of word in a run of letters such as "initialstate", longest words first.
-static unsigned kinds_of_run(const char *at, const char *end)
-{
-    unsigned kinds = 0;
-    for (const char *start = at; at < end;) {
-        size_t longest = 0;
-        int found = WORD_UNKNOWN;
-        for (int kind = 0; kind < WORD_UNKNOWN; kind++)
-            for (const char *word = vocabulary[kind]; *word; word += *word == ' ') {
-                size_t size = strcspn(word, " ");
-                if (size > longest && size <= (size_t)(end - at) && !strncasecmp(word, at, size)) {
-                    longest = size;
-                    found = kind;
-                }
-                word += size;
-            }
-        if (found == WORD_UNKNOWN)
-            return KIND(WORD_UNKNOWN) |
-                   (span_mentions(span_between(start, end), "goal") ? KIND(ROLE_GOAL) : 0);
-        kinds |= KIND(found);
-        at += longest;
-    }
-    return kinds;
-}
-
+/** The kinds of word in a name. In a run of letters such as "initialstate", the longest comes
+ * first. */
 static unsigned kinds_of_words(struct span text)
 {
-    unsigned kinds = 0;
-    for (const char *at = text.at, *end = span_end(text); at < end;) {
-        const char *start = at;
-        while (at < end && is_letter(*at))
-            at++;
-        if (at > start)
-            kinds |= kinds_of_run(start, at);
-        else if (is_digit(*at++) || !is_ascii(*start))
-            kinds |= KIND(WORD_UNKNOWN);
+    unsigned kinds = span_mentions(text, "goal") ? KIND(ROLE_GOAL) : 0, run = 0;
+    for (size_t longest = 0; text.size; text = span_after(text, longest ? longest : 1)) {
+        int found = WORD_UNKNOWN;
+        longest = 0;
+        for (int kind = 0; kind < WORD_UNKNOWN; kind++)
+            if (span_prefix(text, vocabulary[kind]) > longest)
+                longest = span_prefix(text, vocabulary[found = kind]);
+        if (is_letter(*text.at)) { // "note" has no "no" in it
+            run = found == WORD_UNKNOWN || run == KIND(WORD_UNKNOWN) ? KIND(WORD_UNKNOWN)
+                                                                     : run | KIND(found);
+        } else {
+            kinds |= run | (is_digit(*text.at) || !isascii(*text.at) ? KIND(WORD_UNKNOWN) : 0);
+            run = 0;
+        }
     }
-    return kinds & ~KIND(WORD_FILLER);
+    return (kinds | run) & ~KIND(WORD_FILLER);
 }
 
 struct meaning name_meaning(struct span text)
@@ -93,7 +74,7 @@ static uint64_t hash_letters(struct span text, bool with_digits)
 {
     uint64_t hash = 0;
     for (const char *at = text.at; at < span_end(text); at++)
-        if (is_letter(*at) || !is_ascii(*at) || (with_digits && is_digit(*at)))
+        if (is_letter(*at) || !isascii(*at) || (with_digits && is_digit(*at)))
             hash = hash_mix(hash ^ (unsigned char)(is_letter(*at) ? *at | ' ' : *at));
     return hash;
 }
@@ -101,26 +82,6 @@ static uint64_t hash_letters(struct span text, bool with_digits)
 uint64_t name_key(struct span text)
 {
     return hash_letters(text, true);
-}
-
-static void find_numbers(struct span text, struct name *name)
-{
-    int found = 0;
-    for (size_t at = 0; at < text.size && found < 2; at++) {
-        if (!is_digit(text.at[at]))
-            continue;
-        int number = 0;
-        for (; at < text.size && is_digit(text.at[at]); at++)
-            number = number < LARGEST_NUMBER ? 10 * number + text.at[at] - '0' : number;
-        name->numbers[found++] = number;
-    }
-    static const char *const column_first[] = {"cr", "colrow", "xy"};
-    for (size_t i = 0; found == 2 && i < sizeof column_first / sizeof *column_first; i++)
-        if (name->stem == hash_letters(span_of(column_first[i]), false)) {
-            int column = name->numbers[0];
-            name->numbers[0] = name->numbers[1];
-            name->numbers[1] = column;
-        }
 }
 
 struct name name_from(struct span text, struct span last)
@@ -133,31 +94,25 @@ struct name name_from(struct span text, struct span last)
                         .last_key = name_key(last),
                         .stem = hash_letters(text, false),
                         .numbers = {-1, -1}};
-    find_numbers(text, &name);
+    // "c2r3" and "x2y3" give the column first.
+    bool is_swapped = name.stem == name_key(span_of("cr")) ||
+                      name.stem == name_key(span_of("colrow")) ||
+                      name.stem == name_key(span_of("xy"));
+    for (int found = 0; text.size && found < 2;)
+        if (is_digit(*text.at))
+            name.numbers[found++ ^ is_swapped] = span_take_number(&text);
+        else
+            text = span_after(text, 1);
     return name;
-}
-
-bool name_matches(const struct name *name, const char *wanted)
-{
-    uint64_t key = name_key(span_of(wanted));
-    return key != 0 && (key == name->key || key == name->last_key || key == name->stem);
-}
-
-bool name_mentions(const struct name *name, const char *word)
-{
-    return span_mentions(span_of(name->shown.text), word);
 }
 
 struct name_list header_list(const struct header *header)
 {
     struct name_list list = {""};
-    for (int i = 0; i < header->count; i++) {
-        size_t used = strlen(list.text);
-        bool fits = used + 2 * sizeof(struct excerpt) < sizeof list.text;
-        snprintf(list.text + used, sizeof list.text - used, "%s%s", i ? ", " : "",
-                 fits ? header->names[i].shown.text : "...");
-        if (!fits)
-            break;
+    for (int i = 0, used = 0, fits = true; i < header->count && fits; i++) {
+        fits = (size_t)used + 2 * sizeof(struct excerpt) < sizeof list.text;
+        used += sprintf(list.text + used, "%s%s", i ? ", " : "",
+                        fits ? header->names[i].shown.text : "...");
     }
     return list;
 }

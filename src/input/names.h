@@ -7,6 +7,8 @@
 
 enum { MAX_FIELDS = 1024 };
 
+#define NO_VALUES "none null nan n/a na -" // what a field without a value may hold
+
 enum role {
     ROLE_NONE,
     ROLE_BOARD,
@@ -16,7 +18,8 @@ enum role {
     ROLE_COST,
     ROLE_SIZE,
     ROLE_ROWS,
-    ROLE_COLUMNS
+    ROLE_COLUMNS,
+    ROLES
 };
 
 struct meaning {
@@ -39,10 +42,6 @@ struct name {
 
 /** `last` is the innermost key of a JSON path, else the whole text. */
 struct name name_from(struct span text, struct span last);
-
-/** Whether `wanted` spells this name, or is the stem of a numbered one. */
-bool name_matches(const struct name *name, const char *wanted);
-bool name_mentions(const struct name *name, const char *word);
 
 struct header {
     int count;

@@ -45,21 +45,17 @@ static bool take_type(struct npy_reader *reader, const char *type)
            (size == 4 || size == 8 || (reader->kind != 'f' && (size == 1 || size == 2)));
 }
 
-static double item_value(const struct npy_reader *reader, const uint8_t *item)
+static double item_value(const struct npy_reader *reader, const void *items, uint64_t at)
 {
     int size = reader->item_bytes;
+    const uint8_t *item = (const uint8_t *)items + at * (size_t)size;
     uint64_t bits = 0;
     for (int place = 0; place < size; place++)
         bits = bits << 8 | item[reader->is_big_endian ? place : size - 1 - place];
-    union {
-        uint32_t narrow_bits;
-        float narrow;
-        uint64_t wide_bits;
-        double wide;
-    } real;
+    uint32_t narrow_bits = (uint32_t)bits;
     if (reader->kind == 'f')
-        return size == 4 ? (real.narrow_bits = (uint32_t)bits, real.narrow)
-                         : (real.wide_bits = bits, real.wide);
+        return size == 4 ? *(float *)memcpy(&(float){0}, &narrow_bits, sizeof(float))
+                         : *(double *)memcpy(&(double){0}, &bits, sizeof(double));
     bool is_minus_one = reader->kind == 'i' && bits == UINT64_MAX >> (64 - 8 * size);
     return is_minus_one ? -1 : (double)bits;
 }
@@ -70,10 +66,9 @@ static bool is_one_grid(const struct npy_reader *reader, const uint64_t *sizes)
     if (sizes[0] < MIN_SIDE || sizes[0] > MAX_SIDE || sizes[1] > MAX_SIDE ||
         bytes_at_hand(reader->source) < sizes[0] * sizes[1] * (size_t)reader->item_bytes)
         return false;
-    const uint8_t *items = (const uint8_t *)reader->source->scan.at;
     uint64_t large = 0;
     for (uint64_t at = 0; at < sizes[0] * sizes[1]; at++)
-        large += item_value(reader, items + at * (size_t)reader->item_bytes) > (double)sizes[1];
+        large += item_value(reader, reader->source->scan.at, at) > (double)sizes[1];
     return large + sizes[1] + 1 >= sizes[0] * sizes[1];
 }
 
@@ -95,29 +90,22 @@ static bool take_shape(struct npy_reader *reader, json_t *shape)
     return cells > 0 && cells <= MAX_CELLS && reader->count <= UINT64_MAX / (8 * MAX_CELLS);
 }
 
-/** Refuses fewer bytes than are needed or, where the array ends, more. */
-static bool check_size(const struct npy_reader *reader, uint64_t size, uint64_t needed, bool is_end,
-                       struct error *error)
-{
-    if (size < needed)
-        return error_refuse(error, "%s: the array is cut short", reader->source->name);
-    return size == needed || !is_end ||
-           error_refuse(error, "%s: other bytes follow the array", reader->source->name);
-}
-
-static bool load_all(struct npy_reader *reader, struct error *error)
+/** Replaces the items that are held by those of so many more boards. */
+static bool take_items(struct npy_reader *reader, uint64_t boards, struct error *error)
 {
     struct source *source = reader->source;
-    while (bytes_at_hand(source)) {
-        bytes_put(&reader->by_column, source->scan.at, bytes_at_hand(source));
-        source->scan.at = source->scan.end;
-        if (reader->by_column.failed)
-            return error_no_memory(error);
-        if (!source_fill(source, error))
+    reader->items.size = 0;
+    for (uint64_t left = boards * (size_t)(reader->cells * reader->item_bytes); left;) {
+        size_t size = left < bytes_at_hand(source) ? left : bytes_at_hand(source);
+        bytes_put(&reader->items, source->scan.at, size);
+        source->scan.at += size;
+        left -= size;
+        if (!size)
+            return error_refuse(error, "%s: the array is cut short", source->name);
+        if (reader->items.failed ? !error_no_memory(error) : !source_fill(source, error))
             return false;
     }
-    uint64_t size = reader->count * (size_t)(reader->cells * reader->item_bytes);
-    return check_size(reader, reader->by_column.size, size, true, error);
+    return true;
 }
 
 bool npy_open(struct npy_reader *reader, struct source *source,
@@ -125,56 +113,49 @@ bool npy_open(struct npy_reader *reader, struct source *source,
 {
     *reader = (struct npy_reader){source, .rules = {options->shape, options->positions, false}};
     json_t *header = take_header(source), *type, *shape;
-    int is_fortran = 0;
     const char *fault = NULL;
-    if (json_unpack(header, "{so sb so !}", "descr", &type, "fortran_order", &is_fortran, "shape",
-                    &shape))
+    if (json_unpack(header, "{so sb so !}", "descr", &type, "fortran_order", &reader->is_fortran,
+                    "shape", &shape))
         fault = "the header of the array is damaged";
     else if (!take_type(reader, json_string_value(type)))
         fault = "boards need an array of plain numbers";
     else if (!take_shape(reader, shape))
         fault = "boards need an array of shape (N, cells) or (N, rows, columns)";
     json_decref(header);
-    return fault ? error_refuse(error, "%s: %s", source->name, fault)
-                 : !is_fortran || load_all(reader, error);
+    return !fault || error_refuse(error, "%s: %s", source->name, fault);
 }
 
 void npy_close(struct npy_reader *reader)
 {
-    bytes_free(&reader->by_column);
-}
-
-static const uint8_t *item_of(const struct npy_reader *reader, int cell)
-{
-    size_t size = (size_t)reader->item_bytes;
-    if (!reader->by_column.size)
-        return (const uint8_t *)reader->source->scan.at + (size_t)cell * size;
-    int width = reader->width ? reader->width : reader->cells, height = reader->cells / width;
-    uint64_t column = (uint64_t)(cell % width) * (uint64_t)height + (uint64_t)(cell / width);
-    return reader->by_column.data + (column * reader->count + reader->next) * size;
+    bytes_free(&reader->items);
 }
 
 enum record_outcome npy_next(struct npy_reader *reader, struct record *record, struct error *error)
 {
-    size_t size = reader->by_column.size ? 0 : (size_t)(reader->cells * reader->item_bytes);
-    bool is_end = reader->next == reader->count;
-    if (!source_fill(reader->source, error) ||
-        !check_size(reader, bytes_at_hand(reader->source), is_end ? 0 : size, is_end, error))
+    const struct source *source = reader->source;
+    if (reader->next == reader->count)
+        return !bytes_at_hand(source) ||
+                       error_refuse(error, "%s: other bytes follow the array", source->name)
+                   ? RECORD_ENDED
+                   : RECORD_FAILED;
+    uint64_t held = reader->is_fortran ? reader->count : 1;
+    if (reader->next % held == 0 && !take_items(reader, held, error))
         return RECORD_FAILED;
-    if (is_end)
-        return RECORD_ENDED;
-    struct tiles tiles;
+    int width = reader->width ? reader->width : reader->cells, height = reader->cells / width;
+    struct tiles tiles = {0};
     char bad_word[32];
-    tiles_clear(&tiles);
     for (int cell = 0; cell < reader->cells; cell++) {
-        double number = item_value(reader, item_of(reader, cell));
+        uint64_t place =
+            reader->is_fortran
+                ? (uint64_t)(cell % width * height + cell / width) * held + reader->next
+                : (uint64_t)cell;
+        double number = item_value(reader, reader->items.data, place);
         int value = tile_of_number(number);
         if (value == TILE_NONE || value == TILE_HUGE)
             tiles.bad_word =
                 (struct span){bad_word, (size_t)snprintf(bad_word, sizeof bad_word, "%g", number)};
         tiles_put(&tiles, value, reader->width && cell % reader->width == 0 ? GAP_ROW : GAP_SPACE);
     }
-    reader->source->scan.at += size;
     *record = (struct record){.line = ++reader->next, .id = SPAN_EMPTY};
     if (!tiles_to_board(&tiles, &reader->rules, &record->shape, &record->board, error))
         return RECORD_BAD;

@@ -12,7 +12,8 @@ struct npy_reader {
     int item_bytes, cells, width; // `width` is 0 where the array does not show the board's rows
     bool is_big_endian;
     uint64_t count, next;
-    struct bytes by_column; // all of an array that is stored in Fortran's order
+    int is_fortran; // the first axis runs fastest, so that all boards must be held at once
+    struct bytes items;
 };
 
 /** Takes [boards, cells], [boards, rows, columns] or one board. Close it even if this fails. */

@@ -1,17 +1,26 @@
 // Boards from text in any layout.
 #pragma once
 
+#include "input/grids.h"
+#include "input/json_rows.h"
 #include "input/record.h"
 #include "input/statements.h"
 
-struct reader;
+/** Starts as all zeros. */
+struct reader {
+    struct source *source;
+    const struct layout_options *options;
+    struct text_layout layout;
+    struct rows rows;
+    struct partial_grid partial;
+    struct board_rules rules;
+    struct statement_parser parser; // its statements are complete once the records have ended
+    bool has_board, follows_gap;
+    char id[MAX_ID_BYTES];
+};
 
 /** Borrows the source and the options. */
-struct reader *reader_open(struct source *source, const struct layout_options *options,
-                           struct error *error);
+bool reader_open(struct reader *reader, struct source *source, const struct layout_options *options,
+                 struct error *error);
 enum record_outcome reader_next(struct reader *reader, struct record *record, struct error *error);
-const struct text_layout *reader_layout(const struct reader *reader);
-/** Complete once the records have ended. */
-const struct statements *reader_statements(const struct reader *reader);
-/** Takes NULL. */
 void reader_close(struct reader *reader);

@@ -4,13 +4,6 @@
 #include "input/layout.h"
 #include "solver/answer.h"
 
-/** Someone's length, cost or moves for the board. */
-struct claim {
-    struct span text;
-    enum claim_kind kind;
-    bool lacks_answer; // it is a reply in which --answer-pattern finds none
-};
-
 static inline bool claim_is_for_numbers(const struct claim *claim)
 {
     return claim->kind != CLAIM_EITHER && claim->kind != CLAIM_MOVES;
@@ -27,6 +20,7 @@ struct record {
 };
 
 enum record_outcome {
+    RECORD_NONE, // a row that a reader goes past
     RECORD_READ,
     RECORD_BAD, // the error holds the cause alone, and reading can go on
     RECORD_ENDED,

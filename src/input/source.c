@@ -11,7 +11,7 @@ enum { GZIP_ONLY = MAX_WBITS + 16 }; // as inflateInit2 takes it
 static void read_ahead(struct source *source)
 {
     z_stream *gzip = &source->gzip;
-    Bytef *input = (Bytef *)source->buffer + BUFFER_BYTES + 1;
+    Bytef *input = (Bytef *)source->buffer + BUFFER_BYTES + sizeof "\n";
     if (gzip->avail_in)
         memmove(input, gzip->next_in, gzip->avail_in);
     gzip->next_in = input;
@@ -30,7 +30,7 @@ bool source_open(struct source *source, const char *path, struct error *error)
     source->file = piped ? stdin : fopen(path, "rbe");
     if (!source->file)
         return error_refuse(error, "%s: %s", source->name, strerror(errno));
-    source->buffer = malloc(BUFFER_BYTES + 1 + INPUT_BYTES);
+    source->buffer = malloc(BUFFER_BYTES + sizeof "\n" + INPUT_BYTES);
     if (!source->buffer)
         return error_no_memory(error);
     source->scan = (struct scan){source->buffer, source->buffer, 1};
@@ -106,7 +106,7 @@ bool source_fill(struct source *source, struct error *error)
     if (fault || ferror(source->file))
         return error_refuse(error, "%s: %s", source->name,
                             ferror(source->file) ? strerror(errno) : fault);
-    source->buffer[size] = '\n';
+    memcpy(source->buffer + size, "\n", sizeof "\n");
     source->ended = size < BUFFER_BYTES;
     source->scan.at = source->buffer;
     source->scan.end = source->buffer + size;

@@ -11,8 +11,8 @@
 
 enum { MAX_LINE_BYTES = 1 << 20 };
 
-/** A place in the buffer. A copy looks ahead without moving the source. `*end` is a newline, so
- *  that a search for the end of a line needs no other bound. */
+/** A place in the buffer. A copy looks ahead without moving the source. A newline and a NUL follow
+ * the text, so that a search needs no other bound. */
 struct scan {
     const char *at, *end;
     uint64_t line; // of `at`, from 1
@@ -52,9 +52,7 @@ static inline bool is_line_end(char letter)
 
 static inline const char *line_end(const char *at)
 {
-    while (!is_line_end(*at))
-        at++;
-    return at;
+    return at + strcspn(at, "\r\n");
 }
 
 /** Steps over the line end at `at`. */

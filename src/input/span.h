@@ -1,6 +1,7 @@
 // Borrowed pieces of UTF-8 text, and the words in them.
 #pragma once
 
+#include <ctype.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -12,6 +13,8 @@ struct span {
 
 /** What lies between two words. The widest gaps in a board end its rows. */
 enum gap { GAP_NONE, GAP_SPACE, GAP_BAR, GAP_ROW };
+
+enum { LARGE_NUMBER = 100000 };
 
 extern const unsigned char ascii_gaps[128];
 
@@ -25,11 +28,6 @@ static inline bool is_letter(char letter)
     return (letter | ' ') >= 'a' && (letter | ' ') <= 'z';
 }
 
-static inline bool is_ascii(char letter)
-{
-    return (unsigned char)letter < 128;
-}
-
 static inline struct span span_between(const char *at, const char *end)
 {
     return (struct span){at, (size_t)(end - at)};
@@ -38,6 +36,11 @@ static inline struct span span_between(const char *at, const char *end)
 static inline const char *span_end(struct span text)
 {
     return text.at + text.size;
+}
+
+static inline struct span span_after(struct span text, size_t size)
+{
+    return (struct span){text.at + size, text.size - size};
 }
 
 static inline bool span_starts_with(struct span text, const char *start)
@@ -50,28 +53,36 @@ static inline bool span_starts_with(struct span text, const char *start)
 
 struct span span_of(const char *text);
 struct span span_trim(struct span text);
-/** Whether the text is one of the words in a list such as "up down", in any letter case. */
+/** The size of the longest of the words, in a list such as "up down", that the text starts with in
+ * any letter case; or 0. */
+size_t span_prefix(struct span text, const char *words);
 bool span_is_one_of(struct span text, const char *words);
-bool span_mentions(struct span text, const char *phrase);
+/** Whether it holds one of the phrases in a list such as "goal|cell of", in any letter case. */
+bool span_mentions(struct span text, const char *phrases);
 bool span_is_utf8(struct span text);
+/** Takes a byte, or a full-width digit or sign, which it gives in ASCII. */
+char span_take_character(struct span *text);
 /** False unless all of the text is a finite decimal number. */
 bool span_number(struct span text, double *number);
+/** Takes the digits that the text starts with. Their value stops growing at LARGE_NUMBER. */
+int span_take_number(struct span *text);
 
-/** Takes the next word off `text`, and gives the widest gap before it. A # ends the text,
- *  except inside a word such as "12#45". */
-bool span_next_word(struct span *text, struct span *word, enum gap *gap);
+/** The bytes of the gap at `at`, or 0. */
+int gap_size(const char *at, const char *end);
+/** Takes the next word off `text`. A # ends the text, except inside a word such as "12#45". */
+bool span_next_word(struct span *text, struct span *word);
 
 static inline int span_digits(struct span text)
 {
     int digits = 0;
-    for (size_t at = 0; at < text.size; at++)
-        digits += is_digit(text.at[at]);
+    while (text.size)
+        digits += is_digit(span_take_character(&text));
     return digits;
 }
 
 static inline bool span_has_words(struct span text)
 {
-    return span_next_word(&text, &(struct span){0}, &(enum gap){0});
+    return span_next_word(&text, &(struct span){0});
 }
 
 /** The start of a text, safe to show in a message. */

@@ -1,6 +1,8 @@
 // What a file says of all its boards, in its titles, comments, labels and columns.
 #pragma once
 
+#include "base/bytes.h"
+#include "input/goal_text.h"
 #include "input/layout.h"
 
 enum { LISTED_LINES = 5 };
@@ -24,42 +26,27 @@ struct statements {
     bool counts_from_one;                        // the number of cells is the blank
 };
 
-/** How surely a text or a board is the goal. */
-enum certainty {
-    NO_GOAL,
-    MAY_BE_GOAL,   // it is unclear, unless it is the default goal
-    GOAL_IF_VALID, // a "target" or an "end" may well be something else
-    IS_GOAL,       // it is unclear or faulty if it cannot be read
-};
-
-/** Text that may name or list the goal. */
-struct goal_mention {
-    struct span text;
-    uint64_t line;
-    enum certainty certainty;
-};
-
 /** Gathers the statements. Starts as all zeros; free `early`. */
 struct statement_parser {
     struct statements statements;
+    uint64_t line;             // that is being read
+    bool has_second_goal;      // it gives one that differs from an earlier one
     enum certainty next_board; // as a label has said
     struct board_rules rules;  // no rows before the first board
     struct bytes early;        // mentions that wait for those rules
     uint64_t last_goal_hash;
 };
 
-// Each refuses, with the cause alone, a goal that differs from an earlier one.
-
 /** Takes in a title, a comment or a label. */
-bool parse_remark(struct statement_parser *parser, const struct row *row, struct error *error);
-bool parse_goal(struct statement_parser *parser, struct goal_mention mention, struct error *error);
-bool note_goal_board(struct statement_parser *parser, const struct board *goal,
-                     struct goal_mention mention, struct error *error);
+void parse_remark(struct statement_parser *parser, const struct row *row);
+void note_goal_board(struct statement_parser *parser, const struct board *goal,
+                     struct goal_mention mention);
 /** Goals are read as that board was. */
-bool note_first_board(struct statement_parser *parser, struct shape shape, bool positions,
-                      struct error *error);
+void note_first_board(struct statement_parser *parser, struct shape shape, bool positions);
+/** `field` may be NO_FIELD. */
+void parse_goal_field(struct statement_parser *parser, const struct text_layout *layout,
+                      const struct row *row, int field);
 /** Takes in what the other fields of a board's row say: the goal's column, an id such as "goal",
  *  and any text. */
-bool parse_fields(struct statement_parser *parser, const struct text_layout *layout,
-                  const struct row *row, const struct board *board, bool is_first,
-                  struct error *error);
+void parse_fields(struct statement_parser *parser, const struct text_layout *layout,
+                  const struct row *row, const struct board *board, bool is_first);

@@ -1,15 +1,13 @@
 #include "input/tile_costs.h"
 
 #include "input/source.h"
-#include "input/span.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
 
 #define LARGEST_SCALED_COST ((double)LARGEST_TILE_COST)
 #define LARGEST_EXACT_SCALE INT64_C(1000000000000)
 #define ROUNDED_SCALE INT64_C(1000000000)
+#define LIST_GAPS " \t\r\n,;[]()\""
 
 enum { STEP = BLANK }; // the blank has no cost, so the rounding step takes its place
 
@@ -49,23 +47,16 @@ static bool read_amount(struct span word, const char *what, struct amount *amoun
     return true;
 }
 
-static bool read_list(struct span text, int tiles, struct amount *amounts, struct error *error)
+static bool read_list(const char *at, int tiles, struct amount *amounts, struct error *error)
 {
-    static const char gaps[] = " \t\r\n,;[]()\"";
     int count = 0;
-    for (const char *at = text.at, *end = span_end(text); at < end;) {
-        const char *start = at;
-        while (at < end && *at != '#' && !strchr(gaps, *at))
-            at++;
+    for (size_t size; *(at += strspn(at, LIST_GAPS)); at += size) {
+        size = strcspn(at, *at == '#' ? "\r\n" : "#" LIST_GAPS);
         char what[48];
         snprintf(what, sizeof what, "the cost of tile %d", count + 1);
-        if (at > start && ++count <= tiles &&
-            !read_amount(span_between(start, at), what, &amounts[count], error))
+        if (*at != '#' && ++count <= tiles &&
+            !read_amount((struct span){at, size}, what, &amounts[count], error))
             return false;
-        for (bool in_comment = at < end && *at == '#'; at < end; at++)
-            if (!in_comment || is_line_end(*at))
-                break;
-        at += at < end;
     }
     return count == tiles ||
            error_refuse(error,
@@ -79,7 +70,7 @@ static bool read_file(const char *path, int tiles, struct amount *amounts, struc
     bool read =
         source_open(&source, path, error) && source_expect_text(&source, error) &&
         (source.ended || error_refuse(error, "%s is too large for a list of costs", path)) &&
-        read_list(span_between(source.scan.at, source.scan.end), tiles, amounts, error);
+        read_list(source.scan.at, tiles, amounts, error);
     source_close(&source);
     return read;
 }
@@ -95,7 +86,7 @@ static bool read_costs(const char *costs, int tiles, struct amount *amounts, str
                          error,
                          "--tile-costs takes heavy, inverse, sqrt, a list or @FILE, not '%s'",
                          costs)
-                   : read_list(text, tiles, amounts, error);
+                   : read_list(costs, tiles, amounts, error);
     for (int tile = 1; tile <= tiles; tile++)
         amounts[tile] = span_is_one_of(text, "heavy")     ? fraction(tile, 1)
                         : span_is_one_of(text, "inverse") ? fraction(1, tile)

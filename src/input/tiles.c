@@ -37,13 +37,6 @@ int tile_value(struct span word)
     return is_mark ? TILE_MARK : TILE_NONE;
 }
 
-void tiles_clear(struct tiles *tiles)
-{
-    tiles->count = tiles->bad_words = 0;
-    tiles->bad_word = tiles->comment = SPAN_EMPTY;
-    tiles->too_deep = tiles->packed = false;
-}
-
 void tiles_put(struct tiles *tiles, int value, enum gap gap)
 {
     if (tiles->count < MAX_CELLS) {
@@ -85,33 +78,34 @@ void tiles_add(struct tiles *tiles, struct span text, enum gap before)
             const char *after = at + 1 + two_digits;
             bool spaced = after == end || *after == ' ' || *after == ',' ||
                           (*after == '-' && after + 1 < end && is_digit(after[1]));
-            if (spaced || (is_ascii(*after) && ascii_gaps[(int)*after])) {
+            if (spaced || gap_size(after, end)) {
                 tiles_put(tiles, value, gap);
                 gap = GAP_SPACE;
                 at = after + (spaced && after < end);
                 continue;
             }
         }
-        enum gap found = is_ascii(*at) ? ascii_gaps[(int)*at] : GAP_NONE;
-        if (found != GAP_NONE) {
+        int size = gap_size(at, end);
+        if (size) {
+            enum gap found = isascii(*at) ? ascii_gaps[(int)*at] : GAP_SPACE;
             depth += (*at == '[' || *at == '(' || *at == '{') - (found == GAP_ROW && depth > 0);
             tiles->too_deep |= depth > MAX_NESTING;
             gap = found > gap ? found : gap;
-            at++;
+            at += size;
             continue;
         }
-        struct span rest = span_between(at, end), word;
-        if (!span_next_word(&rest, &word, &found)) {
-            at = memchr(at, '#', (size_t)(end - at));
-            tiles->comment = at ? span_between(at, end) : SPAN_EMPTY;
+        if (*at == '#') {
+            tiles->comment = span_between(at, end);
             return;
         }
+        struct span rest = span_between(at, end), word;
+        span_next_word(&rest, &word);
         int value = tile_value(word);
         if (value == TILE_NONE) {
             word = first_entry(word, word.at > text.at && word.at[-1] == '-');
             value = tile_value(word);
         }
-        put_word(tiles, value, found > gap ? found : gap, word);
+        put_word(tiles, value, gap, word);
         gap = GAP_SPACE;
         at = span_end(word) + (span_end(word) < rest.at);
     }
@@ -123,7 +117,7 @@ bool tiles_add_comment(struct tiles *tiles)
     if (!comment.size)
         return false;
     const char *end = comment.at + 1;
-    while (end < span_end(comment) && *end != '-' && !(is_ascii(*end) && ascii_gaps[(int)*end]))
+    while (end < span_end(comment) && *end != '-' && !gap_size(end, span_end(comment)))
         end++;
     if (tile_value(span_between(comment.at + 1, end)) != TILE_NONE)
         return false;
@@ -134,60 +128,83 @@ bool tiles_add_comment(struct tiles *tiles)
     return true;
 }
 
-void tiles_add_packed(struct tiles *tiles, struct span text)
+struct tiles tiles_of_words(struct span text)
 {
-    struct span word;
-    tiles->packed = true;
-    for (enum gap gap; span_next_word(&text, &word, &gap);) {
-        bool is_number = word.size > HEX_CELLS && word.at[0] == '0' && (word.at[1] | ' ') == 'x';
-        size_t first = is_number ? 2 : 0;
-        if (is_number && word.size - first == HEX_CELLS - 1) // numbers are printed without it
-            tiles_put(tiles, BLANK, GAP_NONE);
-        for (size_t at = first; at < word.size; at++)
-            put_word(tiles, character_value(word.at[at]), at == 0 ? GAP_ROW : GAP_NONE, word);
-    }
+    struct tiles tiles = {0};
+    tiles_add(&tiles, text, GAP_SPACE);
+    return tiles;
 }
 
-void tiles_read(struct tiles *tiles, const struct span *fields, int count)
+struct tiles tiles_of_characters(const struct span *fields, int count)
 {
-    tiles_clear(tiles);
+    struct tiles tiles = {.packed = true};
+    for (int field = 0; field < count; field++)
+        for (struct span text = fields[field], word; span_next_word(&text, &word);) {
+            bool is_number = word.size > HEX_CELLS && span_prefix(word, "0x");
+            struct span rest = span_after(word, is_number ? 2 : 0);
+            if (is_number && rest.size == HEX_CELLS - 1) // numbers are printed without it
+                tiles_put(&tiles, BLANK, GAP_NONE);
+            for (enum gap gap = is_number ? GAP_NONE : GAP_ROW; rest.size; gap = GAP_NONE)
+                put_word(&tiles, character_value(span_take_character(&rest)), gap, word);
+        }
+    return tiles;
+}
+
+bool could_extend_board(struct span text, struct span board, int cells, int more, bool has_blank)
+{
+    if (span_digits(text) < more - 2) // one of them is faulty, and the blank may be a mark
+        return false;
+    bool seen[TILE_NONE + 1] = {[BLANK] = has_blank};
+    int found = 0;
+    for (const char *at = text.at, *end = span_end(text); at < end; at++) {
+        const char *start = at = at == board.at ? span_end(board) : at;
+        while (at < end && (is_digit(*at) || is_letter(*at) || strchr(".+_", *at)))
+            at++;
+        int tile = tile_value(span_between(start, at));
+        bool is_minus_one = tile == 1 && start > text.at && start[-1] == '-';
+        tile = tile == TILE_MARK || is_minus_one ? BLANK : tile;
+        found += !seen[tile] && tile <= MAX_CELLS &&
+                 (tile == BLANK || (tile >= cells && tile <= cells + more));
+        seen[tile] = true;
+    }
+    return found >= more - 1;
+}
+
+struct tiles tiles_of_fields(const struct span *fields, int count)
+{
+    struct tiles tiles = {0};
     size_t bytes = 0;
     for (int field = 0; field < count; field++) {
-        bool was_valid = !tiles->bad_words;
+        bool was_valid = !tiles.bad_words;
         bytes += fields[field].size;
-        if (fields[field].size == 0 && count > 1)
-            tiles_put(tiles, TILE_MARK, GAP_BAR);
+        if (fields[field].size == 0)
+            tiles_put(&tiles, TILE_MARK, GAP_BAR);
         else if (count > 1 && *fields[field].at == '#') // a spreadsheet's #REF! is no comment
-            put_word(tiles, TILE_NONE, GAP_BAR, fields[field]);
+            put_word(&tiles, TILE_NONE, GAP_BAR, fields[field]);
         else
-            tiles_add(tiles, fields[field], GAP_BAR);
-        if (was_valid && tiles->bad_words && count >= LEAST_CELLS)
-            tiles->bad_word = fields[field]; // all of "n/a", for the message
+            tiles_add(&tiles, fields[field], GAP_BAR);
+        if (was_valid && tiles.bad_words && count >= LEAST_CELLS)
+            tiles.bad_word = fields[field]; // all of "n/a", for the message
     }
     if (!bytes)
-        tiles_clear(tiles);
+        return (struct tiles){0};
     // In "1 2 3 0 # 5 6 7 8" the # stands where a tile should, and starts no comment.
-    int more = tiles->comment.size ? tiles_to_next_board(tiles) : 0;
-    bool opens_list = more && tiles->comment.at > fields->at && tiles->comment.at[-1] == '[';
-    if (opens_list || (more > 1 && could_extend_board(tiles->comment, SPAN_EMPTY, tiles->count,
-                                                      more, !tiles_count_from_one(tiles))))
-        tiles_add_comment(tiles);
+    int more = tiles.comment.size ? tiles_to_next_board(&tiles) : 0;
+    bool opens_list = more && tiles.comment.at > fields->at && tiles.comment.at[-1] == '[';
+    if (opens_list || (more > 1 && could_extend_board(tiles.comment, SPAN_EMPTY, tiles.count, more,
+                                                      !tiles_count_from_one(&tiles))))
+        tiles_add_comment(&tiles);
     // Too few words for a board, or too large for a small one, may be its packed rows.
-    if (tiles->count > LEAST_CELLS || (tiles->count == LEAST_CELLS && tiles->bad_word.size == 0))
-        return;
-    struct tiles packed;
-    tiles_clear(&packed);
-    packed.too_deep = tiles->too_deep;
-    for (int field = 0; field < count; field++)
-        tiles_add_packed(&packed, fields[field]);
-    bool is_one_word = tiles->count == 1 && packed.count > LEAST_CELLS && packed.bad_word.size == 0;
-    if (is_one_word || (tiles_are_board(&packed) && tiles_shape(&packed).rows))
-        *tiles = packed;
+    if (tiles.too_deep || tiles.count > LEAST_CELLS ||
+        (tiles.count == LEAST_CELLS && !tiles.bad_words))
+        return tiles;
+    struct tiles packed = tiles_of_characters(fields, count);
+    bool is_one_word = tiles.count == 1 && packed.count > LEAST_CELLS && !packed.bad_words;
+    return is_one_word || (tiles_are_board(&packed) && tiles_shape(&packed).rows) ? packed : tiles;
 }
 
 bool text_holds_board(struct span text, int least_cells)
 {
-    struct tiles tiles;
-    tiles_read(&tiles, &text, 1);
+    struct tiles tiles = tiles_of_fields(&text, 1);
     return tiles.count >= least_cells && tiles_are_board(&tiles);
 }

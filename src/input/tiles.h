@@ -11,9 +11,11 @@ enum { TILE_HUGE = MAX_CELLS + 1, TILE_B, TILE_E, TILE_MARK, TILE_NONE };
 
 enum { LEAST_CELLS = MIN_SIDE * MIN_SIDE, MAX_NESTING = 32 };
 #define GAP_HINT "; if the blank is a gap, write it as 0 or _"
+#define NO_SHAPE ((struct shape){0, 0})
+#define OTHER_SHAPE "the board is %dx%d, not %dx%d"
 #define TOO_DEEP "brackets nest deeper than the limit of 32"
 
-/** Entries as they were written, not yet checked. */
+/** Entries as they were written, not yet checked. Starts as all zeros. */
 struct tiles {
     int count; // may pass MAX_CELLS; the rest are only counted
     uint8_t values[MAX_CELLS];
@@ -29,15 +31,14 @@ struct tiles {
 int tile_value(struct span word);
 int tile_of_number(double number);
 
-void tiles_clear(struct tiles *tiles);
 void tiles_put(struct tiles *tiles, int value, enum gap gap);
-/** Adds an entry for each word. */
 void tiles_add(struct tiles *tiles, struct span text, enum gap before);
-/** Adds an entry for each character, and a row for each word. */
-void tiles_add_packed(struct tiles *tiles, struct span text);
-
-/** The entries of one text, or of several fields, among which an empty one is the blank. */
-void tiles_read(struct tiles *tiles, const struct span *fields, int count);
+/** An entry for each word. */
+struct tiles tiles_of_words(struct span text);
+/** An entry for each character, and a row for each word. */
+struct tiles tiles_of_characters(const struct span *fields, int count);
+/** Whichever of the two gives a board. Among several fields, an empty one is the blank. */
+struct tiles tiles_of_fields(const struct span *fields, int count);
 
 /** Goes on into the comment, taking its # for a word that was meant as a tile. False, and no
  *  change, if there is no comment or it starts like "#1". */
@@ -54,7 +55,7 @@ bool tiles_are_board(const struct tiles *tiles);
 /** Whether the blank of such a board is written as the number of cells. */
 bool tiles_count_from_one(const struct tiles *tiles);
 /** The entries in each row, where the widest gaps end the rows; 0 if no rows are marked, and
- *  negative if they differ. For at most MAX_CELLS entries. */
+ *  negative if they differ or are too many. */
 int tiles_row_width(const struct tiles *tiles);
 /** The shape that their rows give them, else the square that they fill, else no rows. */
 struct shape tiles_shape(const struct tiles *tiles);

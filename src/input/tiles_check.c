@@ -26,10 +26,8 @@ static struct shape squarest_shape(int cells)
 
 bool tiles_count_from_one(const struct tiles *tiles)
 {
-    if (tiles->count > MAX_CELLS)
-        return false;
     for (int cell = 0; cell < tiles->count; cell++)
-        if (tile_at(tiles, cell) == BLANK)
+        if (cell == MAX_CELLS || tile_at(tiles, cell) == BLANK)
             return false;
     return true;
 }
@@ -72,6 +70,8 @@ enum { FLAT = 0, RAGGED = -1 };
 
 int tiles_row_width(const struct tiles *tiles)
 {
+    if (tiles->count > MAX_CELLS)
+        return RAGGED;
     int widest = GAP_NONE, narrowest = GAP_ROW, width = 1;
     for (int cell = 1; cell < tiles->count; cell++) {
         widest = tiles->gaps[cell] > widest ? tiles->gaps[cell] : widest;
@@ -89,14 +89,10 @@ int tiles_row_width(const struct tiles *tiles)
 
 struct shape tiles_shape(const struct tiles *tiles)
 {
-    const struct shape none = {0, 0};
-    int width = tiles->count <= MAX_CELLS ? tiles_row_width(tiles) : RAGGED;
-    if (width == RAGGED)
-        return none;
-    struct shape shape =
-        width == FLAT ? squarest_shape(tiles->count) : (struct shape){tiles->count / width, width};
-    return shape_is_supported(shape) && (width != FLAT || shape.rows == shape.columns) ? shape
-                                                                                       : none;
+    int width = tiles_row_width(tiles), side = (int)sqrt(tiles->count);
+    struct shape shape = {width == FLAT ? side : tiles->count / width,
+                          width == FLAT ? side : width};
+    return shape_is_supported(shape) && shape_cells(shape) == tiles->count ? shape : NO_SHAPE;
 }
 
 static bool refuse_count(const struct tiles *tiles, struct shape wanted, struct error *error)
@@ -128,22 +124,19 @@ static bool settle_shape(const struct tiles *tiles, struct shape wanted, struct 
     if (width == RAGGED)
         return error_refuse(error, "the rows of the board differ in length%s",
                             tiles_count_from_one(tiles) ? GAP_HINT : "");
-    if (width != FLAT && (wanted.rows ? width != wanted.columns : !tiles_shape(tiles).rows))
-        return wanted.rows ? error_refuse(error, "the board is %dx%d, not %dx%d",
-                                          tiles->count / width, width, wanted.rows, wanted.columns)
-                           : error_refuse(error, "the board is %dx%d, but sides run from %d to %d",
-                                          tiles->count / width, width, MIN_SIDE, MAX_SIDE);
     *shape = wanted.rows ? wanted : tiles_shape(tiles);
+    if (width != FLAT && !shape->rows)
+        return error_refuse(error, "the board is %dx%d, but sides run from %d to %d",
+                            tiles->count / width, width, MIN_SIDE, MAX_SIDE);
+    if (width != FLAT && width != shape->columns)
+        return error_refuse(error, OTHER_SHAPE, tiles->count / width, width, wanted.rows,
+                            wanted.columns);
     return shape->rows || refuse_count(tiles, wanted, error);
 }
 
-struct tile_name {
-    char text[24];
-};
-
-static struct tile_name name_tile(int tile, bool positions)
+static struct excerpt name_tile(int tile, bool positions)
 {
-    struct tile_name name = {"the blank"};
+    struct excerpt name = {"the blank"};
     if (tile != BLANK || positions)
         snprintf(name.text, sizeof name.text, "%s %d", positions ? "cell" : "tile", tile);
     return name;
@@ -158,12 +151,11 @@ static bool refuse_tiles(const struct board *board, struct shape shape, bool pos
             wrong = board->tiles[cell];
     while (times[missing] > 0)
         missing++;
+    char fault[48] = "repeated";
     if (wrong >= cells)
-        return error_refuse(error, "%s is too large for a %dx%d board, and %s is missing",
-                            name_tile(wrong, positions).text, shape.rows, shape.columns,
-                            name_tile(missing, positions).text);
-    return error_refuse(error, "%s is repeated, and %s is missing",
-                        name_tile(wrong, positions).text, name_tile(missing, positions).text);
+        sprintf(fault, "too large for a %dx%d board", shape.rows, shape.columns);
+    return error_refuse(error, "%s is %s, and %s is missing", name_tile(wrong, positions).text,
+                        fault, name_tile(missing, positions).text);
 }
 
 bool tiles_to_board(const struct tiles *tiles, const struct board_rules *rules, struct shape *shape,
@@ -183,37 +175,13 @@ bool tiles_to_board(const struct tiles *tiles, const struct board_rules *rules, 
     bool from_one = !rules->zero_blank && !rules->positions && tiles_count_from_one(tiles);
     if (!fill_board(tiles, from_one ? tiles->count : BLANK, board))
         return refuse_tiles(board, *shape, rules->positions, error);
-    if (rules->positions) {
-        struct board cells = *board;
-        for (int tile = 0; tile < tiles->count; tile++)
-            board->tiles[cells.tiles[tile]] = (uint8_t)tile;
-    }
+    if (rules->positions)
+        memcpy(board->tiles, board_tile_cells(*shape, board).of, (size_t)tiles->count);
     return true;
-}
-
-bool could_extend_board(struct span text, struct span board, int cells, int more, bool has_blank)
-{
-    if (span_digits(text) < more - 2) // one of them is faulty, and the blank may be a mark
-        return false;
-    bool seen[TILE_NONE + 1] = {[BLANK] = has_blank};
-    int found = 0;
-    for (const char *at = text.at, *end = span_end(text); at < end; at++) {
-        const char *start = at = at == board.at ? span_end(board) : at;
-        while (at < end && (is_digit(*at) || is_letter(*at) || strchr(".+_", *at)))
-            at++;
-        int tile = tile_value(span_between(start, at));
-        bool is_minus_one = tile == 1 && start > text.at && start[-1] == '-';
-        tile = tile == TILE_MARK || is_minus_one ? BLANK : tile;
-        found += !seen[tile] && tile <= MAX_CELLS &&
-                 (tile == BLANK || (tile >= cells && tile <= cells + more));
-        seen[tile] = true;
-    }
-    return found >= more - 1;
 }
 
 int tiles_to_next_board(const struct tiles *tiles)
 {
-    int side = (int)sqrt(tiles->count) + 1,
-        width = tiles->count <= MAX_CELLS ? tiles_row_width(tiles) : 0;
+    int side = (int)sqrt(tiles->count) + 1, width = tiles_row_width(tiles);
     return width > 0 ? width : side * side - tiles->count;
 }

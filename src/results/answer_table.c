@@ -11,41 +11,31 @@ enum {
     ROW_BYTES = JSON_ID_BYTES + MAX_SOLUTION_LENGTH + 2048
 };
 
+static const struct answer HEADER = {0}; // its row is the names of the columns
+static const char separators[] = {[SYNTAX_TSV] = '\t', [SYNTAX_CSV] = ','};
+
 /** A row on its way. With `names_only`, each field is its column's name. */
 struct line {
     const struct answer_table *table;
     bool names_only;
-    char *at;
-    char text[ROW_BYTES];
+    char *start, *at;
 };
-
-static void begin_line(struct line *line, const struct answer_table *table, bool names_only)
-{
-    line->table = table;
-    line->names_only = names_only;
-    line->at = line->text;
-}
 
 static bool is_json(const struct line *line)
 {
     return line->table->syntax == SYNTAX_JSONL;
 }
 
-static char separator(const struct line *line)
-{
-    return line->table->syntax == SYNTAX_TSV ? '\t' : ',';
-}
-
 /** Begins a field, and returns whether its value is to follow. */
 static bool field(struct line *line, const char *name, bool has_value)
 {
     if (is_json(line)) {
-        line->at = stpcpy(line->at, line->at == line->text ? "{\"" : ",\"");
+        line->at = stpcpy(line->at, line->at == line->start ? "{\"" : ",\"");
         line->at = stpcpy(stpcpy(line->at, name), has_value ? "\":" : "\":null");
         return has_value;
     }
-    if (line->at > line->text)
-        *line->at++ = separator(line);
+    if (line->at > line->start)
+        *line->at++ = separators[line->table->syntax];
     if (line->names_only)
         line->at = stpcpy(line->at, name);
     return has_value && !line->names_only;
@@ -61,7 +51,7 @@ static void end_line(struct line *line)
 {
     json_mark(line, '}');
     *line->at++ = '\n';
-    fwrite(line->text, 1, (size_t)(line->at - line->text), line->table->out);
+    fwrite(line->start, 1, (size_t)(line->at - line->start), line->table->out);
 }
 
 static void put_id(struct line *line, const struct answer *answer)
@@ -71,7 +61,7 @@ static void put_id(struct line *line, const struct answer *answer)
     char name[ANSWER_NAME_SIZE];
     answer_name(answer, name);
     if (!is_json(line)) {
-        line->at = field_text(line->at, name, separator(line));
+        line->at = field_text(line->at, name, separators[line->table->syntax]);
         return;
     }
     json_t *id = json_string(name);
@@ -86,6 +76,22 @@ static void put_word(struct line *line, const char *name, const char *word)
         return;
     json_mark(line, '"');
     line->at = stpcpy(line->at, word);
+    json_mark(line, '"');
+}
+
+static void put_moves(struct line *line, const char *name, bool has_value, const uint8_t *moves,
+                      size_t length)
+{
+    if (!field(line, name, has_value))
+        return;
+    char letters[MOVE_COUNT];
+    for (int move = 0; move < MOVE_COUNT; move++)
+        letters[move] = notation_letter(line->table->notation, move);
+    json_mark(line, '"');
+    char *at = line->at;
+    for (size_t i = 0; i < length; i++)
+        at[i] = letters[moves[i]];
+    line->at += length;
     json_mark(line, '"');
 }
 
@@ -136,30 +142,28 @@ static void put_puzzle(struct line *line)
         put_tiles(line, "goal", &puzzle->goal);
 }
 
-static void put_answer(const struct answer_table *table, bool names_only,
-                       const struct answer *answer, int split)
+void answer_table_row(const struct answer_table *table, const struct answer *answer, int split)
 {
     static const char *const parts[] = {"train", "validation", "test"};
     bool has_solution = answer_has_solution(answer);
-    struct line line;
-    begin_line(&line, table, names_only);
+    char text[ROW_BYTES];
+    struct line line = {table, answer == &HEADER, text, text};
     put_id(&line, answer);
     put_word(&line, "status", answer_status_names[answer->status]);
     put_count(&line, "length", has_solution, answer->moves.size);
     put_cost(&line, "cost", answer->cost);
-    if (!table->lacks_moves && field(&line, "moves", has_solution)) {
-        json_mark(&line, '"');
-        line.at = field_moves(line.at, table->notation, answer->moves.data, answer->moves.size);
-        json_mark(&line, '"');
-    }
+    if (!table->lacks_moves)
+        put_moves(&line, "moves", has_solution, answer->moves.data, answer->moves.size);
     put_cost(&line, "lower_bound", answer->lower_bound);
     put_cost(&line, "estimate", answer->estimate);
     put_effort(&line, !table->lacks_effort, answer_effort(answer));
-    if (table->with_first_moves && field(&line, "first_moves", has_solution)) {
-        json_mark(&line, '"');
-        line.at = field_move_set(line.at, table->notation, answer->first_moves);
-        json_mark(&line, '"');
-    }
+    uint8_t first_moves[MOVE_COUNT], count = 0; // in the notation's order
+    for (const char *letter = table->notation->letters; table->with_first_moves && *letter;
+         letter++)
+        if (answer->first_moves >> notation_move(table->notation, *letter) & 1)
+            first_moves[count++] = (uint8_t)notation_move(table->notation, *letter);
+    if (table->with_first_moves)
+        put_moves(&line, "first_moves", has_solution, first_moves, count);
     if (table->with_tiles)
         put_tiles(&line, "tiles", &answer->board);
     if (table->with_split)
@@ -169,22 +173,11 @@ static void put_answer(const struct answer_table *table, bool names_only,
     end_line(&line);
 }
 
-void answer_table_header(const struct answer_table *table)
+static void put_iteration(const struct answer_table *table, const struct answer *answer,
+                          size_t number, struct iteration iteration)
 {
-    if (table->syntax != SYNTAX_JSONL)
-        put_answer(table, true, &(struct answer){0}, 0);
-}
-
-void answer_table_row(const struct answer_table *table, const struct answer *answer, int split)
-{
-    put_answer(table, false, answer, split);
-}
-
-static void put_iteration(const struct answer_table *table, bool names_only,
-                          const struct answer *answer, size_t number, struct iteration iteration)
-{
-    struct line line;
-    begin_line(&line, table, names_only);
+    char text[ROW_BYTES];
+    struct line line = {table, answer == &HEADER, text, text};
     put_id(&line, answer);
     put_count(&line, "iteration", true, number);
     put_cost(&line, "bound", iteration.bound);
@@ -193,14 +186,16 @@ static void put_iteration(const struct answer_table *table, bool names_only,
     end_line(&line);
 }
 
-void iteration_table_header(const struct answer_table *table)
-{
-    if (table->syntax != SYNTAX_JSONL)
-        put_iteration(table, true, &(struct answer){0}, 0, (struct iteration){0});
-}
-
 void iteration_table_rows(const struct answer_table *table, const struct answer *answer)
 {
     for (size_t at = 0; at < answer_iteration_count(answer); at++)
-        put_iteration(table, false, answer, at + 1, answer_iterations(answer)[at]);
+        put_iteration(table, answer, at + 1, answer_iterations(answer)[at]);
+}
+
+void answer_table_header(const struct answer_table *table)
+{
+    if (table->syntax != SYNTAX_JSONL && table->of_iterations)
+        put_iteration(table, &HEADER, 0, (struct iteration){0});
+    else if (table->syntax != SYNTAX_JSONL)
+        answer_table_row(table, &HEADER, 0);
 }

@@ -16,11 +16,10 @@ struct answer_table {
     const struct notation *notation;
     bool with_first_moves, with_tiles, with_split; // columns after the usual ten
     bool lacks_moves, lacks_effort;                // no column of moves; empty ones of effort
+    bool of_iterations;                            // and not of answers
 };
 
 void answer_table_header(const struct answer_table *table);
 /** `split` is the board's part, if the table has that column. */
 void answer_table_row(const struct answer_table *table, const struct answer *answer, int split);
-
-void iteration_table_header(const struct answer_table *table);
 void iteration_table_rows(const struct answer_table *table, const struct answer *answer);

@@ -4,19 +4,14 @@
 
 enum { LEAST_DECIMALS = 6, MOST_DECIMALS = 9, MICROSECONDS = 1000000, BILLION = 1000000000 };
 
-static bool is_formula(const char *text)
-{
-    text += strspn(text, " ");
-    return *text && strchr("=+-@\t\r", *text);
-}
-
 char *field_text(char *at, const char *text, char separator)
 {
     bool reads_as_comment = *text && strchr("#%/", *text);
     bool quoted = reads_as_comment || strchr(text, separator) || strpbrk(text, "\"\n\r");
     if (quoted)
         *at++ = '"';
-    if (is_formula(text))
+    char first = text[strspn(text, " ")];
+    if (first && strchr("=+-@\t\r", first)) // a formula
         *at++ = '\'';
     for (; *text; text++) {
         if (*text == '"')
@@ -66,22 +61,4 @@ char *field_seconds(char *at, double seconds)
     at = field_count(at, microseconds / MICROSECONDS);
     *at++ = '.';
     return put_digits(at, microseconds, LEAST_DECIMALS);
-}
-
-char *field_moves(char *at, const struct notation *notation, const uint8_t *moves, size_t length)
-{
-    char letters[MOVE_COUNT];
-    for (int move = 0; move < MOVE_COUNT; move++)
-        letters[move] = notation_letter(notation, move);
-    for (size_t i = 0; i < length; i++)
-        *at++ = letters[moves[i]];
-    return at;
-}
-
-char *field_move_set(char *at, const struct notation *notation, unsigned mask)
-{
-    for (const char *letter = notation->letters; *letter; letter++)
-        if (mask >> notation_move(notation, *letter) & 1)
-            *at++ = *letter;
-    return at;
 }

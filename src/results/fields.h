@@ -2,7 +2,6 @@
 // returns the end of what it wrote.
 #pragma once
 
-#include "puzzle/notation.h"
 #include "solver/answer.h"
 
 /** The most bytes that an id, and any number, can take. */
@@ -19,9 +18,3 @@ char *field_cost(char *at, int64_t cost, int64_t scale);
 
 /** To the microsecond. */
 char *field_seconds(char *at, double seconds);
-
-/** A letter for each `enum move`. */
-char *field_moves(char *at, const struct notation *notation, const uint8_t *moves, size_t length);
-
-/** The letters of the moves in a mask of `enum move`, in the notation's order. */
-char *field_move_set(char *at, const struct notation *notation, unsigned mask);

@@ -295,6 +295,8 @@ def test_a_faulty_or_missing_cell_gives_the_same_boards_or_a_refusal(tilestar, t
     ("4 4\n1 2 3 4\n5 6 7 8\n9 10 0 11\n", ":2: the board has only 3 of its 4 lines"),
     ("p,1,2,3,4,5,6,7,0,8\nq,1,2,3,n/a,5,6,7,0,8\n", ':2: "n/a" is not a tile'),
     ("Set 2\nid,t0,t1,t2,t3\n", "holds no boards"),
+    (f'{{"goal": {LIST_TWO}, "board": {LIST_ONE}}}\n{{"goal": {LIST_TWO}}}',
+     ":2: the board is empty"),
     (f'{{"p1": {{"init": {LIST_ONE}}}, "p2": {{"init": [1, 2]}}}}', "(record 2)"),
     (f'{{\n"board": {LIST_ONE},\n}}', ":3: not valid JSON"),
     (f"2 5\n{ONE}\n", ":1: the size is 2x5, but the boards are 3x3"),
@@ -327,11 +329,26 @@ def test_no_row_or_cell_is_dropped_to_make_a_board(tilestar, text, cause):
      []),
     (f'{{"board": {LIST_ONE}, "prompt": "Reach the goal from {ONE}"}}', []),
     (f'{{"board": {LIST_ONE}, "a\\u0000": "\\u0000 \\ud83d \\ud83d\\ude00 \\\\u0000"}}', []),
+    (f"# goal distance: 1\n# inverse tile costs\n{ONE}\n", []),
+    (f'{{"board": {LIST_ONE}, "is_goal": 0, "blank_last": true}}', []),
+    (f'{{"goal": [1, 2, 3, 4, 5, 6, 7, 8, 0]}}\n{{"board": {LIST_ONE}}}\n', []),
+    (f"No. Initial position Length\n1 {ONE} 11\n", []),
     (f"positions\n{ONE}\n", ["--no-positions"]),
     ("position of each tile\n7 0 1 2 3 4 5 6 8\n", ["--positions"]),
 ])
 def test_what_only_looks_like_a_fault_is_read(tilestar, text, options):
     assert tilestar("solve", "-", *options, stdin=text).column("moves") == ["R"]
+
+
+@pytest.mark.parametrize("text", [
+    "1 2 3\n4 5 0\n<7 8 6>\n", "<7 8 6>\n1 2 3\n4 5 0\n", "1,2,3\n4,5,0\n<7,8,6>\n",
+    "123\n450\n<786>\n", f"<{TWO}>\n{ONE}\n"
+])
+def test_full_width_digits_are_digits(tilestar, text):
+    wide = str.maketrans("0123456789 ,", "".join(map(chr, range(0xFF10, 0xFF1A))) + "\u3000\uFF0C")
+    before, row, after = text.replace(">", "<").split("<")
+    assert boards_read(tilestar, before + row.translate(wide) + after) == boards_read(
+        tilestar, before + row + after)
 
 
 BLANK_FIRST = list(range(9))
@@ -357,6 +374,12 @@ BLANK_FIRST = list(range(9))
     f"board,goal_type\n{ONE},snail\n",
     f'{{"board": {LIST_ONE}, "goal": {{"kind": 2, "tiles": {BLANK_FIRST}}}}}',
     f'{{"board": {LIST_ONE}, "prompt": "The goal is {BLANK_FIRST}. Solve it."}}',
+    f"# snail goal\n{ONE}\n",
+    f"Boards for Korf's goal\n{ONE}\n",
+    f'{{"board": {LIST_ONE}, "goal": 0}}',
+    f'{{"board": {LIST_ONE}, "blank_first": true}}',
+    f'{{"board": {LIST_ONE}, "rules": {{"blank_last": false}}}}',
+    f'{{"goal": {BLANK_FIRST}}}\n{{"board": {LIST_ONE}}}\n',
 ])
 def test_a_goal_in_any_form_needs_the_flag(tilestar, text):
     assert "pass --goal blank-" in tilestar("solve", "-", stdin=text, status=2).err
@@ -379,6 +402,9 @@ def test_a_list_of_positions_is_read_with_its_goal(tilestar):
     f"# entry t is the cell of tile t\n{ONE}\n",
     f"{ONE} # position of each tile\n",
     f"{ONE}\n# positions of the tiles\n",
+    f"# inverse permutation\n{ONE}\n",
+    f'{{"board": {LIST_ONE}, "as_tile_positions": true}}',
+    ",".join(f"pos{cell}" for cell in range(9)) + f"\n{CELLS_ONE}\n",
 ])
 def test_positions_in_any_form_need_a_flag(tilestar, text):
     assert "pass --positions" in tilestar("solve", "-", stdin=text, status=2).err
