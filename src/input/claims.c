@@ -36,7 +36,8 @@ bool claims_read(const struct record *record, const struct board *goal,
     *claimed = (struct claimed){.length = NAN, .cost = NAN};
     for (const struct claim *claim = record->claims; claim < record->claims + record->claim_count;
          claim++) {
-        struct span text = bare(reply_answer(claim->text));
+        // A reply without an answer is as unreadable as "?".
+        struct span text = claim->lacks_answer ? span_of("?") : bare(reply_answer(claim->text));
         bool is_cost = claim->kind == CLAIM_COST || claim->kind == CLAIM_LABEL;
         double number, *label = is_cost ? &claimed->cost : &claimed->length;
         struct excerpt pointed = span_excerpt(text);
@@ -46,9 +47,7 @@ bool claims_read(const struct record *record, const struct board *goal,
         struct replay done = moves_replay(text, record, goal, *notation);
         bool is_number = span_number(span_of(pointed.text), &number) &&
                          !(claim->kind == CLAIM_MOVES && done.end == REPLAY_GOAL);
-        if (claim->lacks_answer)
-            claimed->is_unreadable = true;
-        else if (says_unsolvable(text))
+        if (says_unsolvable(text))
             claimed->says_unsolvable = true;
         else if (!text.size || span_is_one_of(text, NO_VALUES))
             claimed->says_nothing = true;

@@ -83,7 +83,7 @@ struct span goal_within(struct span text)
 struct goal_mention goal_mentioned(struct span text)
 {
     struct span rest = span_mentions(text, "goal|target") ? text : SPAN_EMPTY, last = SPAN_EMPTY;
-    for (struct span word; span_next_word(&rest, &word);
+    for (struct span word; rest.size && span_next_word(&rest, &word);
          last = span_is_one_of(word, "the") ? last : word) {
         if (!span_mentions(word, "goal|target"))
             continue;

@@ -33,9 +33,10 @@ static struct span without_label(struct span line)
 /** The line's words, or else the first other reading that fills the width. */
 static struct tiles read_line(struct span line, int width)
 {
-    struct tiles tiles = tiles_of_words(line), other = tiles;
+    struct tiles tiles = tiles_of_words(line);
     if (tiles.count >= width)
         return tiles;
+    struct tiles other = tiles;
     if (tiles_add_comment(&other) && other.count == width && other.bad_words == 1) // as in "7 # 8"
         return other;
     for (const char *separator = ",;\t|"; tiles.count == width - 1 && *separator; separator++)

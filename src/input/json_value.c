@@ -20,7 +20,7 @@ static struct span next_piece(struct feed *feed)
 {
     struct span text = feed->text;
     for (size_t at = 0; !feed->in_string && at < sizeof stand_ins / sizeof *stand_ins; at++)
-        if (span_starts_with(text, stand_ins[at].word))
+        if (*text.at == *stand_ins[at].word && span_starts_with(text, stand_ins[at].word))
             return span_of(stand_ins[at].text);
     bool may_be_pair = *text.at == '\\' && text.size >= 2 * ESCAPE_BYTES;
     if (may_be_pair && span_prefix(text, HIGH_HALF) &&

@@ -7,12 +7,10 @@ enum { SAMPLE_DATA_ROWS = 300, SAMPLE_ROWS = 20000 };
 struct span row_without_comment_sign(struct span line)
 {
     struct span text = span_trim(line);
-    if (!span_prefix(text, "# % //"))
+    const char sign[2] = {text.size ? *text.at : '\0'};
+    if (*sign != '#' && *sign != '%' && !span_starts_with(text, "//"))
         return line;
-    const char *at = text.at;
-    while (at < span_end(text) && *at == text.at[0])
-        at++;
-    return span_between(at, span_end(line));
+    return span_between(text.at + strspn(text.at, sign), span_end(line));
 }
 
 static bool has_content(struct span line)

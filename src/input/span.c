@@ -36,8 +36,9 @@ size_t span_prefix(struct span text, const char *words)
 {
     size_t longest = 0;
     for (size_t size; *words; words += size + (words[size] == ' ')) {
-        size = strcspn(words, " ");
-        if (size > longest && size <= text.size && strncasecmp(words, text.at, size) == 0)
+        size = (size_t)(strchrnul(words, ' ') - words);
+        if (size > longest && size <= text.size && (*words | ' ') == (*text.at | ' ') &&
+            strncasecmp(words, text.at, size) == 0)
             longest = size;
     }
     return longest;
@@ -50,8 +51,8 @@ bool span_is_one_of(struct span text, const char *words)
 
 bool span_mentions(struct span text, const char *phrases)
 {
-    for (size_t size; *phrases; phrases += size + (phrases[size] == '|')) {
-        size = strcspn(phrases, "|");
+    for (size_t size; text.size && *phrases; phrases += size + (phrases[size] == '|')) {
+        size = (size_t)(strchrnul(phrases, '|') - phrases);
         for (size_t at = 0; at + size <= text.size; at++)
             if ((text.at[at] | ' ') == *phrases && strncasecmp(text.at + at, phrases, size) == 0)
                 return true;
@@ -68,7 +69,7 @@ bool span_is_utf8(struct span text)
 
 char span_take_character(struct span *text)
 {
-    bool is_wide = text->size > 2 && span_starts_with(*text, "\xEF\xBC"); // U+FF00 to U+FF3F
+    bool is_wide = text->size > 2 && span_starts_with(*text, FULL_WIDTH);
     char character = is_wide ? ' ' + (text->at[2] & 0x3F) : *text->at;
     *text = span_after(*text, is_wide ? 3 : 1);
     return character;

@@ -49,6 +49,7 @@ static inline bool span_starts_with(struct span text, const char *start)
 }
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define FULL_WIDTH "\xEF\xBC" // starts U+FF00 to U+FF3F, the full-width digits and signs
 #define SPAN_EMPTY ((struct span){"", 0})
 
 struct span span_of(const char *text);
@@ -72,11 +73,12 @@ int gap_size(const char *at, const char *end);
 /** Takes the next word off `text`. A # ends the text, except inside a word such as "12#45". */
 bool span_next_word(struct span *text, struct span *word);
 
+/** Counts full-width signs too. */
 static inline int span_digits(struct span text)
 {
     int digits = 0;
-    while (text.size)
-        digits += is_digit(span_take_character(&text));
+    for (; text.size; text = span_after(text, 1))
+        digits += is_digit(*text.at) || span_starts_with(text, FULL_WIDTH);
     return digits;
 }
 

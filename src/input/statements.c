@@ -105,7 +105,7 @@ void parse_remark(struct statement_parser *parser, const struct row *row)
         parse_title(&parser->statements, row, text);
     // A bare label speaks of the next board; in a comment, perhaps of the next comments.
     struct span rest = mention.text;
-    bool lists_goal = goal_within(rest).size;
+    bool lists_goal = rest.size && goal_within(rest).size;
     bool is_bare =
         mention.certainty == IS_GOAL && !lists_goal &&
         (!span_has_words(rest) || name_meaning(rest).plain || span_mentions(rest, "is:"));
@@ -114,7 +114,8 @@ void parse_remark(struct statement_parser *parser, const struct row *row)
         parser->next_board = row->kind == ROW_COMMENT ? MAY_BE_GOAL : IS_GOAL;
     if (!is_label && mention.certainty == IS_GOAL && !lists_goal) // as in "spiral goal"
         mention.text = text;
-    if (span_mentions(text, "goal") && resembles_tiles(goal_within(rest), LEAST_CELLS))
+    if (lists_goal && span_mentions(text, "goal") &&
+        resembles_tiles(goal_within(rest), LEAST_CELLS))
         mention.certainty = IS_GOAL;
     if (!is_open)
         parse_goal(parser, mention);

@@ -161,7 +161,7 @@ bool could_extend_board(struct span text, struct span board, int cells, int more
         while (at < end && (is_digit(*at) || is_letter(*at) || strchr(".+_", *at)))
             at++;
         int tile = tile_value(span_between(start, at));
-        bool is_minus_one = tile == 1 && start > text.at && start[-1] == '-';
+        bool is_minus_one = tile == 1 && start > text.at && start < end && start[-1] == '-';
         tile = tile == TILE_MARK || is_minus_one ? BLANK : tile;
         found += !seen[tile] && tile <= MAX_CELLS &&
                  (tile == BLANK || (tile >= cells && tile <= cells + more));
