@@ -157,11 +157,11 @@ bool could_extend_board(struct span text, struct span board, int cells, int more
     bool seen[TILE_NONE + 1] = {[BLANK] = has_blank};
     int found = 0;
     for (const char *at = text.at, *end = span_end(text); at < end; at++) {
-        const char *start = at = at == board.at ? span_end(board) : at;
+        const char *start = at += board.size && at == board.at ? board.size : 0;
         while (at < end && (is_digit(*at) || is_letter(*at) || strchr(".+_", *at)))
             at++;
         int tile = tile_value(span_between(start, at));
-        bool is_minus_one = tile == 1 && start > text.at && start < end && start[-1] == '-';
+        bool is_minus_one = tile == 1 && start > text.at && start[-1] == '-';
         tile = tile == TILE_MARK || is_minus_one ? BLANK : tile;
         found += !seen[tile] && tile <= MAX_CELLS &&
                  (tile == BLANK || (tile >= cells && tile <= cells + more));
