@@ -1,5 +1,5 @@
-// For simulations: a sync takes a fixed time. Files are really written, but syncing them would
-// measure this machine's one disk against thousands of nodes.
+// Takes the place of store/background_sync.c: a sync takes a fixed time. Files are really written,
+// but syncing them would measure this machine's one disk against thousands of nodes.
 #include "base/clock.h"
 #include "host.h"
 #include "store/background_sync.h"
@@ -11,10 +11,7 @@
 #define THREAD_SECONDS 30e-6 // charged for starting the thread that waits
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names for wrapped functions
-__typeof__(fsync) __wrap_fsync;
-__typeof__(background_sync_start) __wrap_background_sync_start;
-__typeof__(background_sync_is_done) __wrap_background_sync_is_done;
-__typeof__(background_sync_finish) __wrap_background_sync_finish;
+__typeof__(fsync) __wrap_fsync, __wrap_fdatasync;
 
 int __wrap_fsync(int file)
 {
@@ -22,6 +19,12 @@ int __wrap_fsync(int file)
     host_work(SYNC_LATENCY);
     return 0;
 }
+
+int __wrap_fdatasync(int file)
+{
+    return __wrap_fsync(file);
+}
+// NOLINTEND(bugprone-reserved-identifier)
 
 // A simulated sync has no thread, so that field holds the time of its end.
 _Static_assert(sizeof(pthread_t) >= sizeof(double), "a thread's name has room for a time");
@@ -33,8 +36,8 @@ static double seconds_left(const struct background_sync *sync)
     return end - clock_seconds();
 }
 
-bool __wrap_background_sync_start(struct background_sync *sync, struct frame_file file,
-                                  struct frame_file other, struct error *error)
+bool background_sync_start(struct background_sync *sync, struct frame_file file,
+                           struct frame_file other, struct error *error)
 {
     (void)file, (void)other, (void)error;
     double end = clock_seconds() + SYNC_LATENCY;
@@ -44,12 +47,12 @@ bool __wrap_background_sync_start(struct background_sync *sync, struct frame_fil
     return sync->is_started = true;
 }
 
-bool __wrap_background_sync_is_done(const struct background_sync *sync)
+bool background_sync_is_done(const struct background_sync *sync)
 {
     return seconds_left(sync) <= 0;
 }
 
-bool __wrap_background_sync_finish(struct background_sync *sync, struct error *error)
+bool background_sync_finish(struct background_sync *sync, struct error *error)
 {
     (void)error;
     if (sync->is_started)
@@ -57,4 +60,3 @@ bool __wrap_background_sync_finish(struct background_sync *sync, struct error *e
     sync->is_started = false;
     return true;
 }
-// NOLINTEND(bugprone-reserved-identifier)
