@@ -30,12 +30,9 @@ static struct span without_label(struct span line)
     return rest.size > 2 && is_letter(*text.at) && resembles_tiles(rest, MIN_SIDE) ? rest : line;
 }
 
-/** The line's words, or else the first other reading that fills the width. */
-static struct tiles read_line(struct span line, int width)
+/** For a line with too few words: the first other reading that fills the width, or else those. */
+static struct tiles reread_line(struct span line, struct tiles tiles, int width)
 {
-    struct tiles tiles = tiles_of_words(line);
-    if (tiles.count >= width)
-        return tiles;
     struct tiles other = tiles;
     if (tiles_add_comment(&other) && other.count == width && other.bad_words == 1) // as in "7 # 8"
         return other;
@@ -73,7 +70,10 @@ enum grid_step grid_add_line(struct partial_grid *partial, struct text_grid grid
         bool parts = row->kind == ROW_GOAL || (row->kind == ROW_EMPTY && !grid.is_spaced);
         return parts && partial->lines ? GRID_CUT_SHORT : GRID_IGNORED;
     }
-    struct tiles line = read_line(text, grid.width);
+    struct tiles line = {0};
+    tiles_add(&line, text, GAP_SPACE);
+    if (line.count < grid.width)
+        line = reread_line(text, line, grid.width);
     if (row->kind == ROW_GOAL && line.count != grid.width)
         return GRID_IGNORED;
     if (partial->lines == 0) {

@@ -35,7 +35,7 @@ struct span span_trim(struct span text)
 size_t span_prefix(struct span text, const char *words)
 {
     size_t longest = 0;
-    for (size_t size; *words; words += size + (words[size] == ' ')) {
+    for (size_t size; text.size && *words; words += size + (words[size] == ' ')) {
         size = (size_t)(strchrnul(words, ' ') - words);
         if (size > longest && size <= text.size && (*words | ' ') == (*text.at | ' ') &&
             strncasecmp(words, text.at, size) == 0)
