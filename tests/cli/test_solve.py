@@ -24,8 +24,8 @@ EIGHT = (3, 3)
 def kernels(module_tilestar):
     """Those that this processor can run."""
     command = ("solve", "--board", "1 2 0 3", "--kernel")
-    return [kernel for kernel in ("avx512", "avx2")
-            if "cannot run" not in module_tilestar(*command, kernel, status=None).err] + ["portable"]
+    return [kernel for kernel in ("avx512", "avx2", "portable")
+            if "cannot run" not in module_tilestar(*command, kernel, status=None).err]
 
 
 def solve_on_each(kernels, tilestar, *arguments):
