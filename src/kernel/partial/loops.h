@@ -93,6 +93,11 @@ HOT int turn_after(int turn)
     return turn == TURNS - 1 ? 0 : turn + 1;
 }
 
+HOT int turn_before(int turn)
+{
+    return turn == 0 ? TURNS - 1 : turn - 1;
+}
+
 HOT bool ends_group(int turn)
 {
     return turn % GROUP == GROUP - 1;
@@ -107,9 +112,8 @@ static enum pause expand_frontiers(struct partial_workspace *workspace, int *ste
     int turn = workspace->turn, left = *steps;
     for (; left > 0; turn = turn_after(turn)) {
         struct partial_frontier *making = frontiers + turn;
-        const struct partial_step *made = &frontiers[turn ? turn - 1 : TURNS - 1].step;
         if (HAS_SHORT_STAGES)
-            prefetch_flags(model, made, 0, STEP_NODES / 2);
+            prefetch_flags(model, &frontiers[turn_before(turn)].step, 0, STEP_NODES / 2);
         if (making->is_busy && !making->step.count) {
             if (making->top == making->stack)
                 pause = PAUSE_NO_EDGES;
@@ -122,7 +126,7 @@ static enum pause expand_frontiers(struct partial_workspace *workspace, int *ste
             left--;
         }
         if (HAS_SHORT_STAGES) {
-            prefetch_flags(model, made, STEP_NODES / 2, STEP_NODES);
+            prefetch_flags(model, &frontiers[turn_before(turn)].step, STEP_NODES / 2, STEP_NODES);
             expand_in_frontier(model, frontiers + turn_after(turn_after(turn)));
         } else if (ends_group(turn)) {
             for (int i = 1 - GROUP; i <= 0; i++)
