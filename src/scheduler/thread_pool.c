@@ -111,16 +111,22 @@ bool thread_pool_poll_store(struct thread_pool *pool, struct cursor *receipt)
 static bool task_is_wanted(void *context)
 {
     struct pool_thread *thread = context;
-    if (thread == thread->pool->threads)
-        thread->pool->progress(thread->pool->context, true);
     uint64_t serial = thread->finished;
     return atomic_load(&thread->cancelled[serial % TASKS_PER_WORKER]) != serial + 1;
 }
 
-static void do_next_task(struct pool_thread *thread)
+// The first thread's poll callback, whichever thread's task it is doing.
+static bool progress_and_check_task(void *context)
+{
+    struct pool_thread *thread = context;
+    thread->pool->progress(thread->pool->context, true);
+    return task_is_wanted(thread);
+}
+
+static void do_next_task(struct pool_thread *thread, bool (*carry_on)(void *context))
 {
     size_t place = thread->finished % TASKS_PER_WORKER;
-    struct poller poller = {task_is_wanted, thread, .deadline = INFINITY};
+    struct poller poller = {carry_on, thread, .deadline = INFINITY};
     thread->reports[place].size = 0;
     worker_do(&thread->worker, cursor_over(&thread->tasks[place]), &poller,
               &thread->reports[place]);
@@ -149,7 +155,7 @@ static bool do_tasks_of_missing_threads(struct thread_pool *pool, int started)
     for (struct pool_thread *thread = pool->threads + started; thread < pool->threads + pool->size;
          thread++)
         if (thread->finished < thread->assigned) {
-            do_next_task(thread);
+            do_next_task(thread, progress_and_check_task);
             had_task = true;
         }
     return had_task;
@@ -163,7 +169,7 @@ static void run_first_thread(struct thread_pool *pool, int started)
          (outcome = pool->progress(pool->context, false)) != PROGRESS_OVER;) {
         bool has_task = self->finished < self->assigned;
         if (has_task)
-            do_next_task(self);
+            do_next_task(self, progress_and_check_task);
         if (do_tasks_of_missing_threads(pool, started) || has_task || outcome == PROGRESS_ACTIVE)
             last_active = clock_seconds();
         else
@@ -192,7 +198,7 @@ void thread_pool_run(struct thread_pool *pool,
             run_first_thread(pool, omp_get_num_threads());
         else
             while (await_task(thread))
-                do_next_task(thread);
+                do_next_task(thread, task_is_wanted);
     }
     omp_set_dynamic(was_dynamic);
 }
