@@ -71,7 +71,7 @@ static int64_t guess_next_bound(const struct split_board *board, const struct se
     int last = board->iteration_count - 1;
     const struct work_list *list = list_at(board, last);
     const struct answer *answer = &board->search.answer;
-    size_t complete = answer_iteration_count(answer);
+    size_t complete = answer_complete_iterations(answer);
     if (board->iteration_count == MOST_OPEN_ITERATIONS ||
         board->search.subproblem != MAIN_PROBLEM || list->cost != COST_NONE)
         return COST_NONE;

@@ -54,6 +54,13 @@ static inline const struct iteration *answer_iterations(const struct answer *ans
     return (const struct iteration *)(const void *)answer->iterations.data;
 }
 
+/** Only the last can be unfinished. */
+static inline size_t answer_complete_iterations(const struct answer *answer)
+{
+    size_t count = answer_iteration_count(answer);
+    return count - (count && !answer_iterations(answer)[count - 1].complete);
+}
+
 enum { ANSWER_NAME_SIZE = MAX_ID_BYTES + 1 };
 /** Writes its id or, without one, its number from 1. Returns `name`. */
 const char *answer_name(const struct answer *answer, char name[ANSWER_NAME_SIZE]);

@@ -8,17 +8,11 @@
 // Shown while an iteration outlasts its estimate.
 #define NEARLY_DONE 0.99
 
-static size_t complete_iterations(const struct answer *answer)
-{
-    size_t count = answer_iteration_count(answer);
-    return count - (count && !answer_iterations(answer)[count - 1].complete);
-}
-
 // Over two steps, since with tile costs single steps are uneven.
 double likely_growth(const struct answer *answer)
 {
     const struct iteration *iterations = answer_iterations(answer);
-    size_t count = complete_iterations(answer);
+    size_t count = answer_complete_iterations(answer);
     if (count < 2)
         return USUAL_GROWTH;
     size_t steps = count == 2 ? 1 : 2;
@@ -30,7 +24,7 @@ double likely_growth(const struct answer *answer)
 // A label's iteration lies below one of the board's moves, and has about its share of the board's.
 static struct effort likely_effort(const struct board_search *search)
 {
-    size_t count = complete_iterations(&search->answer);
+    size_t count = answer_complete_iterations(&search->answer);
     if (!count)
         return (struct effort){0};
     struct effort last = answer_iterations(&search->answer)[count - 1].effort;

@@ -141,6 +141,16 @@ static void guessed_iterations_that_do_not_grow_are_cut_about_as_the_first(void 
     assert_true(tasks[0] > WORKERS && tasks[MOST_OPEN_ITERATIONS - 1] >= tasks[0]);
 }
 
+// Partial expansion reaches its frontier limit inside an iteration, and logs that part of it.
+static void bounds_are_guessed_from_complete_iterations_alone(void **state)
+{
+    struct scene *scene = *state;
+    answer_add_iteration(&scene->board->search.answer, (struct iteration){.bound = FIRST_BOUND});
+    while (scene->board->search.work_list.first_waiting)
+        take(scene);
+    assert_int_equal(take(scene).task.assignment.bound, FIRST_BOUND + 1);
+}
+
 static void progress_is_by_work_also_after_a_resume_and_in_the_iteration_after(void **state)
 {
     struct scene *scene = *state;
@@ -235,6 +245,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SCENE(guessed_iterations_that_do_not_grow_are_cut_about_as_the_first),
+        IN_SCENE(bounds_are_guessed_from_complete_iterations_alone),
         IN_SCENE(progress_is_by_work_also_after_a_resume_and_in_the_iteration_after),
         IN_SCENE(leftover_branches_are_shared_though_many_roots_wait),
         IN_SCENE(branches_never_begun_are_shared_apart_from_the_small_ones_opened),
