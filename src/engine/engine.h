@@ -93,8 +93,7 @@ struct engine {
     struct deepening_rule rule;
     /** Whether `expand` leaves hard boards to `search`. If not, `search` is never called. */
     bool splits;
-    /** Whether `expand` may take over some milliseconds for a board. It then takes one at a time.
-     */
+    /** Whether `expand` can spend more than milliseconds on a board. It then takes them singly. */
     bool expands_slowly;
     const char *kernel; // the instruction set in use, or ""
     const char *tables; // names the tables in use, or ""
@@ -108,8 +107,8 @@ struct engine {
                    struct error *error);
 
     /** Ends at the first solution that it meets, when the subtrees run out, or when the poller says
-     *  so, though never before it has made some progress. May have to grow the frontier again,
-     * which is not counted as effort. `result` arrives cleared. */
+     *  so, though never before it has made some progress. May have to expand the board again,
+     *  which is not counted as effort. `result` arrives cleared. */
     bool (*search)(void *workspace, const struct assignment *assignment, struct poller *poller,
                    struct task_result *result, struct error *error);
 

@@ -206,7 +206,7 @@ static bool resume_board(struct store_run *run, struct board_search *search, str
         search->answer.number != checkpoint->number)
         return error_fail(error, "the journal's record of board %" PRIu64 " is not of this run",
                           checkpoint->number + 1);
-    search->stage = BOARD_TO_EXPAND; // its frontier is grown again, and compared
+    search->stage = BOARD_TO_EXPAND; // its frontier is expanded again, and compared
     return true;
 }
 

@@ -109,7 +109,7 @@ static bool take_up(struct reorder_buffer *buffer, struct board_search *search, 
         return error_fail(error, "the journal's record of board %" PRIu64 " is not of this run",
                           entry->number + 1);
     if (!entry->answered) {
-        search->stage = BOARD_TO_EXPAND; // its frontier is grown again, and compared
+        search->stage = BOARD_TO_EXPAND; // its frontier is expanded again, and compared
     } else {
         search->stage = BOARD_DONE;
         buffer->done_before++;

@@ -1,4 +1,4 @@
-// The scheduler as one rank runs it, and what rank 0 tells of it.
+// A rank's plan for the scheduler and, on rank 0, the master with its progress and tallies.
 #pragma once
 
 #include "request/console.h"
@@ -7,7 +7,7 @@
 
 #define PROGRESS_SECONDS 0.1
 
-/** Only rank 0 has more than the plan. */
+/** Ranks other than 0 set only `plan`. */
 struct scheduling {
     struct master_plan plan;
     struct master *master;

@@ -1,5 +1,5 @@
-// The master's transport, over MPI. Rank 0 and each other rank also send heartbeats, so that a rank
-// which has died or frozen without its launcher's knowing cannot make the job hang.
+// The scheduler's transport, over MPI. Rank 0 and each other rank also send heartbeats, so that a
+// rank which has died or frozen without its launcher's knowing cannot make the job hang.
 #pragma once
 
 #include "mpi/ranks.h"

@@ -87,7 +87,7 @@ static bool deal_block(struct scheduler *scheduler, int worker, struct block_siz
            assign(scheduler, worker, &task, (struct held_task){0}, error);
 }
 
-// The same for packing, which comes before all else, since it frees disk and feeds the output.
+// Deals nothing, and succeeds, if no segment is ready to pack.
 static bool deal_pack(struct scheduler *scheduler, int worker, struct error *error)
 {
     const struct work_source *source = scheduler->source;
@@ -96,7 +96,7 @@ static bool deal_pack(struct scheduler *scheduler, int worker, struct error *err
         return false;
     struct task task = {TASK_PACK, .order = cursor_over(&scheduler->block)};
     return !task.order.size ||
-           assign(scheduler, worker, &task, (struct held_task){.packs = true}, error);
+           assign(scheduler, worker, &task, (struct held_task){.is_pack = true}, error);
 }
 
 static bool has_whole_boards(const struct scheduler *scheduler)
@@ -118,7 +118,7 @@ static bool deal_subtrees(struct scheduler *scheduler, int worker, struct split_
 {
     struct held_task held = {.board = board};
     struct task task;
-    scheduler->active_count += !board->assigned;
+    scheduler->boards_with_tasks += !board->tasks_out;
     scheduler->workers[worker].last_board = board;
     if (!split_board_assign(board, scheduler->config, workforce_of(scheduler), &held.assigned,
                             &task))
@@ -128,7 +128,7 @@ static bool deal_subtrees(struct scheduler *scheduler, int worker, struct split_
 
 static bool has_no_worker(const struct split_board *board)
 {
-    return !board->assigned && !board->out_of_time;
+    return !board->tasks_out && !board->out_of_time;
 }
 
 static bool is_next_in_line(const struct scheduler *scheduler, const struct split_board *board)
@@ -146,7 +146,7 @@ static struct split_board *board_without_worker(const struct scheduler *schedule
     if (own && is_next_in_line(scheduler, own))
         return own;
     struct split_board *board =
-        scheduler->active_count < scheduler->split_count ? scheduler->split_boards : NULL;
+        scheduler->boards_with_tasks < scheduler->split_count ? scheduler->split_boards : NULL;
     while (board && !is_next_in_line(scheduler, board))
         board = board->next;
     return board;
@@ -157,7 +157,7 @@ static struct split_board *board_without_worker(const struct scheduler *schedule
 static struct split_board *overdue_board(const struct scheduler *scheduler, struct split_board *own)
 {
     struct split_board *least = NULL;
-    if (scheduler->active_count == scheduler->split_count)
+    if (scheduler->boards_with_tasks == scheduler->split_count)
         return NULL;
     for (struct split_board *board = scheduler->split_boards; board; board = board->next)
         if (has_no_worker(board) && (!least || board->seconds < least->seconds))
@@ -176,7 +176,7 @@ static struct split_board *board_to_help(const struct scheduler *scheduler, stru
     for (struct split_board *board = scheduler->split_boards; board; board = board->next) {
         if (!split_board_has_work(board, scheduler->config))
             continue;
-        double need = board->seconds / (double)(board->assigned + 1);
+        double need = board->seconds / (double)(board->tasks_out + 1);
         if (need > greatest_need) {
             greatest_need = need;
             found = board;
@@ -190,6 +190,8 @@ static uint64_t tasks_held(const struct scheduler *scheduler, int worker)
     return scheduler->workers[worker].assigned - scheduler->workers[worker].reported;
 }
 
+// In order of preference: packing, since it frees disk and feeds the output; a split board that
+// has no worker; a block; an overdue board; a share of a board that others are on.
 static bool deal(struct scheduler *scheduler, int worker, struct error *error)
 {
     if (!deal_pack(scheduler, worker, error))
@@ -219,8 +221,8 @@ bool deal_ahead(struct scheduler *scheduler, int worker, struct error *error)
         return true;
     if (!deal_pack(scheduler, worker, error))
         return false;
-    // Blocks of one are slow boards. The worker will likely go on with its present one once it is
-    // split.
+    // A block of one board means that boards are slow. The worker's present board will then likely
+    // be split, and it should be free to go on with that.
     struct block_size size = next_block(scheduler);
     if (size.boards == 1 || tasks_held(scheduler, worker) > 1)
         return true;

@@ -1,5 +1,6 @@
 // What the scheduler and its workers say to each other: a task goes out, and a report comes back.
-// Both ends are one build of the program, so these bytes are no lasting format.
+// Both ends are one build of the program, so these bytes are no lasting format. In a list of
+// "sized" board searches, each follows its size in bytes.
 #pragma once
 
 #include "solver/board_search.h"
@@ -7,8 +8,12 @@
 /** A worker holds at most this many tasks: the one it is on, and the next. */
 enum { TASKS_PER_WORKER = 2 };
 
-/** The last two are for workers with a store. */
-enum task_kind { TASK_BOARDS, TASK_SUBTREES, TASK_RANGE, TASK_PACK };
+enum task_kind {
+    TASK_BOARDS,   // a block of whole boards, each sent as a board search
+    TASK_SUBTREES, // a work item of a split board
+    TASK_RANGE,    // a block of consecutive boards, which the worker's store begins
+    TASK_PACK,     // segments for the worker's store to pack
+};
 
 /** Cursors borrow from whatever the task was read from. */
 struct task {

@@ -59,7 +59,7 @@ static void clear_batch(struct scheduler *scheduler)
         remove_board(scheduler, scheduler->split_boards);
     bytes_free(&scheduler->returned);
     scheduler->returned_start = scheduler->returned_count = 0;
-    scheduler->active_count = 0;
+    scheduler->boards_with_tasks = 0;
 }
 
 void scheduler_destroy(struct scheduler *scheduler)
@@ -212,14 +212,14 @@ static bool receive_subtrees(struct scheduler *scheduler, int worker, struct hel
     bool should_cancel;
     if (!task_result_decode(report->result, &scheduler->result))
         return error_no_memory(error);
-    scheduler->active_count -= board->assigned == 1;
+    scheduler->boards_with_tasks -= board->tasks_out == 1;
     if (!split_board_complete(board, scheduler->config, task.assigned, &scheduler->result,
                               &should_cancel, error))
         return false;
     if (should_cancel)
         cancel_unwanted_tasks(scheduler);
     tally->subtree_tasks += report->generated > 0;
-    if (board->assigned)
+    if (board->tasks_out)
         return true;
     tally->boards += board->search.stage == BOARD_DONE || board->out_of_time;
     return advance_idle_board(scheduler, board, now, error);
@@ -243,7 +243,7 @@ static bool receive_report(struct scheduler *scheduler, int worker, struct curso
     if (report.receipt.size &&
         !scheduler->source->take_receipt(scheduler->source->context, report.receipt, error))
         return false;
-    if (task.packs)
+    if (task.is_pack)
         return true;
     return task.board ? receive_subtrees(scheduler, worker, task, &report, now, error)
                       : receive_block(scheduler, worker, &report, now, error);
@@ -259,13 +259,13 @@ static bool check_time_limits_and_checkpoints(struct scheduler *scheduler, doubl
     for (struct split_board *board = scheduler->split_boards, *next; board; board = next) {
         next = board->next;
         struct board_search *search = &board->search;
-        if (board->assigned)
+        if (board->tasks_out)
             search->spent += passed;
         if (!board->out_of_time && search->spent >= scheduler->config->board_time) {
             board->out_of_time = true;
             cancel_unwanted_tasks(scheduler);
         }
-        if (!board->assigned) {
+        if (!board->tasks_out) {
             if (!advance_idle_board(scheduler, board, now, error))
                 return false;
         } else if (now >= board->checkpoint_due && search->stage == BOARD_SPLIT &&

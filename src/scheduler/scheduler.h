@@ -19,14 +19,16 @@ struct work_source {
     uint64_t (*boards_left)(void *context);
     /** A run of encoded answers. */
     bool (*answered)(void *context, struct cursor answers, struct error *error);
+    /** Saves the encoded search of an unfinished board, for `supply` to give to a later run. */
     bool (*checkpoint)(void *context, uint64_t number, struct cursor search, struct error *error);
     void *context;
 
-    // For workers with a store; else all NULL. The first two leave the order empty if they have
-    // none.
+    // For workers with a store; else all NULL. An order tells a worker's store what to do, and a
+    // receipt tells the work source what was done. The scheduler reads neither.
 
-    /** Of at most so many boards that `supply` leaves to it. */
+    /** Writes the order for up to `most` new boards, or nothing. Asked when `supply` gives none. */
     bool (*supply_range)(void *context, size_t most, struct bytes *order, struct error *error);
+    /** Writes the order for segments that are ready to pack, or nothing. */
     bool (*supply_pack)(void *context, struct bytes *order, struct error *error);
     bool (*take_receipt)(void *context, struct cursor receipt, struct error *error);
 };
@@ -63,14 +65,14 @@ void scheduler_destroy(struct scheduler *scheduler);
 /** Begins a batch; the last must be over. Borrows the work source until this one is. */
 void scheduler_begin(struct scheduler *scheduler, const struct work_source *source, double now);
 
-/** The report on the worker's oldest task. */
+/** Takes in the report on the worker's oldest task. */
 void scheduler_report(struct scheduler *scheduler, int worker, struct cursor report, double now);
-/** From a rank's store. */
+/** Takes in a receipt that a rank's store has sent apart from any task. */
 void scheduler_receipt(struct scheduler *scheduler, struct cursor receipt);
 /** Call often: deals work to idle workers, enforces time limits, and writes checkpoints. */
 void scheduler_tick(struct scheduler *scheduler, double now);
-/** Cancels all tasks, and checkpoints the split boards. The first reason given is the batch's
- * outcome. */
+/** Cancels all tasks. Each split board is checkpointed once its tasks have reported, so go on until
+ *  the batch is over. Its outcome is the first failure given or, without one, FAULT_STOPPED. */
 void scheduler_stop(struct scheduler *scheduler, const struct error *reason);
 
 /** Whether no task is out and none will be. */

@@ -5,15 +5,15 @@
 #include "scheduler/scheduler.h"
 #include "scheduler/split_board.h"
 
-/** A task that is out. Without a split board, it is a block of whole boards, or packs. */
+/** A task that is out. */
 struct held_task {
-    struct split_board *board;
+    struct split_board *board; // NULL for a block of whole boards, and for segments to pack
     struct assigned_item assigned;
-    bool packs, cancelled;
+    bool is_pack, cancelled;
 };
 
 struct worker_state {
-    uint64_t assigned, reported;              // counts of tasks
+    uint64_t assigned, reported;              // counts of all its tasks so far
     struct held_task tasks[TASKS_PER_WORKER]; // by serial number
     struct split_board *last_board;           // the board whose frontier it has in memory
     struct tally tally;
@@ -33,12 +33,13 @@ struct scheduler {
 
     enum supply supply; // what the work source last returned
     struct board_cost board_cost;
-    double answered_seconds, answered_boards; // of the whole batch
+    double answered_seconds, answered_boards; // for the batch's mean time for a board
     struct bytes returned; // sized board searches that await a worker, from `returned_start` on
     size_t returned_start, returned_count;
 
     struct split_board *split_boards; // oldest first
-    int split_count, active_count;    // the second: those with a task out
+    int split_count;
+    int boards_with_tasks; // split boards with a task out
 
     struct board_search supplied;
     struct task_result result;

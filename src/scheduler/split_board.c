@@ -102,7 +102,7 @@ bool split_board_has_work(const struct split_board *board, const struct search_c
            (first_with_waiting(board) != NO_PLACE || guess_next_bound(board, config) != COST_NONE);
 }
 
-// The floor is that of the last iteration: all that is proved so far.
+// Opens a speculative iteration. Its floor is that of the one before, since no more is proved yet.
 static bool speculate(struct split_board *board, int64_t bound)
 {
     int last = board->iteration_count - 1;
@@ -130,7 +130,7 @@ bool split_board_assign(struct split_board *board, const struct search_config *c
     *assigned = (struct assigned_item){iteration->serial, work_list_assign(list, most)};
     if (!assigned->item)
         return false;
-    board->assigned++;
+    board->tasks_out++;
     *task = (struct task){TASK_SUBTREES, time_slice,
                           .assignment =
                               work_list_assignment(list, &board->search.query, assigned->item)};
@@ -163,7 +163,7 @@ bool split_board_complete(struct split_board *board, const struct search_config 
                           struct assigned_item assigned, const struct task_result *result,
                           bool *should_cancel, struct error *error)
 {
-    board->assigned--;
+    board->tasks_out--;
     board->seconds += result->effort.seconds;
     int place = place_of(board, assigned);
     *should_cancel = false;

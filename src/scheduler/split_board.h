@@ -23,8 +23,8 @@ struct split_board {
     struct open_iteration iterations[MOST_OPEN_ITERATIONS];
     int iteration_count;
     uint64_t iterations_begun;
-    size_t assigned; // tasks that are out, also those of iterations that were dropped
-    double seconds;  // of all threads
+    size_t tasks_out; // also those of iterations that were dropped
+    double seconds;   // of all threads
     double checkpoint_due;
     bool out_of_time;
 };
@@ -46,7 +46,7 @@ bool split_board_assign(struct split_board *board, const struct search_config *c
                         struct workforce workforce, struct assigned_item *assigned,
                         struct task *task);
 /** Records a task's result, and ends the iterations that this completes. Sets `*should_cancel` if
- * other tasks may have become needless. */
+ *  other tasks may have become needless. */
 bool split_board_complete(struct split_board *board, const struct search_config *config,
                           struct assigned_item assigned, const struct task_result *result,
                           bool *should_cancel, struct error *error);

@@ -24,7 +24,8 @@ struct thread_pool {
     bool over;
     enum progress_outcome (*progress)(void *context, bool searching);
     void *context;
-    int size, idle; // the second: threads with no task to do or to report
+    int size;
+    int idle; // threads with no task to do or to report
     struct bytes receipt;
     struct pool_thread threads[];
 };

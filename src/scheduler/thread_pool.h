@@ -12,8 +12,7 @@ enum progress_outcome {
 
 struct thread_pool;
 
-/** Borrows the engine, the configuration and the store, which may be NULL. NULL when memory runs
- * out. */
+/** Borrows the engine, the configuration and the store, if any. NULL when memory runs out. */
 struct thread_pool *thread_pool_create(const struct engine *engine,
                                        const struct search_config *config,
                                        const struct worker_store *store, int size);
@@ -32,6 +31,5 @@ void thread_pool_assign(struct thread_pool *pool, int number, struct cursor task
 void thread_pool_cancel(struct thread_pool *pool, int number, uint64_t serial);
 /** Gives a report, if there is one. It holds until that thread is next assigned a task. */
 bool thread_pool_collect(struct thread_pool *pool, int *number, struct cursor *report);
-/** Gives a receipt, if the pool's store has one that belongs to no task. It holds until the next.
- */
+/** Gives a receipt, if the store has one that belongs to no task. It holds until the next call. */
 bool thread_pool_poll_store(struct thread_pool *pool, struct cursor *receipt);

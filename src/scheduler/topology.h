@@ -13,7 +13,7 @@ struct address {
 
 struct topology {
     int ranks, workers;
-    int spared;        // threads of rank 0 that are no workers
+    int spared;        // 1 if the first thread of rank 0 only deals and writes, else 0
     int *first_worker; // of each rank, and one more entry that counts them all
     int *rank_of_worker;
 };

@@ -9,14 +9,14 @@ struct range {
 };
 
 /** A rank's share of a store. With one, workers make and keep their own boards, and rank 0 gets
- * only receipts. Orders and receipts mean nothing to the scheduler. Threads call it at the same
- * time. */
+ *  only receipts: see `struct work_source`. Several threads may call it at once. */
 struct worker_store {
     /** Takes the first board's number and the count of boards off the order of a range. */
     struct range (*open_range)(void *context, struct cursor *order);
     /** Begins the search of the board whose number is in its answer, with the rest of the order. */
     void (*begin_board)(void *context, struct cursor *order, const struct search_config *config,
                         struct board_search *search);
+    /** Logs encoded answers. */
     bool (*keep)(void *context, struct cursor answers, struct bytes *receipt, struct error *error);
     bool (*pack)(void *context, int thread, struct cursor order, struct poller *poller,
                  struct bytes *receipt, struct error *error);
@@ -25,8 +25,8 @@ struct worker_store {
     void *context;
 };
 
-/** Starts with the first four set and all else zero. Its memory is taken by the first task,
- *  so that it lies near the thread that uses it. */
+/** Set `engine`, `config`, `store` and `thread`; the rest starts as zeros. The first task takes its
+ *  memory, so that it lies near the thread that uses it. */
 struct worker {
     const struct engine *engine;
     const struct search_config *config;

@@ -9,6 +9,5 @@ double likely_growth(const struct answer *answer);
 /** The thread seconds that a split board's present iteration is likely to take; 0 if unknown. */
 double likely_seconds(const struct board_search *search);
 
-/** Nodes searched in a split board's present iteration, over those it is likely to have. Below 1.
- */
+/** The share of its likely nodes that a split board's present iteration has searched; below 1. */
 double share_done(const struct board_search *search);

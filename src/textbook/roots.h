@@ -1,4 +1,4 @@
-// The roots of the textbook engine. No frontier is grown: a node has a span of roots, keeps the
+// The roots of the textbook engine. It expands no frontier: a node has a span of roots, keeps the
 // first to name itself alone, and divides the rest among its children by their likely work. Once a
 // span is too short for that, its first root names the node's whole subtree, and the others
 // nothing. So every node belongs to one root, in search order, whatever the bound.

@@ -51,7 +51,7 @@ def test_first_moves_equal_breadth_first_search_on_all_of_3x3(tilestar, tmp_path
 
 
 def test_first_moves_equal_solving_each_neighbour(tilestar):
-    boards = [*hard.random_boards(100), puzzle.parse(hard.FREEZING)]
+    boards = [*hard.random_boards(100), puzzle.parse(hard.SPLITTING)]
     near = boards + [
         after for board in boards for after in puzzle.neighbours(board, FIFTEEN).values()
     ]

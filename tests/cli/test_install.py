@@ -38,7 +38,7 @@ def check_solved_boards(text):
     short, long, unsolvable = (line.split() for line in text.splitlines())
     assert short == ["2", "RR"] and unsolvable == ["unsolvable"]
     assert long[0] == "62" == str(len(long[1]))
-    assert puzzle.replay(puzzle.parse(hard.FREEZING), hard.FIFTEEN, long[1]) == hard.GOAL
+    assert puzzle.replay(puzzle.parse(hard.SPLITTING), hard.FIFTEEN, long[1]) == hard.GOAL
 
 
 def test_the_examples_run():

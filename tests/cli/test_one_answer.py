@@ -42,7 +42,7 @@ def test_any_ranks_and_threads_give_one_answer(tilestar, tmp_path, batch, ranks,
                 pytest.param((), marks=pytest.mark.slow)])
 def test_each_kernel_gives_one_answer(tilestar, tmp_path, kernel, options):
     boards = hard.scrambles(
-        30, 50) + [puzzle.parse(hard.MIDDLING if "10M" in options else hard.FREEZING)]
+        30, 50) + [puzzle.parse(hard.MIDDLING if "10M" in options else hard.SPLITTING)]
     command = ("solve", tilestar.write_boards(boards), *options)
     chosen = tilestar(*command, "--kernel", kernel, "-o", "chosen.h5", status=None)
     if "this processor cannot run" in chosen.err:
@@ -53,7 +53,7 @@ def test_each_kernel_gives_one_answer(tilestar, tmp_path, kernel, options):
 
 
 def test_one_hard_board_is_shared_by_all_ranks(tilestar, tmp_path):
-    tilestar("solve", "--board", hard.FREEZING, "--memory", "10M", "--threads", 1, "-o", "out.h5",
+    tilestar("solve", "--board", hard.SPLITTING, "--memory", "10M", "--threads", 1, "-o", "out.h5",
              ranks=3)
     found = results.arrays(tmp_path / "out.h5")
     assert found["length"].tolist() == [62] and all(found["ranks/subtrees"] > 0)

@@ -68,7 +68,7 @@ def test_a_file_system_without_a_size_is_not_called_full(tilestar, tmp_path, fak
 
 @pytest.mark.slow
 def test_a_large_build_says_what_it_takes(tilestar):
-    said = tilestar("solve", "--board", hard.FREEZING, *SMALL_TABLES, "--tables", "cache",
+    said = tilestar("solve", "--board", hard.SPLITTING, *SMALL_TABLES, "--tables", "cache",
                     "--time", "0.5s", status=None).err
     disk, memory = re.search(r"takes (\S+) GB there, and (\S+) GB of memory", said).groups()
     assert 0.01 < float(disk) <= 0.53 and float(disk) <= float(memory)

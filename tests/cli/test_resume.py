@@ -61,7 +61,7 @@ def test_kills_among_tables_and_split_boards_lose_nothing(tilestar, tmp_path):
 @pytest.mark.parametrize("options", [("--algorithm", "idastar"), ()])
 @pytest.mark.slow
 def test_one_iteration_is_done_over_many_short_jobs(tilestar, tmp_path, options):
-    command = ("solve", "--board", hard.FREEZING, "--memory", "10M", *options)
+    command = ("solve", "--board", hard.SPLITTING, "--memory", "10M", *options)
     tilestar(*command, "--threads", 1, "-o", "whole.h5")
     whole = results.arrays(tmp_path / "whole.h5")
     seconds, jobs = max(0.15, whole["iterations/seconds"].max() / 8), 1

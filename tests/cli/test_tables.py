@@ -73,7 +73,7 @@ def test_the_large_tables_pass_their_audit(tilestar, options, form):
 
 @pytest.mark.slow
 def test_jobs_and_ranks_that_start_together_build_once(tilestar, tmp_path):
-    command = ("solve", "--board", hard.FREEZING, *SMALL_TABLES, *CACHE)
+    command = ("solve", "--board", hard.SPLITTING, *SMALL_TABLES, *CACHE)
     jobs = [tilestar.start(*command), tilestar.start(*command, ranks=3)]
     ends = [tilestar.finish(job) for job in jobs]
     assert [end.column("length") for end in ends] == [["62"]] * 2

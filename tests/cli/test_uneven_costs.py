@@ -122,7 +122,7 @@ def test_idastar_goes_on_from_best_first_search_with_a_whole_step(tilestar, tmp_
 
 
 def test_astars_cap_ends_the_board_and_not_the_batch(tilestar):
-    boards = tilestar.write_boards([puzzle.parse(hard.FREEZING), *hard.scrambles(1, 5)])
+    boards = tilestar.write_boards([puzzle.parse(hard.SPLITTING), *hard.scrambles(1, 5)])
     rows = tilestar("solve", boards, *ASTAR, "--search-memory", "2M").rows
     assert [row["status"] for row in rows] == ["limit", "solved"]
     assert int(rows[0]["estimate"]) < int(rows[0]["lower_bound"]) <= 62

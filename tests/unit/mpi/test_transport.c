@@ -50,7 +50,7 @@ int MPI_Testsome(int count, MPI_Request requests[], int *finished, int places[],
 // NOLINTEND(readability-non-const-parameter, readability-inconsistent-declaration-parameter-name)
 
 // An idle rank hears nothing else from rank 0, and would take it for dead.
-static void a_flooded_rank_0_still_sends_pulses(void **state)
+static void a_flooded_rank_0_still_sends_heartbeats(void **state)
 {
     (void)state;
     static struct transport transport; // closing it would wait for the others
@@ -65,6 +65,6 @@ static void a_flooded_rank_0_still_sends_pulses(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_flooded_rank_0_still_sends_pulses)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_flooded_rank_0_still_sends_heartbeats)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -125,7 +125,7 @@ static void search_iteration(struct driver *driver)
     task_result_free(&result);
 }
 
-static void finish_frozen(struct driver *driver)
+static void finish_split(struct driver *driver)
 {
     const struct deepening_rule *rule = &driver->engine->rule;
     struct driven *driven = &driver->driven;
@@ -165,7 +165,7 @@ struct driven drive_engine(const struct engine *engine, struct query query, stru
     if (!engine->expand(driver.workspaces[0], &feed, &poller, &error))
         fail_msg("%s", error.message);
     if (driver.driven.reached_limit)
-        finish_frozen(&driver);
+        finish_split(&driver);
     for (int i = 0; i < 2; i++)
         engine->workspace_destroy(driver.workspaces[i]);
     return driver.driven;
