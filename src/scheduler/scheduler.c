@@ -130,6 +130,7 @@ static bool checkpoint(struct scheduler *scheduler, struct split_board *board, d
         fmin(board->search.spent * CHECKPOINT_GAP_PER_SECOND_SPENT, LONGEST_CHECKPOINT_GAP);
     double by_size = (double)encoded->size / CHECKPOINT_BYTES_PER_SECOND;
     board->checkpoint_due = now + fmax(SHORTEST_CHECKPOINT_GAP, fmax(by_age, by_size));
+    board->has_unsaved_work = false;
     return scheduler->source->checkpoint(scheduler->source->context, board->search.answer.number,
                                          cursor_over(encoded), error);
 }
@@ -265,13 +266,12 @@ static bool check_time_limits_and_checkpoints(struct scheduler *scheduler, doubl
             board->out_of_time = true;
             cancel_unwanted_tasks(scheduler);
         }
-        if (!board->tasks_out) {
-            if (!advance_idle_board(scheduler, board, now, error))
-                return false;
-        } else if (now >= board->checkpoint_due && search->stage == BOARD_SPLIT &&
-                   !is_stopping(scheduler) && !checkpoint(scheduler, board, now, error)) {
+        if (board->has_unsaved_work && now >= board->checkpoint_due &&
+            search->stage == BOARD_SPLIT && !is_stopping(scheduler) &&
+            !checkpoint(scheduler, board, now, error))
             return false;
-        }
+        if (!board->tasks_out && !advance_idle_board(scheduler, board, now, error))
+            return false;
     }
     return true;
 }

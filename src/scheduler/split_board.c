@@ -52,6 +52,7 @@ struct split_board *split_board_create(struct cursor search, const struct search
     }
     board->seconds =
         answer_effort(&board->search.answer).seconds + board->search.work_list.effort.seconds;
+    board->has_unsaved_work = true;
     add_own_iteration(board);
     return board;
 }
@@ -164,6 +165,7 @@ bool split_board_complete(struct split_board *board, const struct search_config 
                           bool *should_cancel, struct error *error)
 {
     board->tasks_out--;
+    board->has_unsaved_work = true;
     board->seconds += result->effort.seconds;
     int place = place_of(board, assigned);
     *should_cancel = false;

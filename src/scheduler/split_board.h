@@ -26,6 +26,7 @@ struct split_board {
     size_t tasks_out; // also those of iterations that were dropped
     double seconds;   // of all threads
     double checkpoint_due;
+    bool has_unsaved_work;
     bool out_of_time;
 };
 

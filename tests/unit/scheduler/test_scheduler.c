@@ -82,6 +82,7 @@ struct play {
     uint64_t generated, failing_task;      // the second: 0 for none
     int64_t highest_bound[BOARDS];
     struct bytes checkpoints[BOARDS];
+    int repeated_checkpoints[BOARDS]; // equal to the one before
     bool dies_at_checkpoint, is_dead; // nothing reaches the journal of a dead job
 };
 
@@ -138,6 +139,9 @@ static bool keep_checkpoint(void *context, uint64_t number, struct cursor search
     struct play *play = context;
     if (play->is_dead)
         return true;
+    play->repeated_checkpoints[number] +=
+        search.size == play->checkpoints[number].size &&
+        memcmp(search.data, play->checkpoints[number].data, search.size) == 0;
     play->checkpoints[number].size = 0;
     bytes_put(&play->checkpoints[number], search.data, search.size);
     play->is_dead = play->dies_at_checkpoint;
@@ -170,6 +174,8 @@ static void do_task(void *context, struct cursor encoded, bool cancelled, struct
     struct bytes message = {0};
     struct task task;
     assert_true(task_decode(encoded, fifteen, &task));
+    if (task.kind == TASK_RANGE) // a test's ranges hold no boards
+        task = (struct task){TASK_BOARDS, .time_slice = 0};
     task.time_slice = task.kind == TASK_BOARDS ? 0 : INFINITY;
     task_encode(&task, fifteen, &message);
     play->polls_left = cancelled                  ? 0
@@ -354,6 +360,37 @@ static void jobs_that_are_killed_and_resumed_lose_no_subtree(void **state)
     assert_each_board_was_answered_once(play);
 }
 
+static bool supply_endless_range(void *context, size_t most, struct bytes *order,
+                                 struct error *error)
+{
+    (void)context, (void)error;
+    bytes_put(order, &most, sizeof most);
+    return true;
+}
+
+static void a_board_that_waits_for_others_has_all_its_work_in_a_checkpoint(void **state)
+{
+    enum { HARD = 1 };
+    struct play *play = *state;
+    play->random = random_stream(7, 0);
+    play->supplied = play->tasks = play->failing_task = 0;
+    play->repeated_checkpoints[HARD] = 0;
+    for (int board = 0; board < BOARDS; board++)
+        play->answers[board] = board != HARD;
+    struct work_source source = {supply,
+                                 boards_left,
+                                 check_answers,
+                                 keep_checkpoint,
+                                 .supply_range = supply_endless_range,
+                                 .context = play};
+    cluster_run(&(struct cluster_plan){&play->config, 1, &play->random, do_task, play}, &source,
+                5000);
+    assert_int_equal(play->answers[HARD], 0);
+    assert_int_equal(play->repeated_checkpoints[HARD], 1); // that of the stop
+    bytes_free(&play->checkpoints[HARD]);
+    memset(play->answers, 0, sizeof play->answers);
+}
+
 static void a_failed_task_ends_the_job_with_its_message(void **state)
 {
     struct play *play = *state;
@@ -373,6 +410,7 @@ int main(void)
         cmocka_unit_test(any_number_of_workers_searches_every_subtree_once),
         cmocka_unit_test(jobs_that_are_stopped_and_resumed_lose_no_subtree),
         cmocka_unit_test(jobs_that_are_killed_and_resumed_lose_no_subtree),
+        cmocka_unit_test(a_board_that_waits_for_others_has_all_its_work_in_a_checkpoint),
         cmocka_unit_test(a_failed_task_ends_the_job_with_its_message),
     };
     return cmocka_run_group_tests(tests, with_unit_costs, tear_down) +
