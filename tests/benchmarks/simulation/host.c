@@ -171,6 +171,16 @@ void host_work(double seconds)
         clock_sleep(0);
 }
 
+void host_search(double seconds, struct poller *poller)
+{
+    while (own_host() == hosts && seconds > MOST_AHEAD_ON_RANK_0) {
+        host_work(MOST_AHEAD_ON_RANK_0);
+        seconds -= MOST_AHEAD_ON_RANK_0;
+        poller_poll(poller);
+    }
+    host_work(seconds);
+}
+
 void clock_sleep(double seconds)
 {
     struct host *host = own_host();

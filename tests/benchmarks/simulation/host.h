@@ -1,6 +1,6 @@
 #pragma once
 
-#include <stdbool.h>
+#include "engine/poller.h"
 
 /** Ends a stretch of computing. With `catch_up`, the simulation runs on to this rank's clock. */
 void host_leave(bool catch_up);
@@ -9,6 +9,8 @@ int host_enter(int result);
 
 /** Lets time pass, as if the rank computed. */
 void host_work(double seconds);
+/** The same, for a search. On rank 0 it polls, since all other ranks wait for that. */
+void host_search(double seconds, struct poller *poller);
 /** Says that an idle rank has something to do at this time, though no message comes. */
 void host_wake_by(double time);
 

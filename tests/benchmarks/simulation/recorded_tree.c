@@ -177,7 +177,7 @@ static bool search(void *workspace, const struct assignment *assignment, struct 
     uint64_t generated = (uint64_t)(seconds * NODES_PER_SECOND);
     result->effort = (struct effort){generated, generated, seconds};
     result->overflow = assignment->bound + 2;
-    host_work(seconds);
+    host_search(seconds, poller);
     return true;
 }
 
