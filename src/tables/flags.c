@@ -36,6 +36,7 @@ void flag_table_init(struct flag_table *table, const struct table_identity *iden
                      const void *data)
 {
     table->bytes = data;
+    table->residuals = flags_residuals(identity);
     for (int pattern = 0; pattern < FIFTEEN_PATTERNS; pattern++) {
         table->patterns[pattern] = table_pattern(identity, pattern);
         number_sets(pattern, table->set_number);
@@ -47,7 +48,7 @@ static bool step_down(const struct flag_table *table, int pattern, struct placem
     const struct grid *grid = &table->patterns[pattern].grid;
     for (uint32_t left = grid_region(grid, at->cells, at->blank); left; left &= left - 1) {
         at->blank = cells_first(left);
-        for (uint32_t flags = flags_at(table, pattern, at) % (1 << MOVE_COUNT); flags;
+        for (uint32_t flags = *flags_at(table, pattern, at) % (1 << MOVE_COUNT); flags;
              flags &= flags - 1) {
             int from = shape_neighbour(grid->shape, at->blank, __builtin_ctz(flags));
             if (from != NO_CELL && cells_hold(at->cells, from)) {

@@ -10,6 +10,10 @@
 //   plan of the child, with that move in front, is a shortest plan of the parent.
 // - A member moves and the distance rises. The child has d + 1, and a residual of at least 0.
 // - Another tile moves. The child has d, and at least r - 1 if the flag is set, else r + 1.
+//
+// With `setting` 1, each byte is followed by one that says the same of the second residual, and the
+// same three rules hold. Also, where the distance rises, the child's first residual is at least the
+// parent's second: its shortest plans, with that move in front, have two moves more than d.
 #pragma once
 
 #include "tables/seven_eight.h"
@@ -22,31 +26,39 @@ static inline int flags_half_residual(uint8_t byte)
     return byte >> HALF_SHIFT ? (byte >> HALF_SHIFT) + HALF_OFFSET : 0;
 }
 
-/** Each rank has a row of SET_PLACES bytes. Pattern 1's rows come first. */
+/** Each rank has a row of SET_PLACES entries. Pattern 1's rows come first. */
 enum { FIRST_ROW_OF_PATTERN_0 = 40320, FLAG_ROWS = FIRST_ROW_OF_PATTERN_0 + 5040 };
 
 struct flag_table {
     const uint8_t *bytes;
+    size_t residuals; // and so the bytes of an entry
     struct pattern patterns[FIFTEEN_PATTERNS];
     uint16_t set_number[CELL_SETS]; // of both patterns' sets
 };
+
+static inline size_t flags_residuals(const struct table_identity *identity)
+{
+    return identity->setting ? MOST_RESIDUALS : 1;
+}
 
 /** Borrows `data`. */
 void flag_table_init(struct flag_table *table, const struct table_identity *identity,
                      const void *data);
 
-/** The bytes of all places of a rank and a set. */
+/** The entries of all places of a rank and a set. */
 static inline const uint8_t *flags_of_set(const struct flag_table *table, int pattern,
                                           uint32_t rank, uint32_t cells)
 {
     size_t row = rank + (pattern ? 0 : FIRST_ROW_OF_PATTERN_0);
-    return table->bytes + row * SET_PLACES + table->set_number[cells] * PATTERN_PLACES[pattern];
+    return table->bytes + (row * SET_PLACES + table->set_number[cells] * PATTERN_PLACES[pattern]) *
+                              table->residuals;
 }
 
-static inline uint8_t flags_at(const struct flag_table *table, int pattern,
-                               const struct placement *at)
+static inline const uint8_t *flags_at(const struct flag_table *table, int pattern,
+                                      const struct placement *at)
 {
-    return flags_of_set(table, pattern, at->rank, at->cells)[cells_before(~at->cells, at->blank)];
+    return flags_of_set(table, pattern, at->rank, at->cells) +
+           cells_before(~at->cells, at->blank) * table->residuals;
 }
 
 /** Walks downhill and counts the steps. NO_DISTANCE if the table is wrong. */

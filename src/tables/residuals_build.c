@@ -67,8 +67,8 @@ static bool build_pattern(const struct pattern_table *table, double share,
     if (!pages_allocate(&bands, band_count(table->pattern.members) * BAND_BYTES, error))
         return false;
     struct exact_residuals exact;
-    build_progress_stage(progress, 0.8 * share);
-    bool found = exact_residuals_find(&exact, &table->pattern, bands.data, progress, error);
+    bool found =
+        exact_residuals_find(&exact, &table->pattern, 1, bands.data, 0.8 * share, progress, error);
     build_progress_stage(progress, 0.2 * share);
     if (found)
         pack_entries(&exact, table, progress);

@@ -5,12 +5,13 @@
 // The cells that a pattern leaves are its free cells, and the blank's place is its number among
 // them in reading order. A placement's residual is the fewest moves of other tiles in any plan that
 // brings it home in as few moves of its own as can be (Yang, Culberson, Holte, Zahavi and Felner,
-// 2008).
+// 2008). Its second residual is the same for plans that may make two more moves of its own.
 #pragma once
 
 #include "tables/table.h"
 
 enum { FIFTEEN_CELLS = 16, FIFTEEN_PATTERNS = 2, CELL_SETS = 1 << FIFTEEN_CELLS };
+enum { MOST_RESIDUALS = 2 };
 
 /** No board needs more than 80 moves with the goal's blank in a corner, and any other goal is
  * within two moves of such a one. The rest is room that a path's last word has anyway. */

@@ -13,7 +13,10 @@ struct partial_engine {
 static bool choose_table(const struct method *method, struct table_identity *identity)
 {
     struct frame frame = frame_canonical(method->puzzle.shape, &method->puzzle.goal);
-    return fifteen_identity(&flags_form, frame.shape, frame.blank, method->memory, identity);
+    if (!fifteen_identity(&flags_form, frame.shape, frame.blank, method->memory, identity))
+        return false;
+    identity->setting = method->memory >= LARGE_BUDGET;
+    return true;
 }
 
 bool partial_engine_serves(const struct method *method)
@@ -22,18 +25,20 @@ bool partial_engine_serves(const struct method *method)
     return choose_table(method, &identity);
 }
 
+#define FOR_TABLE(kernel) (residuals == 1 ? &one_residual_##kernel : &two_residuals_##kernel)
+
 // The portable kernel takes whatever byte shuffle the processor has.
-static const struct partial_kernel *choose_kernel(enum kernel_choice kernel)
+static const struct partial_kernel *choose_kernel(enum kernel_choice kernel, size_t residuals)
 {
 #if defined(TILESTAR_X86_KERNELS)
     if (kernel != KERNEL_PORTABLE)
-        return kernel == KERNEL_AVX512 ? &partial_kernel_avx512 : &partial_kernel_avx2;
+        return kernel == KERNEL_AVX512 ? FOR_TABLE(avx512) : FOR_TABLE(avx2);
     if (__builtin_cpu_supports("sse4.1") && __builtin_cpu_supports("popcnt"))
-        return &partial_kernel_sse41;
+        return FOR_TABLE(sse41);
 #elif defined(TILESTAR_NEON_KERNEL)
-    return &partial_kernel_neon;
+    return FOR_TABLE(neon);
 #endif
-    (void)kernel;
+    (void)kernel, (void)residuals;
     return &partial_kernel_scalar;
 }
 
@@ -92,7 +97,8 @@ struct engine *partial_engine_open(const struct method *method, enum kernel_choi
         close_engine(&partial->engine);
         return NULL;
     }
-    partial->kernel = tuning.no_byte_shuffle ? &partial_kernel_scalar : choose_kernel(kernel);
+    partial->kernel = tuning.no_byte_shuffle ? &partial_kernel_scalar
+                                             : choose_kernel(kernel, flags_residuals(&identity));
     partial->frontier_limit = tuning.frontier_limit ? tuning.frontier_limit : FRONTIER_LIMIT;
     while (workspace_bytes(partial->frontier_limit) > WORKSPACE_BYTES)
         partial->frontier_limit -= partial->frontier_limit / 8;

@@ -5,7 +5,7 @@
 // given for hard boards. A node's `progress` has room for no more.
 static int longest_duplicate(uint64_t memory)
 {
-    return memory >= (uint64_t)12 << 30 ? 16 : 12;
+    return memory >= LARGE_BUDGET ? 16 : 12;
 }
 
 /** A mirror image is its own inverse, so `cell` leads both into the view and out of it. */

@@ -28,6 +28,9 @@ struct repeated {
 
 enum { OTHER_PATTERN = 8 };
 
+/** From this --memory on, which building it takes, the table has a second residual. */
+#define LARGE_BUDGET ((uint64_t)12 << 30)
+
 /** Read-only once open. */
 struct partial_model {
     struct move_layout layouts[FIFTEEN_CELLS][MOVE_COUNT];

@@ -47,7 +47,8 @@ static inline uint32_t facts_state_number(const struct facts *facts)
  *  - the move;
  *  - for each view, whether the distance of the moving tile's pattern falls;
  *  - half the parent's depth, at most 15, to sort by;
- *  - the excess: by how much the child's depth plus estimate is known to exceed the bound;
+ *  - the excess: by how much the child's depth plus estimate is known to exceed the bound, at
+ *    most GREATEST_EXCESS;
  *  - the parent's number among the nodes. */
 enum {
     EDGE_FALLS_SHIFT = 2,
@@ -56,6 +57,7 @@ enum {
     EDGE_EXCESS_SHIFT = 8,
     EDGE_EXCESS = 7 << EDGE_EXCESS_SHIFT,
     EDGE_PARENT_SHIFT = 11,
+    GREATEST_EXCESS = 6,
 };
 
 static inline uint32_t edge_move(uint32_t edge)
@@ -85,8 +87,8 @@ enum { STEP_NODES = 4, STEP_EDGES = STEP_NODES * MOVE_COUNT };
 struct partial_step {
     _Alignas(64) uint8_t cells[STEP_NODES][FIFTEEN_CELLS];
     struct facts facts[STEP_NODES];
-    uint32_t word_at[STEP_NODES][ABSTRACTIONS]; // the table's word with the byte of flags,
-    uint32_t byte_at[STEP_NODES][ABSTRACTIONS]; // and, modulo 4, the byte in it
+    uint32_t word_at[STEP_NODES][ABSTRACTIONS]; // the table's word with the entry,
+    uint32_t byte_at[STEP_NODES][ABSTRACTIONS]; // and, modulo 4, its first byte there
     const uint32_t *state_at[STEP_NODES];
     uint32_t count; // 0 once they are expanded; spare lanes repeat the first node
 };

@@ -12,13 +12,22 @@ static int smaller(int a, int b)
     return a < b ? a : b;
 }
 
+/** For each pattern, the pairs of moves by which a residual exceeds the other's distance. */
+struct demands {
+    int first[FIFTEEN_PATTERNS], second[FIFTEEN_PATTERNS];
+};
+
 // A solution spends each pattern's distance on that pattern, plus some pairs of extra moves. With
-// no extra pair on one, it spends that one's residual or more on the other. A pattern's demand is
-// the pairs by which its residual exceeds the other's distance. So one pair is needed if either
-// demands any, and two only if both demand more than one.
-static int extra_moves(const int demands[FIFTEEN_PATTERNS])
+// no extra pair on one, it spends that one's residual or more on the other; with one pair, its
+// second residual or more. Each test holds if no way to share out so many pairs meets the demands.
+// A table with one residual has no second demands, and so adds two pairs at most.
+static int extra_moves(const struct demands *demands)
 {
-    return 2 * (larger(demands[0], demands[1]) > 0) + 2 * (smaller(demands[0], demands[1]) > 1);
+    const int *first = demands->first, *second = demands->second;
+    bool none = larger(first[0], first[1]) > 0;
+    bool one = (second[0] > 0 || first[1] > 1) && (second[1] > 0 || first[0] > 1);
+    bool two = smaller(first[0], first[1]) > 2 && larger(second[0], second[1]) > 1;
+    return 2 * (none + one + two);
 }
 
 // A residual has the parity of the other pattern's distance.
@@ -52,12 +61,15 @@ uint32_t start_estimate(const struct partial_model *model, const struct start *s
     int estimate = 0;
     for (int first = 0; first < ABSTRACTIONS; first += FIFTEEN_PATTERNS) {
         const uint8_t *distances = start->node.facts.distances + first;
-        int demands[FIFTEEN_PATTERNS];
-        for (int pattern = 0; pattern < FIFTEEN_PATTERNS; pattern++)
-            demands[pattern] =
-                demand_of(flags_at(&model->table, pattern, &start->placements[first + pattern]),
-                          distances[!pattern]);
-        estimate = larger(estimate, distances[0] + distances[1] + extra_moves(demands));
+        struct demands demands = {0};
+        for (int pattern = 0; pattern < FIFTEEN_PATTERNS; pattern++) {
+            const uint8_t *entry =
+                flags_at(&model->table, pattern, &start->placements[first + pattern]);
+            demands.first[pattern] = demand_of(entry[0], distances[!pattern]);
+            if (model->table.residuals > 1)
+                demands.second[pattern] = demand_of(entry[1], distances[!pattern]);
+        }
+        estimate = larger(estimate, distances[0] + distances[1] + extra_moves(&demands));
     }
     return (uint32_t)estimate;
 }
@@ -73,7 +85,8 @@ static void locate(const struct partial_model *model, struct partial_step *step,
         const uint8_t *set = flags_of_set(&model->table, a % FIFTEEN_PATTERNS,
                                           step->facts[lane].ranks[a], (uint16_t)~free_cells);
         size_t byte = (size_t)(set - model->table.bytes) +
-                      cells_before(free_cells, model->views[a / FIFTEEN_PATTERNS].cell[blank]);
+                      cells_before(free_cells, model->views[a / FIFTEEN_PATTERNS].cell[blank]) *
+                          model->table.residuals;
         step->word_at[lane][a] = byte / sizeof(uint32_t);
         step->byte_at[lane][a] = byte % sizeof(uint32_t);
     }
@@ -119,16 +132,20 @@ void step_make(const struct partial_model *model, struct partial_step *step, siz
 }
 
 /** The rules of flags.h, in one view: a child's estimate, and whether its distance falls. */
-static int estimate_child(const uint8_t flags[FIFTEEN_PATTERNS],
+static int estimate_child(const uint8_t *const entries[FIFTEEN_PATTERNS], size_t residuals,
                           const uint8_t distances[FIFTEEN_PATTERNS], int moved, uint32_t flag,
                           bool *falls)
 {
-    *falls = flags[moved] & flag;
-    bool residual_falls = flags[!moved] & flag;
-    int demands[FIFTEEN_PATTERNS] = {*falls * demand_of(flags[moved], distances[!moved]),
-                                     demand_of(flags[!moved], distances[moved]) + *falls -
-                                         residual_falls};
-    return distances[0] + distances[1] + 1 - 2 * *falls + extra_moves(demands);
+    const uint8_t *own = entries[moved], *other = entries[!moved];
+    *falls = own[0] & flag;
+    struct demands demands = {
+        .first = {*falls * demand_of(own[0], distances[!moved]),
+                  demand_of(other[0], distances[moved]) + *falls - !!(other[0] & flag)}};
+    if (residuals > 1) {
+        (*falls ? demands.second : demands.first)[0] = demand_of(own[1], distances[!moved]);
+        demands.second[1] = demand_of(other[1], distances[moved]) + *falls - !!(other[1] & flag);
+    }
+    return distances[0] + distances[1] + 1 - 2 * *falls + extra_moves(&demands);
 }
 
 uint32_t step_expand(const struct partial_model *model, const struct partial_step *step,
@@ -140,10 +157,10 @@ uint32_t step_expand(const struct partial_model *model, const struct partial_ste
     memcpy(node->cells, step->cells[lane], FIFTEEN_CELLS);
     node->facts = step->facts[lane];
     node->facts.progress = (state & ~STATE_MOVES_MASK) << PROGRESS_STATE_SHIFT | depth;
-    uint8_t flags[ABSTRACTIONS];
+    const uint8_t *entries[ABSTRACTIONS];
     for (int a = 0; a < ABSTRACTIONS; a++)
-        flags[a] = model->table.bytes[step->word_at[lane][a] * sizeof(uint32_t) +
-                                      step->byte_at[lane][a] % sizeof(uint32_t)];
+        entries[a] = &model->table.bytes[step->word_at[lane][a] * sizeof(uint32_t) +
+                                         step->byte_at[lane][a] % sizeof(uint32_t)];
 
     for (uint32_t left = state & STATE_MOVES_MASK; left; left &= left - 1) {
         uint32_t move = __builtin_ctz(left), edge = move;
@@ -152,14 +169,15 @@ uint32_t step_expand(const struct partial_model *model, const struct partial_ste
         for (int view = 0, first = 0; view < VIEWS; view++, first += FIFTEEN_PATTERNS) {
             bool falls;
             estimate =
-                larger(estimate, estimate_child(flags + first, node->facts.distances + first,
+                larger(estimate, estimate_child(entries + first, model->table.residuals,
+                                                node->facts.distances + first,
                                                 model->labels[view].bytes[tile] / OTHER_PATTERN,
                                                 1U << model->views[view].move[move], &falls));
             edge |= (uint32_t)falls << (EDGE_FALLS_SHIFT + view);
         }
-        edges[move] =
-            edge | smaller((int)depth / 2, EDGE_KEYS - 1) << EDGE_KEY_SHIFT |
-            (larger((int)(depth + 1 - bound) + estimate, 0) << EDGE_EXCESS_SHIFT & EDGE_EXCESS);
+        int excess = smaller(larger((int)(depth + 1 - bound) + estimate, 0), GREATEST_EXCESS);
+        edges[move] = edge | smaller((int)depth / 2, EDGE_KEYS - 1) << EDGE_KEY_SHIFT |
+                      excess << EDGE_EXCESS_SHIFT;
     }
     return state & STATE_MOVES_MASK;
 }

@@ -90,8 +90,11 @@ struct partial_kernel {
                           enum descent_mode mode, int *steps);
 };
 
-extern const struct partial_kernel partial_kernel_scalar, partial_kernel_neon, partial_kernel_sse41,
-    partial_kernel_avx2, partial_kernel_avx512;
+extern const struct partial_kernel partial_kernel_scalar; // for either table
+extern const struct partial_kernel one_residual_neon, one_residual_sse41, one_residual_avx2,
+    one_residual_avx512;
+extern const struct partial_kernel two_residuals_neon, two_residuals_sse41, two_residuals_avx2,
+    two_residuals_avx512;
 
 /** Whether a lane holds the goal. */
 static inline bool step_is_goal(const struct partial_step *step, size_t lane)

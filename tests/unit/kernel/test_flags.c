@@ -14,20 +14,30 @@ enum { SAMPLES = 20000, LONGEST_SCRAMBLE = 200 };
 
 static const struct shape SHAPE = {4, 4};
 
-static int open_model(void **state)
+static int open_with(void **state, uint64_t memory)
 {
     static struct partial_model model;
     struct board goal = goal_preset_board(GOAL_BLANK_FIRST, SHAPE);
-    struct method method = {puzzle_with_unit_costs(SHAPE, &goal), .memory = DEFAULT_TABLE_MEMORY};
+    struct method method = {puzzle_with_unit_costs(SHAPE, &goal), .memory = memory};
     struct table_store store = {.folder = test_tables_folder(), .threads = 2};
     struct table_identity identity;
     struct error error;
     *state = &model;
-    return fifteen_identity(&flags_form, SHAPE, 0, method.memory, &identity) &&
-                   partial_model_open(&model, &method, &identity, (struct wide_tuning){0}, &store,
-                                      &error)
+    fifteen_identity(&flags_form, SHAPE, 0, memory, &identity);
+    identity.setting = memory >= LARGE_BUDGET;
+    return partial_model_open(&model, &method, &identity, (struct wide_tuning){0}, &store, &error)
                ? 0
                : -1;
+}
+
+static int open_default(void **state)
+{
+    return open_with(state, DEFAULT_TABLE_MEMORY);
+}
+
+static int open_two_residuals(void **state)
+{
+    return open_with(state, LARGE_BUDGET);
 }
 
 static int close_model(void **state)
@@ -50,9 +60,9 @@ static struct start start_of(const struct partial_model *model, const struct boa
 static bool has_exact_residuals(const struct partial_model *model, const struct start *start)
 {
     for (int a = 0; a < ABSTRACTIONS; a++) {
-        int half = flags_half_residual(
-            flags_at(&model->table, a % FIFTEEN_PATTERNS, &start->placements[a]));
-        if (half == 0 || half == GREATEST_HALF)
+        const uint8_t *entry = flags_at(&model->table, a % FIFTEEN_PATTERNS, &start->placements[a]);
+        if (flags_half_residual(entry[model->table.residuals - 1]) == 0 ||
+            flags_half_residual(entry[0]) == GREATEST_HALF)
             return false;
     }
     return true;
@@ -97,7 +107,7 @@ static void no_bound_exceeds_what_the_childs_own_entries_prove(void **state)
     assert_true(compared > SAMPLES && equal > compared / 2);
 }
 
-// Each flip is of one bit in the goal's byte, in a private mapping.
+// Each flip is of one bit in the last byte of the goal's entry, in a private mapping.
 static void the_audit_finds_a_wrong_flag_or_residual(void **state)
 {
     const struct partial_model *model = *state;
@@ -116,7 +126,7 @@ static void the_audit_finds_a_wrong_flag_or_residual(void **state)
         int pattern = flips[at][0], flip = flips[at][1];
         ptrdiff_t goal =
             flags_of_set(&model->table, pattern, 0, model->table.patterns[pattern].home) -
-            model->table.bytes;
+            model->table.bytes + (ptrdiff_t)model->table.residuals - 1;
         struct build_progress progress;
         struct error error;
         build_progress_begin(&progress, &store, "auditing", "", 0);
@@ -135,5 +145,8 @@ int main(void)
         cmocka_unit_test(the_audit_finds_a_wrong_flag_or_residual)};
     if (getenv("TILESTAR_SANITIZERS"))
         return SKIPPED; // the table would take too long to build
-    return cmocka_run_group_tests(tests, open_model, close_model);
+    int failed = cmocka_run_group_tests(tests, open_default, close_model);
+    if (getenv("TILESTAR_LARGE_TESTS"))
+        failed += cmocka_run_group_tests(tests, open_two_residuals, close_model);
+    return failed;
 }

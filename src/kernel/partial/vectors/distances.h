@@ -20,12 +20,30 @@ HOT void find_flags(const struct partial_model *model, struct downhill_walk *wal
     walk->flags = flags_of_set(&model->table, walk->pattern, walk->rank, walk->cells);
 }
 
+HOT const uint8_t *last_place(const struct downhill_walk *walk)
+{
+    return walk->flags + (ptrdiff_t)RESIDUALS * (MOST_PLACES - 1 - walk->pattern);
+}
+
+/** The first bytes of eight entries. */
+HOT uint64_t first_bytes(const uint8_t *entries)
+{
+    uint16_t pairs __attribute__((vector_size(16)));
+    uint8_t firsts __attribute__((vector_size(8)));
+    if (RESIDUALS == 1) {
+        memcpy(&firsts, entries, sizeof firsts);
+        return (uint64_t)firsts;
+    }
+    memcpy(&pairs, entries, sizeof pairs);
+    return (uint64_t) __builtin_convertvector(pairs, __typeof__(firsts));
+}
+
 HOT void prefetch_walks(const struct downhill_walk *walks, uint64_t walking)
 {
     for (; walking; walking &= walking - 1) {
         const struct downhill_walk *walk = &walks[__builtin_ctzll(walking)];
         __builtin_prefetch(walk->flags);
-        __builtin_prefetch(walk->flags + MOST_PLACES - 1 - walk->pattern);
+        __builtin_prefetch(last_place(walk));
     }
 }
 
@@ -34,12 +52,11 @@ HOT vector flags_by_cell(const struct partial_model *model, const struct downhil
 {
     typedef uint64_t vector64 __attribute__((vector_size(sizeof(vector))));
     uint8_t upper_free = ~walk->cells, lower_free = ~walk->cells >> 8;
-    uint64_t eight, upper, lower;
-    memcpy(&eight, walk->flags, sizeof eight);
+    uint64_t upper, lower;
     memcpy(&upper, model->places[upper_free], sizeof upper);
     memcpy(&lower, model->places[lower_free], sizeof lower);
     lower += 0x0101010101010101U * (uint64_t)cells_count(upper_free);
-    return shuffle((vector)(vector64){eight, walk->flags[MOST_PLACES - 1 - walk->pattern]},
+    return shuffle((vector)(vector64){first_bytes(walk->flags), *last_place(walk)},
                    (vector)(vector64){upper, lower});
 }
 

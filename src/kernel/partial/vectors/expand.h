@@ -19,12 +19,18 @@ HOT vector partner(vector value)
     return shuffle(value, BYTES(1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14));
 }
 
-HOT vector read_flags(const struct partial_model *model, const struct partial_step *step,
-                      size_t lane)
+/** The bytes of entries. */
+struct flags {
+    vector first, second;
+};
+
+HOT struct flags read_flags(const struct partial_model *model, const struct partial_step *step,
+                            size_t lane)
 {
     vector words = gather((const void *)model->table.bytes, step->word_at[lane]);
     vector bytes = (load(step->byte_at[lane]) & EACH_WORD(3)) | WORDS(0, 4, 8, 12);
-    return shuffle(words, shuffle(bytes, BYTES_OF_EACH_WORD(0, 4, 8, 12)));
+    bytes = shuffle(bytes, BYTES_OF_EACH_WORD(0, 4, 8, 12));
+    return (struct flags){shuffle(words, bytes), shuffle(words >> 8, bytes)};
 }
 
 HOT vector with_state(vector facts, vector state)
@@ -55,31 +61,58 @@ HOT vector extra_pairs(vector demand)
     return min8(min8(max8(demand, other), EACH_BYTE(2)), max8(min8(demand, other), EACH_BYTE(1)));
 }
 
+/** As extra_moves, with second demands. */
+HOT vector extra_pairs_of_two(vector first, vector second)
+{
+    const vector once = EACH_BYTE(1), other = partner(first);
+    vector none = max8(first, other);
+    vector one = max8(second, subtract8(other, once));
+    one = min8(one, partner(one));
+    vector two = min8(subtract8(min8(first, other), once), max8(second, partner(second)));
+    return subtract8(add8(min8(none, once), min8(one, once)), greater8(two, once));
+}
+
+HOT vector is_flagged(const struct partial_model *model, vector flags)
+{
+    return equal8(flags & load(&model->flag_of_move), load(&model->flag_of_move));
+}
+
+// In the child, a demand gains a pair if the other's distance falls, and loses one if the residual
+// does. For the tile's own pattern the two cancel.
+HOT vector demand_after(const struct partial_model *model, vector flags, vector other_distance,
+                        vector falls)
+{
+    vector demand = subtract8(half_residuals(flags), other_distance >> 1 & EACH_BYTE(127));
+    return add8(subtract8(demand, falls), is_flagged(model, flags));
+}
+
 /** The edges of all four moves, but for their parent and their move. `slack` is the bound less 2,
  * in the place of the excess. */
 HOT vector bound_children(const struct partial_model *model, vector cells, vector facts,
-                          vector flags, vector slack)
+                          struct flags flags, vector slack)
 {
-    vector flagged = equal8(flags & load(&model->flag_of_move), load(&model->flag_of_move));
-    vector is_own = moves_own_tile(model, cells, facts);
-    vector falls = is_own & flagged;
+    vector flagged = is_flagged(model, flags.first), is_own = moves_own_tile(model, cells, facts);
+    vector falls = is_own & flagged, rises = is_own & ~flagged;
     falls |= partner(falls);
 
-    // In the child, a demand gains a pair if the other's distance falls, and loses one if the
-    // residual does. For the tile's own pattern the two cancel, or else nothing is known.
+    // Where a pattern's distance rises, its second demand becomes its first.
     vector other_distance =
         shuffle(facts, BYTES_OF_EACH_WORD(DISTANCE_BYTE + 1, DISTANCE_BYTE, DISTANCE_BYTE + 3,
                                           DISTANCE_BYTE + 2));
-    vector demand = subtract8(half_residuals(flags), other_distance >> 1 & EACH_BYTE(127));
-    demand = max8(add8(subtract8(demand, falls), flagged) & ~(is_own & ~flagged), ZEROS);
+    vector first = max8(demand_after(model, flags.first, other_distance, falls) & ~rises, ZEROS);
+    vector second = max8(demand_after(model, flags.second, other_distance, falls), ZEROS);
+    vector pairs = RESIDUALS == 1 ? extra_pairs(first)
+                                  : extra_pairs_of_two(first | (second & rises), second & ~rises);
 
     // In a view, the child's depth plus estimate is the parent's depth and distances, plus 2 unless
     // a distance falls, plus 2 for each pair. The larger view counts. The parent's depth and
-    // distances are within the bound, so the excess is 6 at most.
-    vector share = add8(add8(other_distance, extra_pairs(demand)), falls);
+    // distances are within the bound, so only a third pair can pass GREATEST_EXCESS.
+    vector share = add8(add8(other_distance, pairs), falls);
     vector estimate = add8(share, partner(share));
     vector depth = shuffle(facts, BYTES_OF_EACH_WORD(DEPTH_BYTE, DEPTH_BYTE, NONE, NONE));
     vector excess = subtract8(add8(max8(estimate, estimate >> 16), depth), slack);
+    if (RESIDUALS > 1)
+        excess = min8(excess, EACH_BYTE(GREATEST_EXCESS));
 
     enum { DEEPEST = 2 * (EDGE_KEYS - 1), FALLS = 1 << EDGE_FALLS_SHIFT };
     vector key = (min8(depth, EACH_BYTE(DEEPEST)) & EACH_WORD(DEEPEST)) << (EDGE_KEY_SHIFT - 1);

@@ -47,14 +47,14 @@ HOT vector set_number(vector rows)
     return first + dot16(halves, ways << 16 | EACH_WORD(1));
 }
 
-// Offsets count words, to fit in 31 bits.
+// Offsets count words, to fit in 32 bits.
 HOT void locate(struct partial_step *step, size_t lane, vector cells, vector facts,
                 vector before_blank)
 {
-    enum { ROW_WORDS = SET_PLACES / 4, PATTERN_0 = FIRST_ROW_OF_PATTERN_0 * ROW_WORDS };
+    enum { ROW_WORDS = SET_PLACES * RESIDUALS / 4, PATTERN_0 = FIRST_ROW_OF_PATTERN_0 * ROW_WORDS };
     vector rows = cells >> FREE_CELLS_SHIFT & EACH_BYTE(15);
     vector place = sum_of_halves(dot8(count_bits8(rows & before_blank), EACH_BYTE(1)));
-    vector in_row = dot16(set_number(rows), WORDS(9, 8, 9, 8)) + place;
+    vector in_row = (dot16(set_number(rows), WORDS(9, 8, 9, 8)) + place) * RESIDUALS;
     vector ranks = shuffle(
         facts, BYTES(0, 1, NONE, NONE, 2, 3, NONE, NONE, 4, 5, NONE, NONE, 6, 7, NONE, NONE));
     vector row = ranks * EACH_WORD(ROW_WORDS) + WORDS(PATTERN_0, 0, PATTERN_0, 0);
