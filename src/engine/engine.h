@@ -15,7 +15,15 @@
 struct query {
     struct board board;
     int64_t ceiling; // costlier solutions are of no interest; COST_NONE for no ceiling
+    // A bit for each first move that is known to lead above the ceiling, and so need not be tried.
+    uint8_t barred_moves;
 };
+
+/** Whether the two have one frontier. */
+static inline bool query_starts_alike(const struct query *query, const struct query *other)
+{
+    return board_equals(&query->board, &other->board) && query->barred_moves == other->barred_moves;
+}
 
 enum outcome {
     OUTCOME_SOLVED,

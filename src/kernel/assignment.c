@@ -27,13 +27,13 @@ static void poll_if_due(struct subtree_search *search, int steps)
     search->stopped |= !poller_poll(search->poller);
 }
 
-static bool expand_again(struct subtree_search *search, const struct board *board,
+static bool expand_again(struct subtree_search *search, const struct query *query,
                          struct error *error)
 {
     struct search_context *context = search->workspace->contexts;
     struct block starts;
     uint32_t estimate;
-    if (!search_context_place(context, &board, 1, &starts, &estimate))
+    if (!search_context_place(context, &query, 1, &starts, &estimate))
         return fail_without_way_to_goal(context->dfs.model->tables, error);
     search_context_begin(context, node_in_block(starts.words, 0), estimate);
     while (!search_context_is_at_limit(context)) {
@@ -45,7 +45,7 @@ static bool expand_again(struct subtree_search *search, const struct board *boar
             search_context_deepen(context);
         poll_if_due(search, 1);
     }
-    workspace_keep_frontier(search->workspace, context, board);
+    workspace_keep_frontier(search->workspace, context, query);
     return true;
 }
 
@@ -146,7 +146,7 @@ bool search_subtrees(void *context, const struct assignment *assignment, struct 
                      struct task_result *result, struct error *error)
 {
     struct workspace *workspace = context;
-    const struct board *board = &assignment->query.board;
+    const struct query *query = &assignment->query;
     struct subtree_search search = {.workspace = workspace,
                                     .dfs = &workspace->dfs,
                                     .intake = {workspace->contexts->stepper,
@@ -154,8 +154,8 @@ bool search_subtrees(void *context, const struct assignment *assignment, struct 
                                                .list = assignment->subtrees},
                                     .poller = poller};
     bool has_frontier =
-        workspace->split_frontier.count > 0 && board_equals(&workspace->split_board, board);
-    if (!has_frontier && !expand_again(&search, board, error))
+        workspace->split_frontier.count > 0 && query_starts_alike(&workspace->split_query, query);
+    if (!has_frontier && !expand_again(&search, query, error))
         return false;
 
     double began = poller_clock(poller);

@@ -12,10 +12,10 @@ struct turns {
     struct block starts;         // of the boards that wait for a search context
 };
 
-static bool place(void *context, const struct board *const *boards, int count, uint32_t *estimates)
+static bool place(void *context, const struct query *const *queries, int count, uint32_t *estimates)
 {
     struct turns *turns = context;
-    return search_context_place(turns->workspace->contexts, boards, count, &turns->starts,
+    return search_context_place(turns->workspace->contexts, queries, count, &turns->starts,
                                 estimates);
 }
 
@@ -43,7 +43,7 @@ static void after_iteration(struct turns *turns, int number)
         return;
     }
     workspace_keep_frontier(turns->workspace, context,
-                            &interleaver_query(&turns->interleaver, number)->board);
+                            interleaver_query(&turns->interleaver, number));
     const struct frontier *frontier = &turns->workspace->split_frontier;
     interleaver_at_limit(&turns->interleaver, number, context->dfs.bound + BOUND_STEP,
                          frontier->count, frontier_hash(frontier, context->dfs.model));

@@ -18,18 +18,15 @@ static void give(struct interleaver *interleaver, const struct query *query,
 
 static void take_boards(struct interleaver *interleaver)
 {
-    const struct board *boards[MOST_PLACED];
     interleaver->taken = interleaver->begun = 0;
     while (interleaver->taken < interleaver->placed_together && !interleaver->feed_is_empty) {
         const struct query *query = interleaver->feed->take(interleaver->feed->context);
         interleaver->feed_is_empty = !query;
-        if (query) {
-            boards[interleaver->taken] = &query->board;
+        if (query)
             interleaver->queries[interleaver->taken++] = query;
-        }
     }
     interleaver->now = poller_clock(interleaver->poller);
-    if (interleaver->taken > 0 && !interleaver->place(interleaver->context, boards,
+    if (interleaver->taken > 0 && !interleaver->place(interleaver->context, interleaver->queries,
                                                       interleaver->taken, interleaver->estimates)) {
         interleaver->failed = !fail_without_way_to_goal(interleaver->tables, interleaver->error);
         for (int i = 0; i < interleaver->taken; i++)

@@ -24,7 +24,8 @@ struct interleaver {
 
     /** Makes start nodes and estimates them, for up to `placed_together` boards at a time, because
      *  that too waits for memory. False if the tables prove wrong. */
-    bool (*place)(void *context, const struct board *const *boards, int count, uint32_t *estimates);
+    bool (*place)(void *context, const struct query *const *queries, int count,
+                  uint32_t *estimates);
     void *context;
     int placed_together;
     const char *tables; // their name

@@ -25,9 +25,14 @@ void move_rules_close(struct move_rules *rules)
 
 // If a board is its own mirror image, the image of a solution is a solution too. So the first of
 // its shortest solutions, which the automaton keeps, cannot begin with the later of two twins.
-uint32_t move_rules_start(const struct move_rules *rules, const struct board *board)
+uint32_t move_rules_start(const struct move_rules *rules, const struct board *board,
+                          uint32_t barred_moves)
 {
     uint32_t state = rules->automaton.start[board_blank(board)];
+    for (int move = 0; move < MOVE_COUNT; move++)
+        state &= ~((barred_moves >> move & 1) << rules->frame.move[move]);
+    if (barred_moves) // twins are kept then, so that a move is left
+        return state;
     for (int cell = 0; cell < shape_cells(rules->mirror.shape); cell++)
         if (board->tiles[rules->mirror.cell[cell]] != rules->mirror.tile[board->tiles[cell]])
             return state;

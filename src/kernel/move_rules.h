@@ -20,8 +20,10 @@ bool move_rules_open(struct move_rules *rules, const struct puzzle *puzzle, int 
                      struct error *error);
 void move_rules_close(struct move_rules *rules);
 
-/** The automaton's state at the start of a search from a canonical board. */
-uint32_t move_rules_start(const struct move_rules *rules, const struct board *board);
+/** The automaton's state at the start of a search from a canonical board. `barred_moves` are
+ *  the query's. */
+uint32_t move_rules_start(const struct move_rules *rules, const struct board *board,
+                          uint32_t barred_moves);
 
 /** The least length above the bound that parity allows. No solution can lie between the two. */
 int64_t move_rules_overflow(const struct move_rules *rules, const struct assignment *assignment);

@@ -18,16 +18,16 @@ void search_context_init(struct search_context *context, uint32_t *memory,
         frontier_over(context->next_frontier + frontier_entry_words(limit), model, limit);
 }
 
-bool search_context_place(const struct search_context *context, const struct board *const *boards,
+bool search_context_place(const struct search_context *context, const struct query *const *queries,
                           int count, struct block *starts, uint32_t *estimates)
 {
     const struct model *model = context->dfs.model;
     struct board canonical[BLOCK_NODES];
     memset(starts->words, 0, context->frontier.block_words * sizeof *starts->words);
     for (int lane = 0; lane < count; lane++) {
-        canonical[lane] = frame_board(&model->rules.frame, boards[lane]);
+        canonical[lane] = frame_board(&model->rules.frame, &queries[lane]->board);
         *node_field(node_in_block(starts->words, lane), FIELD_STATE) =
-            move_rules_start(&model->rules, &canonical[lane]);
+            move_rules_start(&model->rules, &canonical[lane], queries[lane]->barred_moves);
     }
     if (!model->place(model, canonical, count, starts->words))
         return false;

@@ -29,9 +29,9 @@ size_t search_context_words(const struct model *model, uint32_t limit);
 void search_context_init(struct search_context *context, uint32_t *memory,
                          const struct model *model, const struct stepper *stepper, uint32_t limit);
 
-/** Sets a start node and its estimate in a lane of the block for each of the puzzle's boards, of
+/** Sets a start node and its estimate in a lane of the block for each of the queries, of
  *  which there are 1 to BLOCK_NODES. False if the tables prove wrong. */
-bool search_context_place(const struct search_context *context, const struct board *const *boards,
+bool search_context_place(const struct search_context *context, const struct query *const *queries,
                           int count, struct block *starts, uint32_t *estimates);
 
 /** Begins the first iteration, from a start that is not the goal. */

@@ -47,10 +47,10 @@ void workspace_destroy(void *workspace)
 }
 
 void workspace_keep_frontier(struct workspace *workspace, struct search_context *context,
-                             const struct board *board)
+                             const struct query *query)
 {
     struct frontier spare = workspace->split_frontier;
     workspace->split_frontier = context->frontier;
-    workspace->split_board = *board;
+    workspace->split_query = *query;
     context->frontier = spare;
 }

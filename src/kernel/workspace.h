@@ -17,7 +17,7 @@ struct workspace {
     struct dfs dfs;
     uint32_t *leftovers;            // room to sort the places of the depth-first search's stack
     struct frontier split_frontier; // the last to reach the limit; empty until one has
-    struct board split_board;       // the board of that frontier
+    struct query split_query;       // the query of that frontier
 
     struct pages pages; // all of the memory, this struct included
 };
@@ -30,7 +30,7 @@ void workspace_destroy(void *workspace);
 
 /** Takes over the frontier of a search context that is at the frontier limit. */
 void workspace_keep_frontier(struct workspace *workspace, struct search_context *context,
-                             const struct board *board);
+                             const struct query *query);
 
 // The engine's `expand` and `search`.
 bool expand_boards(void *workspace, const struct feed *feed, struct poller *poller,

@@ -19,6 +19,7 @@ static void put_assignment(struct bytes *bytes, const struct assignment *assignm
 {
     bytes_put(bytes, assignment->query.board.tiles, (size_t)shape_cells(shape));
     bytes_put_integer(bytes, assignment->query.ceiling);
+    bytes_put_count(bytes, assignment->query.barred_moves);
     bytes_put_integer(bytes, assignment->bound);
     put_cursor(bytes, assignment->subtrees);
 }
@@ -30,6 +31,7 @@ static struct assignment take_assignment(struct cursor *message, struct shape sh
     if (tiles)
         memcpy(assignment.query.board.tiles, tiles, (size_t)shape_cells(shape));
     assignment.query.ceiling = cursor_integer(message);
+    assignment.query.barred_moves = (uint8_t)cursor_count_up_to(message, UINT8_MAX);
     assignment.bound = cursor_integer(message);
     assignment.subtrees = cursor_sized(message);
     return assignment;

@@ -9,16 +9,18 @@ static void drop_unfinished_iteration(struct answer *answer)
         answer->iterations.size -= sizeof(struct iteration);
 }
 
-// A first move is optimal if the rest can be done for what it leaves of the optimal cost.
+// A first move is optimal if the rest can be done for what it leaves of the optimal cost. That
+// rest cannot go back through the board, which takes the whole of that cost.
 // False if the move is off the board or too costly by itself.
 static bool set_subproblem(struct board_search *search, const struct puzzle *puzzle, int subproblem)
 {
     search->subproblem = subproblem;
-    search->query = (struct query){search->answer.board, COST_NONE};
+    search->query = (struct query){search->answer.board, .ceiling = COST_NONE};
     if (subproblem == MAIN_PROBLEM)
         return true;
     int tile = board_move(puzzle->shape, &search->query.board, subproblem);
     search->query.ceiling = search->answer.cost - puzzle->tile_cost[tile];
+    search->query.barred_moves = (uint8_t)(1 << move_opposite(subproblem));
     return tile != BLANK && search->query.ceiling >= 0;
 }
 

@@ -86,7 +86,7 @@ int main(void)
         abort();
     struct random random = random_stream(1, 0);
     for (int i = 0; i < BOARDS; i++)
-        queries[i] = (struct query){board_random(shape, &goal, &random), COST_NONE};
+        queries[i] = (struct query){board_random(shape, &goal, &random), .ceiling = COST_NONE};
 
     struct partial_kernel noting = *(real_kernel = workspace->kernel);
     noting.expand = expand_and_note;

@@ -5,11 +5,12 @@
 _Static_assert((int)TURNS <= (int)MOST_CONTEXTS && (int)STARTS_TOGETHER <= (int)MOST_PLACED,
                "the interleaver has too little room");
 
-bool partial_place(void *context, const struct board *const *boards, int count, uint32_t *estimates)
+bool partial_place(void *context, const struct query *const *queries, int count,
+                   uint32_t *estimates)
 {
     struct partial_workspace *workspace = context;
     for (int i = 0; i < count; i++)
-        start_place(workspace->model, boards[i], &workspace->starts[i]);
+        start_place(workspace->model, queries[i], &workspace->starts[i]);
     if (!workspace->kernel->find_distances(workspace->model, workspace->starts, count))
         return false;
     for (int i = 0; i < count; i++) {
@@ -75,7 +76,7 @@ static void after_pause(struct partial_workspace *workspace, struct interleaver 
         give_solution(workspace, interleaver);
     } else if (pause == PAUSE_AT_LIMIT) {
         const struct partial_frontier *split = &workspace->split;
-        partial_frontier_list_roots(frontier, &interleaver_query(interleaver, turn)->board);
+        partial_frontier_list_roots(frontier, interleaver_query(interleaver, turn));
         partial_keep_frontier(workspace, frontier);
         interleaver_at_limit(interleaver, turn, split->bound, partial_frontier_roots(split),
                              partial_frontier_hash(split, workspace->model));

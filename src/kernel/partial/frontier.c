@@ -75,11 +75,11 @@ void sort_edges(const uint32_t *edges, const uint32_t *end, uint32_t *sorted)
         sorted[next[bucket_of(*edge)]++] = *edge;
 }
 
-void partial_frontier_list_roots(struct partial_frontier *frontier, const struct board *board)
+void partial_frontier_list_roots(struct partial_frontier *frontier, const struct query *query)
 {
     partial_frontier_end(frontier);
     frontier->has_roots = true;
-    frontier->board = *board;
+    frontier->query = *query;
     size_t within = (size_t)(frontier->top - frontier->stack);
     size_t above = (size_t)(frontier->deferred_end - frontier->deferred);
     memmove(frontier->stack + above, frontier->stack, within * sizeof *frontier->stack);

@@ -16,7 +16,7 @@ struct partial_frontier {
     uint32_t bound, generated; // of the present iteration
     uint32_t start_state;
     bool is_busy, has_roots; // the latter from the frontier limit until it begins again
-    struct board board;      // if it has roots
+    struct query query;      // if it has roots
 };
 
 size_t partial_frontier_bytes(uint32_t limit);
@@ -38,7 +38,7 @@ static inline void partial_frontier_end(struct partial_frontier *frontier)
 void sort_edges(const uint32_t *edges, const uint32_t *end, uint32_t *sorted);
 
 /** Ends it, and moves all edges to the stack, to serve as roots. Root 0 is on top. */
-void partial_frontier_list_roots(struct partial_frontier *frontier, const struct board *board);
+void partial_frontier_list_roots(struct partial_frontier *frontier, const struct query *query);
 
 static inline uint32_t partial_frontier_roots(const struct partial_frontier *frontier)
 {

@@ -36,11 +36,12 @@ static int demand_of(uint8_t flags, int other_distance)
     return flags_half_residual(flags) - other_distance / 2;
 }
 
-void start_place(const struct partial_model *model, const struct board *board, struct start *start)
+void start_place(const struct partial_model *model, const struct query *query, struct start *start)
 {
-    const struct board canonical = frame_board(&model->rules.frame, board);
+    const struct board canonical = frame_board(&model->rules.frame, &query->board);
     const int blank = model->rules.frame.blank;
-    *start = (struct start){.state = move_rules_start(&model->rules, &canonical)};
+    *start =
+        (struct start){.state = move_rules_start(&model->rules, &canonical, query->barred_moves)};
     for (int cell = 0; cell < FIFTEEN_CELLS; cell++) {
         int tile = canonical.tiles[cell];
         start->node.cells[cell] = tile == BLANK ? 0 : (tile - (tile <= blank)) ^ blank;

@@ -11,8 +11,8 @@ struct start {
     struct placement placements[ABSTRACTIONS];
 };
 
-/** For a board of the puzzle. A kernel's `find_distances` completes it. */
-void start_place(const struct partial_model *model, const struct board *board, struct start *start);
+/** A kernel's `find_distances` completes it. */
+void start_place(const struct partial_model *model, const struct query *query, struct start *start);
 /** Never more than the moves needed, of their parity, and 0 only for the goal. */
 uint32_t start_estimate(const struct partial_model *model, const struct start *start);
 

@@ -6,26 +6,26 @@
 #include "kernel/interleaver.h"
 #include "kernel/partial/intake.h"
 
-static bool has_roots_of(const struct partial_frontier *frontier, const struct board *board)
+static bool has_roots_of(const struct partial_frontier *frontier, const struct query *query)
 {
-    return frontier->has_roots && board_equals(&frontier->board, board);
+    return frontier->has_roots && query_starts_alike(&frontier->query, query);
 }
 
 // Several boards of one expansion may have reached the limit.
-static bool find_frontier(struct partial_workspace *workspace, const struct board *board)
+static bool find_frontier(struct partial_workspace *workspace, const struct query *query)
 {
-    for (int turn = 0; turn < TURNS && !has_roots_of(&workspace->split, board); turn++)
-        if (has_roots_of(&workspace->frontiers[turn], board))
+    for (int turn = 0; turn < TURNS && !has_roots_of(&workspace->split, query); turn++)
+        if (has_roots_of(&workspace->frontiers[turn], query))
             partial_keep_frontier(workspace, &workspace->frontiers[turn]);
-    return has_roots_of(&workspace->split, board);
+    return has_roots_of(&workspace->split, query);
 }
 
-static bool expand_again(struct partial_workspace *workspace, const struct board *board,
+static bool expand_again(struct partial_workspace *workspace, const struct query *query,
                          struct poller *poller, bool *stopped, struct error *error)
 {
     struct partial_frontier *frontier = workspace->frontiers;
     uint32_t estimate;
-    if (!partial_place(workspace, &board, 1, &estimate))
+    if (!partial_place(workspace, &query, 1, &estimate))
         return fail_without_way_to_goal(workspace->model->file.name, error);
     enum pause pause = estimate ? PAUSE_TO_POLL : PAUSE_AT_GOAL;
     partial_frontier_begin(frontier, workspace->model, workspace->starts, estimate);
@@ -33,7 +33,7 @@ static bool expand_again(struct partial_workspace *workspace, const struct board
         int steps = PARTIAL_STEPS_PER_POLL / 2; // alone, each takes longer
         pause = workspace->kernel->expand(workspace, &steps);
         if (pause == PAUSE_AT_LIMIT) {
-            partial_frontier_list_roots(frontier, board);
+            partial_frontier_list_roots(frontier, query);
             partial_keep_frontier(workspace, frontier);
             return true;
         }
@@ -164,10 +164,10 @@ bool partial_search_subtrees(void *context, const struct assignment *assignment,
                              struct poller *poller, struct task_result *result, struct error *error)
 {
     struct partial_workspace *workspace = context;
-    const struct board *board = &assignment->query.board;
+    const struct query *query = &assignment->query;
     bool stopped = false;
-    if (!find_frontier(workspace, board) &&
-        !expand_again(workspace, board, poller, &stopped, error))
+    if (!find_frontier(workspace, query) &&
+        !expand_again(workspace, query, poller, &stopped, error))
         return false;
 
     double began = poller_clock(poller);

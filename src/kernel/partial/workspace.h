@@ -103,7 +103,7 @@ static inline bool step_is_goal(const struct partial_step *step, size_t lane)
 }
 
 /** Makes the starts of up to STARTS_TOGETHER boards. As an interleaver's `place`. */
-bool partial_place(void *workspace, const struct board *const *boards, int count,
+bool partial_place(void *workspace, const struct query *const *queries, int count,
                    uint32_t *estimates);
 /** Begins the next iteration of a frontier whose stack is empty. */
 void partial_deepen(const struct partial_workspace *workspace, struct partial_frontier *frontier);

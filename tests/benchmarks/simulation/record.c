@@ -140,7 +140,8 @@ int main(int count, char **arguments)
         engine_open(&method, KERNEL_AUTO, &(struct table_store){.threads = 2}, &error);
     check(engine, &error);
 
-    struct recorder recorder = {engine, .query = {board_random(shape, &goal, &random), COST_NONE}};
+    struct recorder recorder = {
+        engine, .query = {board_random(shape, &goal, &random), .ceiling = COST_NONE}};
     expand_frontier(&recorder);
     record_roots(&recorder);
     for (int stop = 0; stop < RECORDED_STOPS;)

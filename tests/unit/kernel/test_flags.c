@@ -49,7 +49,7 @@ static int close_model(void **state)
 static struct start start_of(const struct partial_model *model, const struct board *board)
 {
     struct start start;
-    start_place(model, board, &start);
+    start_place(model, &(struct query){.board = *board}, &start);
     for (int a = 0; a < ABSTRACTIONS; a++)
         start.node.facts.distances[a] =
             flags_distance(&model->table, a % FIFTEEN_PATTERNS, start.placements[a]);

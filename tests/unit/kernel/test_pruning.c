@@ -55,7 +55,7 @@ static struct query query_of(const struct setting *setting, const struct method 
     struct random random = random_stream(15, (uint64_t)number);
     return (struct query){
         board_walked(setting->shape, &method->puzzle.goal, setting->steps + number % 8, &random),
-        COST_NONE};
+        .ceiling = COST_NONE};
 }
 
 /** Returns the nodes of the complete iterations. */
@@ -115,6 +115,34 @@ static void a_tiny_frontier_cut_at_random_gives_one_answer(void **state)
         split_frontier += whole.reached_limit;
     }
     assert_true(split_frontier > 5);
+    engine->close(engine);
+}
+
+// As for first-move labels: each neighbour is searched at one move less than the board's length.
+static void a_neighbour_need_not_go_back_through_its_board(void **state)
+{
+    const struct setting *setting = *state;
+    struct method method = method_of(setting);
+    struct engine *engine = open_wide(&method, (struct wide_tuning){.frontier_limit = 200});
+    struct random cuts = random_stream(8, 0);
+    uint64_t with = 0, without = 0;
+    for (int number = 0; number < BOARDS / 2; number++) {
+        const struct query board = query_of(setting, &method, number);
+        const int64_t length = (int64_t)drive_engine(engine, board, NULL).length;
+        for (int move = 0; move < MOVE_COUNT; move++) {
+            struct query query = {board.board, .ceiling = length - 1};
+            if (board_move(setting->shape, &query.board, move) == BLANK)
+                continue;
+            struct driven expected = drive_engine(engine, query, NULL);
+            query.barred_moves = (uint8_t)(1 << move_opposite(move));
+            struct driven found = drive_engine(engine, query, &cuts);
+            assert_int_equal(found.outcome, expected.outcome);
+            assert_int_equal(found.length, expected.length);
+            with += found.complete.generated;
+            without += expected.complete.generated;
+        }
+    }
+    assert_true(with < without * 0.9);
     engine->close(engine);
 }
 
@@ -194,7 +222,7 @@ static void a_symmetric_board_needs_one_of_each_two_first_moves(void **state)
         struct random random = random_stream(9, at);
         uint64_t with = 0, without = 0;
         for (int number = 0; number < BOARDS; number++) {
-            struct query query = {symmetric_board(&goal, &mirror, &random), COST_NONE};
+            struct query query = {symmetric_board(&goal, &mirror, &random), .ceiling = COST_NONE};
             struct driven found = drive_engine(usual, query, &random);
             struct driven expected = drive_engine(plain, query, NULL);
             assert_int_equal(puzzle_replay(&method.puzzle, &query.board, found.moves, found.length),
@@ -217,6 +245,8 @@ int main(void)
         const struct CMUnitTest tests[] = {
             cmocka_unit_test_prestate(no_rule_loses_an_optimal_path, (void *)&settings[at]),
             cmocka_unit_test_prestate(a_tiny_frontier_cut_at_random_gives_one_answer,
+                                      (void *)&settings[at]),
+            cmocka_unit_test_prestate(a_neighbour_need_not_go_back_through_its_board,
                                       (void *)&settings[at]),
             cmocka_unit_test_prestate(every_kernel_searches_the_same_nodes, (void *)&settings[at]),
         };

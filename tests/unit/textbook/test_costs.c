@@ -37,7 +37,8 @@ static void pruning_and_tables_change_no_solution(void **state)
         struct engine *plain = open_textbook(&method);
         for (int board = 0; board < 6; board++) {
             struct query query = {
-                board_walked(method.puzzle.shape, &method.puzzle.goal, 30, &random), COST_NONE};
+                board_walked(method.puzzle.shape, &method.puzzle.goal, 30, &random),
+                .ceiling = COST_NONE};
             struct driven expected = drive_engine(plain, query, NULL);
             struct driven whole = drive_engine(engine, query, NULL);
             struct driven cut = drive_engine(engine, query, &random);
@@ -100,7 +101,7 @@ static void search_in_pieces(const struct method *method, struct board board, in
     task_result_clear(sum);
     subtrees_put(&list, (struct subtrees){.count = TEXTBOOK_ROOTS});
     while (list.size) {
-        struct assignment assignment = {{board, COST_NONE}, bound, cursor_over(&list)};
+        struct assignment assignment = {{board, .ceiling = COST_NONE}, bound, cursor_over(&list)};
         task_result_clear(&result);
         assert_true(engine->search(workspace, &assignment, &poller, &result, &(struct error){0}));
         effort_add(&sum->effort, result.effort);
