@@ -31,7 +31,8 @@ static enum pause expand_and_note(struct partial_workspace *workspace, int *step
     *steps = 1;
     enum pause pause = real_kernel->expand(workspace, steps);
     const struct partial_step *made =
-        &workspace->frontiers[(workspace->turn + TURNS - 1) % TURNS].step;
+        &workspace->frontiers[(workspace->turn + real_kernel->boards - 1) % real_kernel->boards]
+             .step;
     for (size_t lane = 0; pause == PAUSE_TO_POLL && lane < made->count; lane++)
         for (int a = 0; a < ABSTRACTIONS; a++) {
             if (read_count == MOST_READS)

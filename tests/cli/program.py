@@ -7,11 +7,16 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("TILESTAR_PROGRAM", ROOT / "build" / "tilestar")).resolve()
 TABLES = Path(os.environ.get("TILESTAR_TABLES") or ROOT / "build" / "tables").resolve()
 LAUNCHER = os.environ.get("TILESTAR_LAUNCHER", "mpirun")
 SMALL_TABLES = ("--memory", "500M")
+LARGE_TABLES = ("--memory", "16G")
+LARGE = pytest.mark.skipif("TILESTAR_LARGE_TESTS" not in os.environ,
+                           reason="the table takes 11 GB to build")
 PATIENCE = 900  # seconds; only ends a test that hangs
 
 # Open MPI's settings, given as variables so that any other launcher ignores them.

@@ -14,7 +14,7 @@ import published
 import puzzle
 import results
 from hard import FIFTEEN, TEXTBOOK
-from program import SMALL_TABLES
+from program import LARGE, LARGE_TABLES, SMALL_TABLES
 
 FIRST = puzzle.blank_first(FIFTEEN)
 EIGHT = (3, 3)
@@ -42,7 +42,7 @@ def solve_on_each(kernels, tilestar, *arguments):
     pytest.param("random15", SMALL_TABLES, marks=pytest.mark.slow),
     pytest.param("random15", (), marks=pytest.mark.slow),
     pytest.param("random15", ("--memory", "3G"), marks=pytest.mark.slow),
-    pytest.param("random15", ("--memory", "16G"), marks=pytest.mark.slow),
+    pytest.param("random15", LARGE_TABLES, marks=[pytest.mark.slow, LARGE]),
 ])
 def test_published_lengths_on_two_ranks_into_hdf5(tilestar, tmp_path, name, tables):
     expected = published.rows(f"data/{name}.tsv")
@@ -59,17 +59,19 @@ def test_published_lengths_on_two_ranks_into_hdf5(tilestar, tmp_path, name, tabl
 @pytest.mark.slow
 @pytest.mark.parametrize("name, goal", [("korf100", FIRST), ("random15", FIRST),
                                         ("fifteen_80_moves", hard.GOAL)])
-def test_published_lengths_on_each_kernel(tilestar, kernels, name, goal):
+@pytest.mark.parametrize("tables", [(), pytest.param(LARGE_TABLES, marks=LARGE)])
+def test_published_lengths_on_each_kernel(tilestar, kernels, name, goal, tables):
     expected = published.rows(f"data/{name}.tsv")
     rows = solve_on_each(kernels, tilestar, published.path(f"data/{name}.tsv"), "--goal",
-                         puzzle.spell(goal)).rows
+                         puzzle.spell(goal), *tables).rows
     assert [(row["status"], row["length"]) for row in rows] == [("solved", row["length"])
                                                                 for row in expected]
     results.assert_paths_reach(rows, [puzzle.parse(row["tiles"]) for row in expected], goal,
                                FIFTEEN)
 
 
-@pytest.mark.parametrize("tables", [SMALL_TABLES, pytest.param((), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("tables", [SMALL_TABLES, pytest.param((), marks=pytest.mark.slow),
+                                    pytest.param(LARGE_TABLES, marks=[pytest.mark.slow, LARGE])])
 def test_every_board_within_twelve_moves_has_its_breadth_first_length(tilestar, kernels, tables):
     lengths = puzzle.distances(hard.GOAL, FIFTEEN, 12)
     boards = sorted(lengths)
@@ -90,10 +92,11 @@ def test_a_board_that_is_split_keeps_to_a_threads_memory(tilestar):
 
 
 @pytest.mark.slow
+@LARGE
 def test_a_large_budget_saves_nodes_on_a_hard_board(tilestar):
     usual, large = (tilestar("solve", "--board", hard.SEVENTY, "--threads", 1, *options).rows[0]
-                    for options in ((), ("--memory", "16G")))
-    assert large["length"] == "70" and int(large["generated"]) < 0.9 * int(usual["generated"])
+                    for options in ((), LARGE_TABLES))
+    assert large["length"] == "70" and int(large["generated"]) < 0.5 * int(usual["generated"])
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import hard
-from program import SMALL_TABLES, TABLES
+from program import LARGE, LARGE_TABLES, SMALL_TABLES, TABLES
 
 CACHE = ("--tables", "cache")
 TINY = ("--memory", "10M", *CACHE)
@@ -64,7 +64,8 @@ def test_verify_finds_wrong_distances_behind_a_right_checksum(tilestar, tmp_path
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("options, form", [((), "flags"), (("--memory", "3G"), "residuals")])
+@pytest.mark.parametrize("options, form", [((), "flags"), (("--memory", "3G"), "residuals"),
+                                           pytest.param(LARGE_TABLES, "flags", marks=LARGE)])
 def test_the_large_tables_pass_their_audit(tilestar, options, form):
     tilestar("tables", "build", *options)
     names = [name for name in tilestar("tables", "list").column("name") if form in name]
@@ -97,6 +98,22 @@ def test_a_refusal_gives_the_figures_and_a_memory_that_fits(tilestar, tmp_path, 
     refusal = tilestar(*command, status=2, preexec_fn=limit).err
     assert "GB of memory" in refusal and "4.29 GB" in refusal and f"--memory {advice}" in refusal
     assert tilestar(*command, "--memory", advice, preexec_fn=limit).column("status") == ["solved"]
+
+
+@pytest.mark.slow
+def test_a_large_budget_that_does_not_fit_is_told_of_the_default(tilestar, tmp_path):
+    (tmp_path / "cache").mkdir()
+    tilestar("tables", "build")
+    for table in TABLES.glob("4x4-*.table"):
+        if table.stat().st_size < 5 << 30:
+            (tmp_path / "cache" / table.name).symlink_to(table)
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30))
+
+    refusal = tilestar("solve", "--board", hard.MIDDLING, "--threads", 2, *CACHE, *LARGE_TABLES,
+                       status=2, preexec_fn=limit).err
+    assert "--memory 5G" in refusal
 
 
 def test_a_private_copy_gives_the_same_answer(tilestar):

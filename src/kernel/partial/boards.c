@@ -99,7 +99,7 @@ bool partial_expand_boards(void *context, const struct feed *feed, struct poller
                                       STARTS_TOGETHER,
                                       .tables = workspace->model->file.name,
                                       .longest = FIFTEEN_LONGEST};
-    for (int turn = 0; turn < TURNS; turn++)
+    for (int turn = 0; turn < workspace->kernel->boards; turn++)
         assign_board(workspace, &interleaver, turn);
     for (int steps = PARTIAL_STEPS_PER_POLL; interleaver.busy > 0 && !interleaver.failed;) {
         enum pause pause = workspace->kernel->expand(workspace, &steps);

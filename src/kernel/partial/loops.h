@@ -88,19 +88,17 @@ HOT void expand_in_frontier(const struct partial_model *model, struct partial_fr
     __builtin_prefetch(top - 48);
 }
 
-HOT int turn_after(int turn)
+// Long stages leave the flags time to arrive with fewer boards, which share the caches and the TLB.
+enum { BOARD_GROUP = 2, BOARD_TURNS = HAS_SHORT_STAGES ? TURNS : 2 * BOARD_GROUP };
+
+HOT int turn_ahead(int turn, int by, int turns)
 {
-    return turn == TURNS - 1 ? 0 : turn + 1;
+    return turn + by < turns ? turn + by : turn + by - turns;
 }
 
-HOT int turn_before(int turn)
+HOT bool ends_group(int turn, int group)
 {
-    return turn == 0 ? TURNS - 1 : turn - 1;
-}
-
-HOT bool ends_group(int turn)
-{
-    return turn % GROUP == GROUP - 1;
+    return turn % group == group - 1;
 }
 
 // Only edges within the bound are followed, so the first goal that is made ends a shortest path.
@@ -110,10 +108,12 @@ static enum pause expand_frontiers(struct partial_workspace *workspace, int *ste
     struct partial_frontier *const frontiers = workspace->frontiers;
     enum pause pause = PAUSE_TO_POLL;
     int turn = workspace->turn, left = *steps;
-    for (; left > 0; turn = turn_after(turn)) {
+    for (; left > 0; turn = turn_ahead(turn, 1, BOARD_TURNS)) {
         struct partial_frontier *making = frontiers + turn;
+        const struct partial_step *before =
+            &frontiers[turn_ahead(turn, BOARD_TURNS - 1, BOARD_TURNS)].step;
         if (HAS_SHORT_STAGES)
-            prefetch_flags(model, &frontiers[turn_before(turn)].step, 0, STEP_NODES / 2);
+            prefetch_flags(model, before, 0, STEP_NODES / 2);
         if (making->is_busy && !making->step.count) {
             if (making->top == making->stack)
                 pause = PAUSE_NO_EDGES;
@@ -126,13 +126,13 @@ static enum pause expand_frontiers(struct partial_workspace *workspace, int *ste
             left--;
         }
         if (HAS_SHORT_STAGES) {
-            prefetch_flags(model, &frontiers[turn_before(turn)].step, STEP_NODES / 2, STEP_NODES);
-            expand_in_frontier(model, frontiers + turn_after(turn_after(turn)));
-        } else if (ends_group(turn)) {
-            for (int i = 1 - GROUP; i <= 0; i++)
+            prefetch_flags(model, before, STEP_NODES / 2, STEP_NODES);
+            expand_in_frontier(model, frontiers + turn_ahead(turn, 2, BOARD_TURNS));
+        } else if (ends_group(turn, BOARD_GROUP)) {
+            for (int i = 1 - BOARD_GROUP; i <= 0; i++)
                 prefetch_flags(model, &making[i].step, 0, STEP_NODES);
-            struct partial_frontier *next = frontiers + turn_after(turn);
-            for (const struct partial_frontier *end = next + GROUP; next < end; next++)
+            struct partial_frontier *next = frontiers + turn_ahead(turn, 1, BOARD_TURNS);
+            for (const struct partial_frontier *end = next + BOARD_GROUP; next < end; next++)
                 expand_in_frontier(model, next);
         }
     }
@@ -175,7 +175,7 @@ static enum pause descend(const struct partial_model *model, struct descent *des
                                                            : PTRDIFF_MAX;
     enum pause pause = PAUSE_TO_POLL;
     int turn = descent->turn, left = *steps;
-    for (int idle = 0; left > 0; turn = turn_after(turn)) {
+    for (int idle = 0; left > 0; turn = turn_ahead(turn, 1, TURNS)) {
         if (descent->top - descent_stack(descent) < fewest_edges) {
             if (mode == DESCENT_FED || ++idle > TURNS) {
                 pause = PAUSE_NO_EDGES;
@@ -188,12 +188,13 @@ static enum pause descend(const struct partial_model *model, struct descent *des
             idle = 0;
             left--;
         }
-        if (!ends_group(turn))
+        if (!ends_group(turn, GROUP))
             continue;
         for (int made = turn + 1 - GROUP; made <= turn; made++)
             prefetch_flags(model, &descent->steps[made], 0, STEP_NODES);
         // Backwards, so that what was on top of the stack ends there again.
-        for (int next = turn_after(turn) + GROUP - 1; next >= turn_after(turn); next--)
+        for (int next = turn_ahead(turn, 1, TURNS) + GROUP - 1; next >= turn_ahead(turn, 1, TURNS);
+             next--)
             if (descent->steps[next].count)
                 expand_in_descent(model, descent, next);
     }

@@ -65,5 +65,5 @@ static void raise_bound(const struct partial_model *model, struct partial_fronti
     frontier->deferred_end = above;
 }
 
-const struct partial_kernel partial_kernel_scalar = {find_distances, raise_bound, expand_frontiers,
-                                                     descend};
+const struct partial_kernel partial_kernel_scalar = {BOARD_TURNS, find_distances, raise_bound,
+                                                     expand_frontiers, descend};

@@ -78,6 +78,7 @@ enum descent_mode {
 };
 
 struct partial_kernel {
+    int boards; // whose frontiers take turns, TURNS at most
     /** Completes up to STARTS_TOGETHER starts. False if the table is wrong. */
     bool (*find_distances)(const struct partial_model *model, struct start *starts, int count);
     /** Once a frontier's stack is empty: lowers each excess by BOUND_STEP, and moves the edges that

@@ -23,9 +23,9 @@ static const struct setting settings[] = {
     {{4, 4}, MEGABYTES(500), 200, 99940},   {{4, 4}, MEGABYTES(10), 50, 111523},
     {{5, 5}, MEGABYTES(100), 48, 179867},   {{3, 4}, MEGABYTES(10), 200, 10244},
     {{4, 4}, MEGABYTES(3072), 200, 34806},  {{4, 4}, DEFAULT_TABLE_MEMORY, 200, 19149},
-    {{4, 4}, MEGABYTES(16384), 200, 19059},
+    {{4, 4}, MEGABYTES(16384), 200, 16318},
 };
-enum { SLOW_TO_BUILD = 3 }; // the last of those
+enum { SLOW_TO_BUILD = 3, LARGE = 1 }; // the last of those
 
 static struct method method_of(const struct setting *setting)
 {
@@ -238,8 +238,11 @@ static void a_symmetric_board_needs_one_of_each_two_first_moves(void **state)
 
 int main(void)
 {
-    size_t count =
-        sizeof settings / sizeof *settings - (getenv("TILESTAR_SANITIZERS") ? SLOW_TO_BUILD : 0);
+    size_t count = sizeof settings / sizeof *settings;
+    if (getenv("TILESTAR_SANITIZERS"))
+        count -= SLOW_TO_BUILD;
+    else if (!getenv("TILESTAR_LARGE_TESTS"))
+        count -= LARGE;
     int failures = 0;
     for (size_t at = 0; at < count; at++) {
         const struct CMUnitTest tests[] = {

@@ -14,5 +14,5 @@ enum { HAS_SHORT_STAGES = LANES == STEP_NODES };
 #define KERNEL_NAME(prefix, kernel) KERNEL_NAME_JOINED(prefix, kernel)
 #define KERNEL_NAME_JOINED(prefix, kernel) prefix##_##kernel
 
-const struct partial_kernel KERNEL_NAME(KERNEL_PREFIX, KERNEL) = {find_distances, raise_bound,
-                                                                  expand_frontiers, descend};
+const struct partial_kernel KERNEL_NAME(KERNEL_PREFIX, KERNEL) = {
+    BOARD_TURNS, find_distances, raise_bound, expand_frontiers, descend};
