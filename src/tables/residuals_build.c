@@ -42,7 +42,7 @@ static void pack_entries(const struct exact_residuals *exact, const struct patte
     const uint16_t *column = table->index;
     const size_t sets = table->row_words;
     uint32_t *entries = (uint32_t *)table->words;
-    uint16_t cells_of[SET_PLACES / 8];
+    uint16_t cells_of[SET_PLACES / 8] = {0};
     for (uint32_t slot = 0; slot < exact->slots->count; slot++)
         cells_of[column[exact->slots->list[slot].cells]] = exact->slots->list[slot].cells;
 #pragma omp parallel for schedule(dynamic, 4) num_threads(progress->threads)

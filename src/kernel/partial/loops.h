@@ -96,6 +96,11 @@ HOT int turn_ahead(int turn, int by, int turns)
     return turn + by < turns ? turn + by : turn + by - turns;
 }
 
+HOT const struct partial_step *step_before(const struct partial_frontier *frontiers, int turn)
+{
+    return &frontiers[turn == 0 ? BOARD_TURNS - 1 : turn - 1].step;
+}
+
 HOT bool ends_group(int turn, int group)
 {
     return turn % group == group - 1;
@@ -110,10 +115,8 @@ static enum pause expand_frontiers(struct partial_workspace *workspace, int *ste
     int turn = workspace->turn, left = *steps;
     for (; left > 0; turn = turn_ahead(turn, 1, BOARD_TURNS)) {
         struct partial_frontier *making = frontiers + turn;
-        const struct partial_step *before =
-            &frontiers[turn_ahead(turn, BOARD_TURNS - 1, BOARD_TURNS)].step;
         if (HAS_SHORT_STAGES)
-            prefetch_flags(model, before, 0, STEP_NODES / 2);
+            prefetch_flags(model, step_before(frontiers, turn), 0, STEP_NODES / 2);
         if (making->is_busy && !making->step.count) {
             if (making->top == making->stack)
                 pause = PAUSE_NO_EDGES;
@@ -126,7 +129,7 @@ static enum pause expand_frontiers(struct partial_workspace *workspace, int *ste
             left--;
         }
         if (HAS_SHORT_STAGES) {
-            prefetch_flags(model, before, STEP_NODES / 2, STEP_NODES);
+            prefetch_flags(model, step_before(frontiers, turn), STEP_NODES / 2, STEP_NODES);
             expand_in_frontier(model, frontiers + turn_ahead(turn, 2, BOARD_TURNS));
         } else if (ends_group(turn, BOARD_GROUP)) {
             for (int i = 1 - BOARD_GROUP; i <= 0; i++)

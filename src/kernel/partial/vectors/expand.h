@@ -100,9 +100,13 @@ HOT vector bound_children(const struct partial_model *model, vector cells, vecto
         shuffle(facts, BYTES_OF_EACH_WORD(DISTANCE_BYTE + 1, DISTANCE_BYTE, DISTANCE_BYTE + 3,
                                           DISTANCE_BYTE + 2));
     vector first = max8(demand_after(model, flags.first, other_distance, falls) & ~rises, ZEROS);
-    vector second = max8(demand_after(model, flags.second, other_distance, falls), ZEROS);
-    vector pairs = RESIDUALS == 1 ? extra_pairs(first)
-                                  : extra_pairs_of_two(first | (second & rises), second & ~rises);
+    vector pairs;
+    if (RESIDUALS == 1) {
+        pairs = extra_pairs(first);
+    } else {
+        vector second = max8(demand_after(model, flags.second, other_distance, falls), ZEROS);
+        pairs = extra_pairs_of_two(first | (second & rises), second & ~rises);
+    }
 
     // In a view, the child's depth plus estimate is the parent's depth and distances, plus 2 unless
     // a distance falls, plus 2 for each pair. The larger view counts. The parent's depth and
