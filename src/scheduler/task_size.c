@@ -2,17 +2,33 @@
 
 #include <math.h>
 
-// Blocks shrink near the end, so that every worker has LAST_BLOCKS more to come.
-enum { LARGEST_BLOCK = 1024, LAST_BLOCKS = 3 };
+// The figures are from tests/benchmarks/simulation. Those of blocks are times for two million boards
+// of 50 microseconds on 64 ranks; those of slices are efficiencies on one hard board.
 
+// Longer blocks spare rank 0, and shorter ones end more evenly. A tenth or ten times as long costs
+// up to 1%.
 #define BLOCK_SECONDS 0.04
-#define BLOCK_TIME_SLICE 0.1 // so that idle workers soon get a part of any hard board
+enum { LARGEST_BLOCK = 1024 };
+// Blocks shrink near the end, so that every worker has so many more to come. 1 is as good; 10 costs
+// 9%.
+enum { LAST_BLOCKS = 3 };
+// The weight of earlier blocks in a board's mean cost. Going by the last block alone costs 2%.
 #define BLOCK_MEMORY 0.9
+// Idle workers soon get a part of any hard board. On 640 boards of a second and 64 ranks this gives
+// 95.5%; a tenth of it, 95.1%; ten times it, 94.7%.
+#define BLOCK_TIME_SLICE 0.1
 
+// Long slices search far beyond the solution. A minute on 64 ranks: 97.1%; with 16, 95.4%; with
+// 1,024, 97.2% for four times the reports.
 #define SLICES_PER_AGE 256
+// A small job gains nothing from shorter ones. A model of 16 workers gave 97.2%; with 1 ms, 96.5%.
 #define SHORTEST_SLICE 0.01
+// Rank 0 must keep up with the reports. Ten seconds on 1,024 ranks: 95%; with a quarter of it, 58%;
+// with four times it, 93%.
 #define SLICE_PER_WORKER 40e-6
+// A limit, not a tuning: a kill loses the tasks that are out.
 #define LONGEST_SLICE 1.0
+// Ten seconds on 256 ranks: 96.0%; with 2, 95.7%; with 6, 95.5%.
 #define LEFTOVER_PARTS 3
 
 static double clamp(double value, double least, double most)
