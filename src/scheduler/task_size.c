@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-// The figures are from tests/benchmarks/simulation. Those of blocks are times for two million boards
-// of 50 microseconds on 64 ranks; those of slices are efficiencies on one hard board.
+// The figures are from tests/benchmarks/simulation. Those of blocks are times for two million
+// boards of 50 microseconds on 64 ranks; those of slices are efficiencies on one hard board.
 
 // Longer blocks spare rank 0, and shorter ones end more evenly. A tenth or ten times as long costs
 // up to 1%.

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 // From so many threads on, the first of rank 0 only deals and writes, since a slow answer from it
-// would cost the others more than its own searching gives. Simulated, a dataset on 64 ranks takes 2%
-// longer if it searches.
+// would cost the others more than its own searching gives. Simulated, a dataset on 64 ranks takes
+// 2% longer if it searches.
 enum { THREADS_TO_SPARE_ONE = 64 };
 
 bool topology_init(struct topology *topology, int ranks, const int *threads)
