@@ -17,6 +17,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     $<$<BOOL:${TILESTAR_WERROR}>:-Werror>)
+# Instrumented loops cannot be vectorized, which clang reports.
+add_compile_options($<$<BOOL:${TILESTAR_SANITIZERS}>:-Wno-pass-failed>)
 
 # Every C file of the named rooms under src/.
 function(room_sources result)

@@ -160,6 +160,14 @@ static void scan_blocks(struct scan *scan)
     pthread_mutex_unlock(&scan->lock);
 }
 
+static int threads_for(uint64_t blocks, int wanted)
+{
+    int threads = wanted ? wanted : threads_by_default(1, 1);
+    if (blocks < (uint64_t)threads)
+        return blocks ? (int)blocks : 1;
+    return threads;
+}
+
 bool stored_scan(struct stored *run, const struct visitor *visitor, int threads,
                  const atomic_bool *stop, uint64_t *count, struct error *error)
 {
@@ -172,10 +180,7 @@ bool stored_scan(struct stored *run, const struct visitor *visitor, int threads,
     scan.blocks = run->view
                       ? store_view_end(run->view)
                       : (run->description.board_count + scan.block_boards - 1) / scan.block_boards;
-    threads = threads ? threads : threads_by_default(1, 1);
-    if (scan.blocks < (uint64_t)threads)
-        threads = scan.blocks ? (int)scan.blocks : 1;
-#pragma omp parallel num_threads(threads)
+#pragma omp parallel num_threads(threads_for(scan.blocks, threads))
     scan_blocks(&scan);
     *count += scan.count;
     if (scan.failure.fault)

@@ -54,7 +54,7 @@ static struct trial begin_trial(struct shape shape, enum heuristic heuristic, ui
     struct random random = random_stream(7, (uint64_t)shape_cells(shape));
     struct trial trial = {
         {puzzle_with_unit_costs(shape, &goal), ALGORITHM_IDASTAR, heuristic, .memory = 0},
-        .assignment.query = {board_walked(shape, &twisted, 61, &random), COST_NONE}};
+        .assignment.query = {board_walked(shape, &twisted, 61, &random), .ceiling = COST_NONE}};
     trial.engine = open_textbook(&trial.method);
     assert_non_null(trial.workspace = trial.engine->workspace_create(trial.engine));
     while (trial.expected.expanded < nodes) {
