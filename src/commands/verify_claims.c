@@ -10,6 +10,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <regex.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct audit {
@@ -47,13 +48,13 @@ static bool begin_file(void *context, const char *name, const struct text_layout
 }
 
 /** Narrows a reply to the pattern's last match, or that match's first group. False without one. */
-static bool pick_answer(const regex_t *pattern, struct span *reply)
+static bool pick_answer(const regex_t *pattern, const char *terminated, struct span *reply)
 {
     struct span text = *reply;
     bool has_match = false;
     for (regoff_t from = 0; from <= (regoff_t)text.size;) {
         regmatch_t match[2] = {{from, (regoff_t)text.size}};
-        if (regexec(pattern, text.at, 2, match, REG_STARTEND) != 0)
+        if (regexec(pattern, terminated, 2, match, REG_STARTEND) != 0)
             break;
         regmatch_t kept = match[match[1].rm_so >= 0];
         if (match->rm_eo > match->rm_so) {
@@ -75,9 +76,14 @@ static bool take_claims(void *context, const struct record *record, struct error
     struct record picked = *record;
     for (int at = 0; audit->request->answer_pattern && at < picked.claim_count; at++) {
         struct claim *claim = &picked.claims[at];
-        bool is_reply =
-            claim->text.size && !(claim_is_for_numbers(claim) && picked.claim_count > 1);
-        claim->lacks_answer = is_reply && !pick_answer(&audit->pattern, &claim->text);
+        if (!claim->text.size || (claim_is_for_numbers(claim) && picked.claim_count > 1))
+            continue;
+        char *terminated = calloc(claim->text.size + 1, 1);
+        if (!terminated)
+            return error_no_memory(error);
+        memcpy(terminated, claim->text.at, claim->text.size);
+        claim->lacks_answer = !pick_answer(&audit->pattern, terminated, &claim->text);
+        free(terminated);
     }
     return claims_read(&picked, &audit->goal, &audit->request->notation, &claimed, error) &&
            spool_put(&audit->claims,
