@@ -5,7 +5,9 @@
 
 // With a store, answers may come in any order, so a board that has taken far longer than others
 // waits until they are done. Of 100,000 random 15-puzzles, one took over a hundred times the mean.
-// Each board that waits keeps a work list on rank 0, and is looked at in every tick.
+// The least time spares sets so easy that any split board would count: with the default tables,
+// the hardest 15-puzzle that we have timed takes 0.4 s. Each board that waits keeps a work list on
+// rank 0, and is looked at in every tick.
 #define OVERDUE_SECONDS 2.0
 #define OVERDUE_MEANS 100
 enum { MOST_WAITING_BOARDS = 1024 };

@@ -6,7 +6,8 @@
 #include "scheduler/thread_pool.h"
 #include "scheduler/topology.h"
 
-// Engines poll about this often, but also after every board, however easy.
+// Engines poll about this often, but also after every board, however easy. Heeding every poll costs
+// 7% on 8-puzzles, with two ranks over TCP.
 #define SHORTEST_POLL_GAP 20e-6
 
 struct master {

@@ -5,7 +5,8 @@
 
 #include "solver/board_search.h"
 
-/** A worker holds at most this many tasks: the one it is on, and the next. */
+// A worker holds at most this many tasks: the one it is on, and the next. Waiting for each task
+// costs 7% on 8-puzzles, with two ranks over TCP.
 enum { TASKS_PER_WORKER = 2 };
 
 enum task_kind {

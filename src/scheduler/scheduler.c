@@ -5,6 +5,8 @@
 #include "scheduler/scheduler_state.h"
 #include "solver/growth.h"
 
+// A tick walks every split board, so a rank 0 that searches must not tick at every poll. One that
+// only deals may: simulated on 1,024 ranks, that made no difference.
 #define TICK_SECONDS 0.002
 
 // Checkpoints come every second at first. So that a day's journal stays within 5 GB a board, they
