@@ -78,6 +78,7 @@ static bool take_claims(void *context, const struct record *record, struct error
         struct claim *claim = &picked.claims[at];
         if (!claim->text.size || (claim_is_for_numbers(claim) && picked.claim_count > 1))
             continue;
+        // A JSON field has no NUL after it, and AddressSanitizer's regexec reads on to one.
         char *terminated = calloc(claim->text.size + 1, 1);
         if (!terminated)
             return error_no_memory(error);

@@ -70,8 +70,7 @@ enum grid_step grid_add_line(struct partial_grid *partial, struct text_grid grid
         bool parts = row->kind == ROW_GOAL || (row->kind == ROW_EMPTY && !grid.is_spaced);
         return parts && partial->lines ? GRID_CUT_SHORT : GRID_IGNORED;
     }
-    struct tiles line = {0};
-    tiles_add(&line, text, GAP_SPACE);
+    struct tiles line = tiles_of_words(text);
     if (line.count < grid.width)
         line = reread_line(text, line, grid.width);
     if (row->kind == ROW_GOAL && line.count != grid.width)

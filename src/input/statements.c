@@ -97,8 +97,9 @@ void parse_remark(struct statement_parser *parser, const struct row *row)
 {
     struct span text = span_trim(row_without_comment_sign(row->text));
     bool may_be_label = row->kind == ROW_GOAL || span_mentions(text, "goal");
-    bool is_label = may_be_label && goal_label(text).certainty;
-    struct goal_mention mention = is_label ? goal_label(text) : goal_mentioned(text);
+    struct goal_mention label = may_be_label ? goal_label(text) : (struct goal_mention){0};
+    bool is_label = label.certainty != NO_GOAL;
+    struct goal_mention mention = is_label ? label : goal_mentioned(text);
     if (!is_label)
         parse_hints(parser, text);
     if (!is_label && !parser->rules.shape.rows)
