@@ -65,13 +65,17 @@ const struct command commands[COMMANDS] = {
             .operands = "FILE...",
             .summary = "Audit results files, or anyone's lengths or solutions",
             .details = "For a results file, checks every checksum, solution, split and path. For "
-                       "any other file of boards with lengths or moves beside them, solves each "
-                       "board and prints a verdict for it. Exits 1 on damage, or if an answer is "
-                       "not optimal.",
+                       "any other file of boards with lengths or moves beside them, replays each "
+                       "answer, searches where that does not settle it, and prints a verdict. "
+                       "Exits 1 on damage, or if an answer is proved wrong or longer than the "
+                       "optimum.",
             .examples =
                 {
                     {"A results file, solved again too", "tilestar verify results.h5 --resolve"},
                     {"A model's solutions", "tilestar verify answers.csv --answer-column reply"},
+                    {"Hard boards, with ten seconds of search for each",
+                     "tilestar verify answers.csv --board-time 10s"},
+                    {"Large boards, with no search", "tilestar verify answers.csv --replay-only"},
                 },
             .heeds_stop = true,
         },

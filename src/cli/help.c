@@ -78,7 +78,7 @@ static void print_program_help(FILE *out)
     print_example(out, commands[COMMAND_GENERATE].examples);
     fputs("\nExit status:\n"
           "  0   done\n"
-          "  1   failed while running, or verify found an answer that is not optimal\n"
+          "  1   failed while running, or verify found a wrong or longer answer\n"
           "  2   bad usage or input\n"
           "  75  stopped early; run it again\n",
           out);

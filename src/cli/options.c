@@ -44,6 +44,10 @@ const struct option_row options[] = {
     {"answer-pattern", "REGEX", VERIFY, GROUP_BOARDS,
      "Picks the answer out of a longer reply: the last match, or its first group.",
      INTO(read_text, answer_pattern)},
+    {"move-numbers", NULL, VERIFY, GROUP_BOARDS,
+     "Numbers in an answer are places in --move-letters, from 0, as in /moves; not tiles or a "
+     "length.",
+     INTO(read_flag, move_numbers)},
     {"positions", NULL, READING, GROUP_BOARDS,
      "Entry t of a board is the cell of tile t, not the tile in cell t.",
      INTO(read_flag, positions)},
@@ -104,6 +108,9 @@ const struct option_row options[] = {
      INTO(read_text, round)},
     {"resolve", NULL, VERIFY, GROUP_SEARCH, "Solve a results file's boards again, and compare.",
      INTO(read_flag, resolve)},
+    {"replay-only", NULL, VERIFY, GROUP_SEARCH,
+     "Never search, and use no tables. A solution that is not proved optimal is valid.",
+     INTO(read_flag, replay_only)},
 
     {"output", "FILE", RECORDING | EXPORT | MERGE, GROUP_OUTPUT,
      "Write to this file, not to standard output.", INTO(read_text, output), .letter = 'o',
@@ -148,10 +155,10 @@ const struct option_row options[] = {
     {"time", "T", SEARCHING | MERGE, GROUP_RUN,
      "Stop after T, such as 90s, 15m or 1:30:00, and exit 75.", INTO(read_seconds, time),
      .per_rank = true},
-    {"board-time", "T", RECORDING, GROUP_RUN,
+    {"board-time", "T", SEARCHING, GROUP_RUN,
      "Give up on a board after T, keeping its lower bound. A larger T later reopens it.",
      INTO(read_seconds, board_time)},
-    {"board-nodes", "N", RECORDING, GROUP_RUN,
+    {"board-nodes", "N", SEARCHING, GROUP_RUN,
      "Give up on a board after the iteration that brings its nodes to N, such as 1e9; alike on any "
      "machine. A larger N later reopens it.",
      INTO(read_whole, board_nodes), .least = 1, .most = 1000000000000000000},

@@ -91,6 +91,10 @@ bool usage_settle(enum command_id command, struct request *request, struct error
         return check_solve(request, error);
     case COMMAND_GENERATE:
         return check_generate(request, error);
+    case COMMAND_VERIFY:
+        if (request->resolve && request->replay_only)
+            return error_refuse(error, "--resolve searches, so it cannot go with --replay-only");
+        return needs_files(command, request, error);
     case COMMAND_EXPORT:
         return complete_export(request, error);
     case COMMAND_MERGE:

@@ -1,14 +1,10 @@
 #include "commands/verify.h"
 
-#include "input/claims.h"
+#include "commands/judging.h"
 #include "input/goal_choice.h"
 #include "input/input.h"
-#include "input/spool.h"
 #include "job/describe.h"
-#include "results/fields.h"
 
-#include <inttypes.h>
-#include <math.h>
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,9 +15,7 @@ struct audit {
     struct spool claims; // one for each board
     struct shape shape;
     struct board goal;
-    struct method method;
     regex_t pattern; // if the request has one
-    uint64_t verdicts[VERDICTS], fit_other_mover;
 };
 
 static bool begin_file(void *context, const char *name, const struct text_layout *layout,
@@ -86,52 +80,11 @@ static bool take_claims(void *context, const struct record *record, struct error
         claim->lacks_answer = !pick_answer(&audit->pattern, terminated, &claim->text);
         free(terminated);
     }
-    return claims_read(&picked, &audit->goal, &audit->request->notation, &claimed, error) &&
+    struct move_style style = {audit->request->notation, audit->request->move_numbers};
+    return claims_read(&picked, &audit->goal, style, &claimed, error) &&
            spool_put(&audit->claims,
                      (struct cursor){(uint8_t *)&claimed, claimed_size(record->shape), false},
                      error);
-}
-
-static bool judge_answer(void *context, const struct answer *optimum, struct error *error)
-{
-    struct audit *audit = context;
-    struct cursor kept;
-    if (!spool_take(&audit->claims, audit->claims.next, &kept, error))
-        return false;
-    struct claimed claimed;
-    memcpy(&claimed, kept.data, kept.size);
-    double cost;
-    enum verdict verdict = claims_judge(&claimed, &audit->method.puzzle, optimum, &cost);
-    audit->verdicts[verdict]++;
-    audit->fit_other_mover += claimed.fits_other_mover;
-    char name[ANSWER_NAME_SIZE], id[FIELD_ID_BYTES + 1];
-    char said[FIELD_NUMBER_BYTES] = "", optimal[FIELD_NUMBER_BYTES] = "unsolvable";
-    *field_text(id, answer_name(optimum, name), '\t') = '\0';
-    if (!isnan(cost))
-        snprintf(said, sizeof said, "%.12g", cost);
-    else if (claimed.says_unsolvable)
-        snprintf(said, sizeof said, "unsolvable");
-    if (optimum->status != ANSWER_UNSOLVABLE)
-        *field_cost(optimal, optimum->cost, audit->method.puzzle.cost_scale) = '\0';
-    fprintf(audit->console->out, "%s\t%s\t%s\t%s\n", id, said, optimal, verdict_names[verdict]);
-    return true;
-}
-
-static void tell_shares(const struct audit *audit, uint64_t count)
-{
-    fflush(audit->console->out);
-    for (int verdict = 0; verdict < VERDICTS; verdict++)
-        console_notice(audit->console, "%s: %" PRIu64 " of %" PRIu64 " (%.2f%%)",
-                       verdict_names[verdict], audit->verdicts[verdict], count,
-                       100 * (double)audit->verdicts[verdict] / (double)count);
-    if (audit->verdicts[VERDICT_UNREADABLE])
-        console_notice(audit->console, "an unreadable answer is neither moves nor a length; "
-                                       "--answer-pattern picks one out of a longer reply");
-    if (audit->fit_other_mover)
-        console_notice(audit->console,
-                       "%" PRIu64
-                       " of the failed solutions would reach the goal with --moves-of %s",
-                       audit->fit_other_mover, audit->request->notation.of_tile ? "blank" : "tile");
 }
 
 /** POSIX would take Perl's \d, (?:..) and .*? for something else, and match the wrong text. */
@@ -161,18 +114,15 @@ bool verify_claims(struct job *job, const struct request *request, const struct 
     struct input *input = spool_open(&audit.claims, error)
                               ? input_read(request, console, &notes, &summary, error)
                               : NULL;
-    struct batch batch = {.count = summary.count,
-                          .source = input_source(input),
-                          .sink = {.take = judge_answer, .context = &audit}};
+    struct method method;
+    struct claimed_boards boards = {summary.count, input_source(input), &audit.claims};
+    struct verdict_table table = {request, console, .puzzle = &method.puzzle};
     bool done = input && spool_rewind(&audit.claims, error) &&
-                describe_method(request, summary.shape, &summary.goal, &audit.method, error) &&
-                job_prepare(job, &audit.method, error);
+                describe_method(request, summary.shape, &summary.goal, &method, error) &&
+                judge_answers(job, &method, boards, &table, error);
     if (done)
-        fputs("id\tclaimed\toptimal\tverdict\n", console->out);
-    done = done && job_solve(job, &batch, error);
-    if (done)
-        tell_shares(&audit, summary.count);
-    *found_fault |= audit.verdicts[VERDICT_OPTIMAL] < summary.count;
+        verdict_table_summarise(&table);
+    *found_fault |= table.faults > 0;
     input_close(input);
     spool_close(&audit.claims);
     if (request->answer_pattern)

@@ -27,6 +27,7 @@ struct audit {
     size_t start;
     struct answer recorded;
     uint64_t boards, shown;
+    uint64_t unsettled; // boards that solving again neither confirmed nor refuted
     struct findings findings;
 };
 
@@ -180,7 +181,7 @@ static bool dequeue(struct audit *audit)
     return true;
 }
 
-static bool compare_answer(void *context, const struct answer *optimum, struct error *error)
+static bool compare_answer(void *context, const struct answer *found, struct error *error)
 {
     struct audit *audit = context;
     const struct answer *recorded = &audit->recorded;
@@ -188,12 +189,16 @@ static bool compare_answer(void *context, const struct answer *optimum, struct e
         return error_no_memory(error);
     if (!answer_has_solution(recorded))
         return true;
-    if (recorded->lower_bound > optimum->cost)
+    // A limit, or an inexact algorithm, may have left only bounds, and no labels.
+    bool is_solved = found->status == ANSWER_SOLVED;
+    if (recorded->lower_bound > found->cost)
         note_fault(&audit->findings, recorded, "a cheaper solution exists");
-    else if (recorded->cost < optimum->cost)
+    else if (recorded->cost < found->lower_bound)
         note_fault(&audit->findings, recorded, "its cost is below the optimum");
-    else if (recorded->first_moves != optimum->first_moves)
+    else if (is_solved && recorded->first_moves != found->first_moves)
         note_fault(&audit->findings, recorded, "its first moves are not the optimal ones");
+    else if (!is_solved && (found->lower_bound < recorded->lower_bound || recorded->first_moves))
+        audit->unsettled++;
     show_new_faults(audit);
     return true;
 }
@@ -232,11 +237,17 @@ bool verify_results(struct job *job, const struct request *request, const char *
     if (request->resolve && !solve_again(&audit, job, request, error))
         return false;
     *found_fault |= audit.findings.faults > 0;
+    char resolved[64] = "";
+    if (audit.unsettled)
+        snprintf(resolved, sizeof resolved, ", solved again but for %" PRIu64 " unsettled",
+                 audit.unsettled);
+    else if (request->resolve)
+        strcpy(resolved, ", solved again");
     fprintf(console->out,
             "%s: %s; %" PRIu64 " boards%s, checksums right, %" PRIu64
             " solutions replayed%s, %" PRIu64 " faults\n",
             path, audit.findings.faults ? "wrong" : "sound", audit.boards,
-            stored_is_unfinished(path) ? " so far" : "", audit.findings.replayed,
-            request->resolve ? ", solved again" : "", audit.findings.faults);
+            stored_is_unfinished(path) ? " so far" : "", audit.findings.replayed, resolved,
+            audit.findings.faults);
     return true;
 }

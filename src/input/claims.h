@@ -1,4 +1,4 @@
-// Reads someone's answer for a board, and judges it against the optimum.
+// Reads someone's answer for a board.
 #pragma once
 
 #include "input/moves_text.h"
@@ -7,7 +7,8 @@
 struct claimed {
     double length, cost;                               // labels; NAN if not given
     bool says_unsolvable, says_nothing, is_unreadable; // some field does, or is
-    bool fits_other_mover; // the moves reach the goal only under the other --moves-of
+    bool fits_other_mover;  // the moves reach the goal only under the other --moves-of
+    bool fits_move_numbers; // or only with --move-numbers
     struct replay replay;
 };
 
@@ -19,20 +20,5 @@ static inline size_t claimed_size(struct shape shape)
 }
 
 /** Refuses, with the cause alone, a record that has two answers of one kind. */
-bool claims_read(const struct record *record, const struct board *goal,
-                 const struct notation *notation, struct claimed *claimed, struct error *error);
-
-enum verdict {
-    VERDICT_OPTIMAL,
-    VERDICT_LONGER,
-    VERDICT_ILLEGAL,
-    VERDICT_UNREADABLE,
-    VERDICT_MISSES,
-    VERDICT_WRONG_LABEL,
-    VERDICTS
-};
-extern const char *const verdict_names[VERDICTS];
-
-/** Also gives the cost that was claimed, in the user's units, or NAN. */
-enum verdict claims_judge(const struct claimed *claimed, const struct puzzle *puzzle,
-                          const struct answer *optimum, double *claimed_cost);
+bool claims_read(const struct record *record, const struct board *goal, struct move_style style,
+                 struct claimed *claimed, struct error *error);

@@ -6,6 +6,8 @@
 #define JOINTS "- . * $ " FONTS " \u2013 \u2014 \uFE0F" // U+FE0F makes an emoji of an arrow
 #define RIGHT_ARROWS "\u2192 \u21D2 \u27A1 \u27F6 \\rightarrow \\to >"
 
+#define PADDING "255" // fills the rows of /moves
+
 static const char *const words[] = {"up u", "left l", "right r", "down d"};
 static const char *const arrows[] = {"\u2191 \u21D1 \u2B06 \\uparrow ^",
                                      "\u2190 \u21D0 \u2B05 \\leftarrow <", RIGHT_ARROWS,
@@ -28,10 +30,34 @@ static int move_of_tile(struct shape shape, const struct board *board, int tile)
     return move;
 }
 
+/** Takes one digit, so that move numbers may run together as letters do. */
+static int take_move_number(struct span *word, const struct notation *notation)
+{
+    int number = span_take_character(word) - '0';
+    return number < MOVE_COUNT ? notation_move(notation, notation->letters[number]) : MOVE_COUNT;
+}
+
+/** The move numbers before any padding. False if more than padding follows, or a number is
+ *  negative: its sign would pass for a joint. */
+static bool drop_padding(struct span *text)
+{
+    const char *padding = NULL;
+    for (struct span rest = *text, word; span_next_word(&rest, &word);) {
+        bool is_padding = span_is_one_of(word, PADDING " " PADDING ". " PADDING ".0");
+        if ((padding && !is_padding) || (word.size > 1 && *word.at == '-' && is_digit(word.at[1])))
+            return false;
+        if (is_padding && !padding)
+            padding = word.at;
+    }
+    if (padding)
+        *text = span_between(text->at, padding);
+    return true;
+}
+
 /** Reads on after an illegal move, since text that only starts like moves is unreadable. Unless
  * arrows are the moves, they may stand between them. */
 static struct replay replay(struct span text, bool in_arrows, struct shape shape,
-                            struct board *board, struct notation notation)
+                            struct board *board, struct move_style style)
 {
     struct replay done = {0};
     const char *joints = in_arrows ? JOINTS : JOINTS " " RIGHT_ARROWS;
@@ -42,8 +68,12 @@ static struct replay replay(struct span text, bool in_arrows, struct shape shape
                !take_one_of(&word, (in_arrows ? arrows : words)[direction]))
             direction++;
         if (direction < MOVE_COUNT) {
-            move = notation_move(&notation, "ULRD"[direction]);
+            move = notation_move(&style.notation, "ULRD"[direction]);
             times = word.size && is_digit(*word.at) ? span_take_number(&word) : 1;
+        } else if (is_digit(*word.at) && !in_arrows && style.numbers_are_moves) {
+            move = take_move_number(&word, &style.notation);
+            bool has_point = take_one_of(&word, ".0 .");
+            times = !word.size || !(is_letter(*word.at) || (has_point && is_digit(*word.at)));
         } else if (is_digit(*word.at) && !in_arrows) {
             move = move_of_tile(shape, board, span_take_number(&word));
             take_one_of(&word, ".0 .");
@@ -62,12 +92,14 @@ static struct replay replay(struct span text, bool in_arrows, struct shape shape
 }
 
 struct replay moves_replay(struct span text, const struct record *record, const struct board *goal,
-                           struct notation notation)
+                           struct move_style style)
 {
+    if (style.numbers_are_moves && !drop_padding(&text))
+        return (struct replay){.end = REPLAY_UNREADABLE};
     struct board board = record->board;
-    struct replay done = replay(text, false, record->shape, &board, notation);
+    struct replay done = replay(text, false, record->shape, &board, style);
     if (!done.moves)
-        done = replay(text, true, record->shape, &board, notation);
+        done = replay(text, true, record->shape, &board, style);
     // Text without a move must be an empty list, and not "..." or "#N/A".
     if (!done.moves && (span_has_words(text) || memchr(text.at, '#', text.size)))
         done.end = REPLAY_UNREADABLE;

@@ -16,7 +16,7 @@ struct request {
     const char *goal;
     struct shape size;
     struct notation notation; // always set
-    bool positions, no_positions, skip_invalid;
+    bool positions, no_positions, skip_invalid, move_numbers;
     const char *column, *answer_column, *answer_pattern;
 
     uint64_t memory; // always set
@@ -39,5 +39,5 @@ struct request {
     bool force, copy_tables, alone, dry_run;
 
     enum export_format format;
-    bool iterations, resolve;
+    bool iterations, resolve, replay_only;
 };

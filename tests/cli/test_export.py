@@ -65,7 +65,8 @@ def test_a_table_reads_back_equal(tilestar, tmp_path, solved, format):
     tilestar("export", solved, "-o", "out." + format)
     assert (tmp_path / ("out." + format)).read_bytes().decode() == text
     assert "--force" in tilestar("export", solved, "-o", "out." + format, status=2).err
-    assert tilestar("verify", "out." + format, *SMALL_TABLES).out.count("\toptimal\n") == len(IDS)
+    summary = tilestar("verify", "out." + format, *SMALL_TABLES).err
+    assert f"optimal: {len(IDS)} of {len(IDS)} " in summary
 
 
 def test_arrays_read_back_equal(tilestar, tmp_path, solved):

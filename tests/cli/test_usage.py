@@ -68,6 +68,7 @@ def test_help_outweighs_a_mistake(tilestar):
     ("generate --count 5 out.h5", "-o names the output"),
     ("generate --count 5 --split 80,10,20 -o a.h5", "add up to 100"),
     ("generate --lengths 5 --per-length 1 --tile-costs heavy", "cannot go with --tile-costs"),
+    ("verify a.h5 --resolve --replay-only", "cannot go with --replay-only"),
     ("export a.h5 --format npy", "needs -o FOLDER"),
     ("merge a.h5", "needs -o"),
     ("report", "needs FILE.h5"),

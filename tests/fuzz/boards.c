@@ -25,7 +25,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             record.id.size > MAX_ID_BYTES || !span_is_utf8(record.id))
             abort();
         struct board goal = goal_preset_board(GOAL_BLANK_LAST, record.shape);
-        claims_read(&record, &goal, &NOTATION_DEFAULT, &(struct claimed){0}, &error);
+        struct move_style style = {NOTATION_DEFAULT, choice & 4};
+        claims_read(&record, &goal, style, &(struct claimed){0}, &error);
     }
     board_file_close(&file);
     return 0;

@@ -70,8 +70,8 @@ void write_manual_page(FILE *out)
             if (row->group == group)
                 put_option(out, row);
     }
-    fputs(".SH EXIT STATUS\n.TP\n0\nDone.\n.TP\n1\nFailed while running, or verify found an answer "
-          "that is not optimal.\n"
+    fputs(".SH EXIT STATUS\n.TP\n0\nDone.\n.TP\n1\nFailed while running, or verify found a wrong "
+          "or longer answer.\n"
           ".TP\n2\nBad usage or input, refused before any search.\n.TP\n75\nStopped early. Run it "
           "again.\n"
           ".SH ENVIRONMENT\n.TP\nTILESTAR_TABLES\nThe table cache.\n"
