@@ -3,7 +3,7 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
-room_sources(core_sources base deepening puzzle engine tables probe kernel kernel/partial textbook solver scheduler dataset api)
+room_sources(core_sources base deepening puzzle engine tables probe kernel kernel/partial textbook beam solver scheduler dataset api)
 add_library(tilestar_objects OBJECT ${core_sources})
 set_target_properties(tilestar_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(tilestar_objects PUBLIC src include)

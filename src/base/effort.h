@@ -19,9 +19,10 @@ static inline void effort_add(struct effort *total, struct effort more)
 }
 
 struct iteration {
-    int64_t bound;
+    int64_t bound; // for a beam, the cost of the best solution once it has ended
     struct effort effort;
-    bool complete; // it met no goal and was not stopped
+    bool complete;  // it was not stopped and, unless it is a beam, met no goal
+    uint32_t width; // of a beam; else 0
 };
 
 /** How many of these iterations it takes, all complete, to generate `most_nodes`. 0 if they do not,

@@ -48,7 +48,8 @@ void timeline_log(tilestar_timeline *timeline, int64_t bound, uint64_t expanded,
 {
     double began = timeline->lap;
     timeline->lap = now(timeline);
-    struct iteration iteration = {bound, {expanded, generated, timeline->lap - began}, complete};
+    struct iteration iteration = {
+        bound, {expanded, generated, timeline->lap - began}, .complete = complete};
     bytes_put(&timeline->log, &iteration, sizeof iteration);
 }
 

@@ -70,6 +70,9 @@ struct assignment {
     int64_t bound;
     struct cursor subtrees;
     struct probe_choice choice;
+    /** Unless 0, it is a beam over the whole board, and `subtrees` is one root that stands for it.
+     *  Its overflow is COST_NONE if it has left nothing within the bound out. */
+    uint32_t beam_width;
 };
 
 /** What came of an assignment. In search order it now consists of: the part that was searched and
@@ -88,6 +91,14 @@ struct task_result {
     struct probe_choice choice; // if a probe has made one; what is left is then named by its roots
 };
 
+/** For an engine that runs beams of its own; else all zeros. A board that reaches the frontier
+ * limit gets a constructed solution, which wider and wider beams shorten. */
+struct beam_rule {
+    uint32_t widest;
+    bool deepens;   // between beams, to raise the lower bound
+    double epsilon; // a solution within 1 + epsilon times the lower bound ends the search
+};
+
 /** How an engine's iterations follow one another. */
 struct deepening_rule {
     int64_t least_step;     // the next bound is at least this far above the last,
@@ -97,7 +108,13 @@ struct deepening_rule {
     bool sequential_counts; // work that lies after the solution in search order is not counted
     bool adapts_step;       // `least_step` is only the first step: see rule_adapted
     bool probes;            // each iteration of a split board begins with CHOICE_WANTED
+    struct beam_rule beams;
 };
+
+static inline bool rule_has_only_beams(const struct deepening_rule *rule)
+{
+    return rule->beams.widest && !rule->beams.deepens;
+}
 
 /** The rule for the iteration that follows these complete ones. If it adapts its step, that is set
  *  so that each iteration takes a few times the work of the last. */

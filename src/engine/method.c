@@ -2,11 +2,29 @@
 
 #include <math.h>
 
-const char *const algorithm_names[ALGORITHMS] = {"auto", "idastar", "idastar-cr",
-                                                 "rbfs", "astar",   "iddfs"};
+const char *const algorithm_names[ALGORITHMS] = {"auto",  "idastar", "idastar-cr", "rbfs",
+                                                 "astar", "iddfs",   "beam"};
 const char *const heuristic_names[HEURISTICS] = {"auto", "tables", "linear-conflict", "manhattan",
                                                  "none"};
 const char *const kernel_names[KERNEL_CHOICES] = {"auto", "avx512", "avx2", "portable"};
+
+uint64_t method_search_memory(const struct method *method)
+{
+    return method->search_memory ? method->search_memory : DEFAULT_SEARCH_MEMORY;
+}
+
+// The default takes about a second on 5x5. Larger boards have longer solutions and slower nodes, so
+// they get narrower beams.
+uint32_t method_beam_width(const struct method *method)
+{
+    enum { WIDTH_ON_5X5 = 1 << 16, CELLS_OF_5X5 = 25 };
+    int cells = shape_cells(method->puzzle.shape);
+    uint32_t width = WIDTH_ON_5X5;
+    while (width * (uint32_t)(cells * cells) >
+           WIDTH_ON_5X5 * (CELLS_OF_5X5 + 1) * (CELLS_OF_5X5 + 1))
+        width /= 2;
+    return method->beam_width ? method->beam_width : width;
+}
 
 bool method_raises_bounds(const struct method *method)
 {
@@ -17,6 +35,23 @@ bool method_raises_bounds(const struct method *method)
 bool method_adapts_to_costs(const struct method *method)
 {
     return method->algorithm == ALGORITHM_AUTO && !puzzle_has_unit_costs(&method->puzzle);
+}
+
+static bool check_beam(const struct method *method, struct error *error)
+{
+    if (method->algorithm != ALGORITHM_BEAM)
+        return !method->beam_width ||
+               error_refuse(error, "--beam-width goes with --algorithm beam");
+    if (method->beam_width > GREATEST_BEAM_WIDTH)
+        return error_refuse(error, "--beam-width is at most %d", GREATEST_BEAM_WIDTH);
+    if (method_has_partition(method) ||
+        (method->heuristic != HEURISTIC_AUTO && method->heuristic != HEURISTIC_LINEAR_CONFLICT))
+        return error_refuse(error,
+                            "--algorithm beam has a score of its own, and takes no %s; its lower "
+                            "bound is that of linear conflicts, and --epsilon proves a higher one",
+                            method_has_partition(method) ? "--partition" : "other --heuristic");
+    return !method->round_step ||
+           error_refuse(error, "--algorithm beam gains nothing by --round; leave that out");
 }
 
 bool method_check(const struct method *method, struct error *error)
@@ -34,7 +69,7 @@ bool method_check(const struct method *method, struct error *error)
     if (method->epsilon > 0 && !method_raises_bounds(method))
         return error_refuse(error, "--epsilon goes with auto, idastar or iddfs, not with %s",
                             algorithm);
-    return true;
+    return check_beam(method, error);
 }
 
 // Rounding down keeps every bound that the search proves true of the real costs.
@@ -46,6 +81,8 @@ int64_t method_search_cost(const struct method *method, int tile)
 
 double method_guarantee(const struct method *method)
 {
+    if (method->algorithm == ALGORITHM_BEAM)
+        return INFINITY;
     double worst = 1;
     for (int tile = 1; tile < shape_cells(method->puzzle.shape); tile++)
         worst = fmax(worst, (double)method->puzzle.tile_cost[tile] /

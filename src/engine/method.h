@@ -12,6 +12,7 @@ enum algorithm {
     ALGORITHM_RBFS,
     ALGORITHM_ASTAR,
     ALGORITHM_IDDFS,
+    ALGORITHM_BEAM,
     ALGORITHMS
 };
 
@@ -35,6 +36,8 @@ extern const char *const kernel_names[KERNEL_CHOICES];
 #define DEFAULT_SEARCH_MEMORY ((uint64_t)1 << 30)
 #define DEFAULT_TABLE_MEMORY ((uint64_t)5 << 30)
 
+enum { GREATEST_BEAM_WIDTH = 1 << 28 };
+
 struct method {
     struct puzzle puzzle;
     enum algorithm algorithm;
@@ -42,14 +45,19 @@ struct method {
     uint64_t memory;    // the most bytes that tables may take
     double epsilon;     // answers may cost 1 + epsilon times the optimum
     int64_t round_step; // the search rounds tile costs down to multiples of this; 0 for not at all
-    uint64_t search_memory;          // the cap on `astar` for one board; 0 for the default
+    uint64_t search_memory;          // the cap on `astar` or `beam` for a board; 0 for the default
     struct tile_partition partition; // the user's patterns, if any
+    uint32_t beam_width;             // the widest that `beam` tries; 0 for the default
 };
 
 static inline bool method_has_partition(const struct method *method)
 {
     return method->partition.count > 0;
 }
+
+/** These two put in the defaults. */
+uint64_t method_search_memory(const struct method *method);
+uint32_t method_beam_width(const struct method *method);
 
 /** Whether it is plain iterative deepening, whose next bound needs only the smallest overflow. */
 bool method_raises_bounds(const struct method *method);
@@ -59,5 +67,6 @@ bool method_adapts_to_costs(const struct method *method);
 bool method_check(const struct method *method, struct error *error);
 /** What the search takes a move of the tile to cost. */
 int64_t method_search_cost(const struct method *method, int tile);
-/** No answer costs more than this many times the optimum: 1 for an exact method. */
+/** No answer costs more than this many times the optimum: 1 for an exact method, and INFINITY
+ *  for `beam`. */
 double method_guarantee(const struct method *method);

@@ -7,8 +7,9 @@ struct poller {
     /** May be NULL. Returns false to stop the search. */
     bool (*carry_on)(void *context);
     void *context;
-    double deadline; // on clock_seconds; INFINITY for none
-    double away;     // seconds spent in `carry_on`
+    double deadline;   // on clock_seconds; INFINITY for none
+    double away;       // seconds spent in `carry_on`
+    struct team *team; // may be NULL: see team.h
 };
 
 struct poller poller_idle(void);

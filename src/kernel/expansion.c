@@ -30,7 +30,7 @@ static void assign_board(struct turns *turns, int number)
 
 static struct iteration iteration_of(const struct dfs *dfs, bool complete)
 {
-    return (struct iteration){dfs->bound, {dfs->expanded, dfs->generated, 0}, complete};
+    return (struct iteration){dfs->bound, {dfs->expanded, dfs->generated, 0}, .complete = complete};
 }
 
 static void after_iteration(struct turns *turns, int number)

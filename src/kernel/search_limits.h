@@ -13,7 +13,8 @@ enum {
 
 #define WORKSPACE_BYTES ((size_t)64 << 20)
 
-/** For tests. Zero means the usual. All but the last two may change which optimal path is found. */
+/** Mostly for tests. Zero means the usual. All but the last two may change which optimal path is
+ * found. */
 struct wide_tuning {
     uint32_t frontier_limit; // in nodes; 1 keeps only the start
     int longest_duplicate;   // that the automaton forbids; 2 forbids only undoing a move

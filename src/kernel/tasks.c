@@ -65,15 +65,6 @@ static bool run_probe(struct workspace *workspace, const struct assignment *assi
     return true;
 }
 
-static void reverse_solution(struct bytes *moves)
-{
-    for (size_t first = 0, last = moves->size; first < last--; first++) {
-        int move = moves->data[first];
-        moves->data[first] = (uint8_t)move_opposite(moves->data[last]);
-        moves->data[last] = (uint8_t)move_opposite(move);
-    }
-}
-
 static bool run_beam(struct workspace *workspace, const struct assignment *assignment,
                      struct poller *poller, struct task_result *result, struct error *error)
 {
@@ -84,16 +75,16 @@ static bool run_beam(struct workspace *workspace, const struct assignment *assig
     struct subtrees first;
     subtrees_next(&rest, &first);
     enum direction direction = first.first % DIRECTIONS;
-    struct beam beam = {&routes[direction],
-                        &choice->views[direction],
-                        &choice->views[direction == FORWARDS ? BACKWARDS : FORWARDS],
-                        bound_of(assignment),
-                        first.first < DIRECTIONS ? 1 + choice->beam_width / NARROWING
-                                                 : choice->beam_width,
-                        poller};
+    struct bounded_beam beam = {&routes[direction],
+                                &choice->views[direction],
+                                &choice->views[direction == FORWARDS ? BACKWARDS : FORWARDS],
+                                bound_of(assignment),
+                                first.first < DIRECTIONS ? 1 + choice->beam_width / NARROWING
+                                                         : choice->beam_width,
+                                poller};
     struct effort effort = {0};
     struct bytes *moves = &result->moves;
-    enum ending ending = beam_search(&beam, moves, &effort);
+    enum ending ending = bounded_beam_search(&beam, moves, &effort);
     if (ending != ENDING_DONE)
         return check_ending(ending, workspace, assignment, result, error);
     result->effort = effort;
@@ -107,7 +98,7 @@ static bool run_beam(struct workspace *workspace, const struct assignment *assig
     for (size_t step = 0; step < moves->size; step++)
         moves->data[step] = workspace->setup.model->rules.frame.original[moves->data[step]];
     if (direction == BACKWARDS)
-        reverse_solution(moves);
+        moves_reverse(moves->data, moves->size);
     return true;
 }
 
@@ -117,7 +108,7 @@ static bool run_subtrees(struct workspace *workspace, const struct assignment *a
     if (!search_subtrees(workspace, assignment, poller, result, error))
         return false;
     if (assignment->choice.direction == BACKWARDS)
-        reverse_solution(&result->moves);
+        moves_reverse(result->moves.data, result->moves.size);
     return true;
 }
 

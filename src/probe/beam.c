@@ -40,7 +40,7 @@ struct layer {
 };
 
 struct beam_search {
-    const struct beam *beam;
+    const struct bounded_beam *beam;
     struct layers layers;
     struct layer layer, next;
     struct scored *children; // of `layer`, within the bound
@@ -210,7 +210,7 @@ static bool put_solution(const struct beam_search *search, int depth, struct byt
 
 static enum ending run(struct beam_search *search, struct bytes *moves, struct effort *effort)
 {
-    const struct beam *beam = search->beam;
+    const struct bounded_beam *beam = search->beam;
     if (!layers_begin(&search->layers, beam->route, beam->views, beam->back, search->layer.nodes))
         return ENDING_BAD_TABLES;
     tabulate_tiles(search);
@@ -235,7 +235,8 @@ uint32_t beam_width_for(double nodes)
     return width < NARROWEST_BEAM ? 0 : width < WIDEST_BEAM ? (uint32_t)width : WIDEST_BEAM;
 }
 
-enum ending beam_search(const struct beam *beam, struct bytes *moves, struct effort *effort)
+enum ending bounded_beam_search(const struct bounded_beam *beam, struct bytes *moves,
+                                struct effort *effort)
 {
     size_t width = beam->width;
     struct layer_node *nodes = malloc(2 * width * sizeof *nodes);

@@ -13,7 +13,7 @@ enum { WIDEST_BEAM = 125000, BEAM_BYTES_PER_NODE = 800 };
 /** For an iteration of so many nodes; 0 if a beam would not pay. */
 uint32_t beam_width_for(double nodes);
 
-struct beam {
+struct bounded_beam {
     const struct route *route;
     const struct views *views, *back; // to the target, and to the start
     int bound;
@@ -22,4 +22,5 @@ struct beam {
 };
 
 /** Appends the canonical moves of a solution, if it finds one, and adds to the counts. */
-enum ending beam_search(const struct beam *beam, struct bytes *moves, struct effort *effort);
+enum ending bounded_beam_search(const struct bounded_beam *beam, struct bytes *moves,
+                                struct effort *effort);

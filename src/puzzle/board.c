@@ -3,6 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+void moves_reverse(uint8_t *moves, size_t length)
+{
+    for (size_t first = 0, last = length; first < last--; first++) {
+        int move = moves[first];
+        moves[first] = (uint8_t)move_opposite(moves[last]);
+        moves[last] = (uint8_t)move_opposite(move);
+    }
+}
+
 int shape_neighbour(struct shape shape, int cell, int move)
 {
     switch (move) {

@@ -42,6 +42,9 @@ static inline int move_opposite(int move)
     return MOVE_DOWN - move;
 }
 
+/** Makes them the way back: the opposite moves, in the opposite order. */
+void moves_reverse(uint8_t *moves, size_t length);
+
 /** The cell that `move` leads to from `cell`, or NO_CELL off the board. */
 int shape_neighbour(struct shape shape, int cell, int move);
 /** Rows apart plus columns apart. */

@@ -23,6 +23,7 @@ static void put_assignment(struct bytes *bytes, const struct assignment *assignm
     bytes_put_integer(bytes, assignment->bound);
     put_cursor(bytes, assignment->subtrees);
     choice_encode(&assignment->choice, bytes);
+    bytes_put_count(bytes, assignment->beam_width);
 }
 
 static struct assignment take_assignment(struct cursor *message, struct shape shape)
@@ -36,6 +37,7 @@ static struct assignment take_assignment(struct cursor *message, struct shape sh
     assignment.bound = cursor_integer(message);
     assignment.subtrees = cursor_sized(message);
     assignment.choice = choice_decode(message);
+    assignment.beam_width = (uint32_t)cursor_count_up_to(message, GREATEST_BEAM_WIDTH);
     return assignment;
 }
 

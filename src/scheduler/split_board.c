@@ -71,21 +71,22 @@ static int64_t guess_next_bound(const struct split_board *board, const struct se
 {
     int last = board->iteration_count - 1;
     const struct work_list *list = list_at(board, last);
-    const struct answer *answer = &board->search.answer;
-    size_t complete = answer_complete_iterations(answer);
+    struct deepening_log log = answer_deepening(&board->search.answer);
     if (board->iteration_count == MOST_OPEN_ITERATIONS ||
         board->search.subproblem != MAIN_PROBLEM || list->cost != COST_NONE)
         return COST_NONE;
+    // A beam or the answer is likely to come next.
+    if (config->rule.beams.widest)
+        return COST_NONE;
     // A step that adapts is guessed to stay as it is.
-    struct deepening_rule rule = rule_adapted(&config->rule, answer_iterations(answer), complete);
+    struct deepening_rule rule = rule_adapted(&config->rule, log.iterations, log.count);
     if (list->overflow <= list->bound) // a node was too deep, so no iteration will follow
         return COST_NONE;
     if (list->overflow != COST_NONE)
         return rule_next_bound(&rule, list->bound, list->overflow);
-    if (!last && !complete)
+    if (!last && !log.count)
         return COST_NONE;
-    int64_t before =
-        last ? list_at(board, last - 1)->bound : answer_iterations(answer)[complete - 1].bound;
+    int64_t before = last ? list_at(board, last - 1)->bound : log.iterations[log.count - 1].bound;
     return list->bound + (list->bound - before);
 }
 

@@ -3,10 +3,12 @@
 #include <math.h>
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "engine/team.h"
 
 /** Tasks and reports sit at their serial number modulo TASKS_PER_WORKER. */
 struct pool_thread {
@@ -15,12 +17,15 @@ struct pool_thread {
     pthread_cond_t has_task;
     struct bytes tasks[TASKS_PER_WORKER], reports[TASKS_PER_WORKER];
     _Atomic uint64_t cancelled[TASKS_PER_WORKER]; // one more than the serial number
-    uint64_t assigned, finished, collected;
+    _Atomic uint64_t assigned;
+    uint64_t finished, collected;
+    struct team team;
+    int last_helped; // the thread in whose team it last found work
 };
 
 struct thread_pool {
     pthread_mutex_t lock; // guards the threads' counts and `over`
-    atomic_int uncollected;
+    atomic_int uncollected, open_teams;
     bool over;
     enum progress_outcome (*progress)(void *context, bool searching);
     void *context;
@@ -29,6 +34,28 @@ struct thread_pool {
     struct bytes receipt;
     struct pool_thread threads[];
 };
+
+static void announce_team(void *context, bool is_open)
+{
+    struct thread_pool *pool = context;
+    pthread_mutex_lock(&pool->lock);
+    atomic_fetch_add(&pool->open_teams, is_open ? 1 : -1);
+    pthread_mutex_unlock(&pool->lock);
+    for (int number = 1; is_open && number < pool->size; number++)
+        pthread_cond_signal(&pool->threads[number].has_task);
+}
+
+// While a team is open, idle threads do not sleep: its loops are too short to wake them for each.
+static void help_a_team(struct pool_thread *thread)
+{
+    struct thread_pool *pool = thread->pool;
+    for (int tried = 0; tried < pool->size; tried++) {
+        if (team_help(&pool->threads[thread->last_helped].team))
+            return;
+        thread->last_helped = (thread->last_helped + 1) % pool->size;
+    }
+    sched_yield();
+}
 
 struct thread_pool *thread_pool_create(const struct engine *engine,
                                        const struct search_config *config,
@@ -43,6 +70,8 @@ struct thread_pool *thread_pool_create(const struct engine *engine,
         thread->pool = pool;
         thread->worker =
             (struct worker){engine, config, store, .thread = (int)(thread - pool->threads)};
+        thread->team.announce = announce_team;
+        thread->team.context = pool;
         pthread_cond_init(&thread->has_task, NULL);
     }
     return pool;
@@ -127,7 +156,7 @@ static bool progress_and_check_task(void *context)
 static void do_next_task(struct pool_thread *thread, bool (*carry_on)(void *context))
 {
     size_t place = thread->finished % TASKS_PER_WORKER;
-    struct poller poller = {carry_on, thread, .deadline = INFINITY};
+    struct poller poller = {carry_on, thread, .deadline = INFINITY, .team = &thread->team};
     thread->reports[place].size = 0;
     worker_do(&thread->worker, cursor_over(&thread->tasks[place]), &poller,
               &thread->reports[place]);
@@ -142,7 +171,14 @@ static bool await_task(struct pool_thread *thread)
     struct thread_pool *pool = thread->pool;
     pthread_mutex_lock(&pool->lock);
     while (thread->finished == thread->assigned && !pool->over)
-        pthread_cond_wait(&thread->has_task, &pool->lock);
+        if (atomic_load(&pool->open_teams)) {
+            pthread_mutex_unlock(&pool->lock);
+            while (thread->finished == thread->assigned && atomic_load(&pool->open_teams))
+                help_a_team(thread);
+            pthread_mutex_lock(&pool->lock);
+        } else {
+            pthread_cond_wait(&thread->has_task, &pool->lock);
+        }
     bool has_task = thread->finished < thread->assigned;
     pthread_mutex_unlock(&pool->lock);
     return has_task;
@@ -173,6 +209,8 @@ static void run_first_thread(struct thread_pool *pool, int started)
             do_next_task(self, progress_and_check_task);
         if (do_tasks_of_missing_threads(pool, started) || has_task || outcome == PROGRESS_ACTIVE)
             last_active = clock_seconds();
+        else if (atomic_load(&pool->open_teams))
+            help_a_team(self);
         else
             clock_nap(last_active);
     }

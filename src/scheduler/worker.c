@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "engine/team.h"
+
 static struct board_search *searches_of(const struct worker *worker)
 {
     return (struct board_search *)(void *)worker->searches.data;
@@ -105,10 +107,16 @@ static bool do_task(struct worker *worker, struct cursor message, struct poller 
                                                                   error);
 }
 
+// What other threads do for a task counts as its worker's.
+static double busy_clock(const struct poller *poller)
+{
+    return poller_clock(poller) + (poller->team ? poller->team->helped_seconds : 0);
+}
+
 void worker_do(struct worker *worker, struct cursor task, struct poller *poller,
                struct bytes *report)
 {
-    double start = poller_clock(poller);
+    double start = busy_clock(poller);
     poller->deadline = INFINITY;
     worker->solver.generated = worker->receipt.size = 0;
     struct report outcome = {0};
@@ -116,7 +124,7 @@ void worker_do(struct worker *worker, struct cursor task, struct poller *poller,
     if (!do_task(worker, task, poller, &outcome, &error))
         outcome.failure = (struct cursor){(uint8_t *)error.message, strlen(error.message), false};
     outcome.receipt = cursor_over(&worker->receipt);
-    outcome.busy_seconds = poller_clock(poller) - start;
+    outcome.busy_seconds = busy_clock(poller) - start;
     outcome.generated = worker->solver.generated;
     report_encode(&outcome, report);
 }

@@ -10,6 +10,8 @@ const char *const answer_status_names[ANSWER_STATUSES] = {"solved", "bounded", "
                                                           "limit"};
 
 enum { MOVE_BITS = 2, MOVES_PER_BYTE = 4, ALL_MOVES = (1 << MOVE_COUNT) - 1 };
+// Encoded in place of the status.
+enum { BOUNDED_AND_CUT_SHORT = ANSWER_STATUSES };
 #define NANOSECONDS 1e9
 
 void answer_reset(struct answer *answer)
@@ -19,6 +21,7 @@ void answer_reset(struct answer *answer)
     answer->lower_bound = answer->estimate = 0;
     answer->moves.size = answer->iterations.size = 0;
     answer->first_moves = 0;
+    answer->is_cut_short = false;
     answer->limits = (struct board_limits){0};
 }
 
@@ -43,9 +46,31 @@ const char *answer_name(const struct answer *answer, char name[ANSWER_NAME_SIZE]
     return name;
 }
 
+size_t answer_beam_count(const struct answer *answer)
+{
+    size_t count = 0;
+    while (count < answer_iteration_count(answer) && answer_iterations(answer)[count].width)
+        count++;
+    return count;
+}
+
+struct deepening_log answer_deepening(const struct answer *answer)
+{
+    size_t beams = answer_beam_count(answer), complete = answer_complete_iterations(answer);
+    return complete > beams
+               ? (struct deepening_log){answer_iterations(answer) + beams, complete - beams}
+               : (struct deepening_log){0};
+}
+
 void answer_add_iteration(struct answer *answer, struct iteration iteration)
 {
-    bytes_put(&answer->iterations, &iteration, sizeof iteration);
+    size_t count = answer_iteration_count(answer);
+    size_t place = iteration.width ? answer_beam_count(answer) : count;
+    if (!bytes_extend(&answer->iterations, sizeof iteration))
+        return;
+    struct iteration *rows = (struct iteration *)(void *)answer->iterations.data;
+    memmove(rows + place + 1, rows + place, (count - place) * sizeof *rows);
+    rows[place] = iteration;
 }
 
 struct effort answer_effort(const struct answer *answer)
@@ -97,14 +122,16 @@ static void put_iteration(struct bytes *bytes, const struct iteration *iteration
 {
     bytes_put_count(bytes, (uint64_t)iteration->bound);
     effort_encode(iteration->effort, bytes);
-    bytes_put_count(bytes, iteration->complete);
+    bytes_put_count(bytes, 2 * (uint64_t)iteration->width + iteration->complete);
 }
 
 static struct iteration take_iteration(struct cursor *cursor)
 {
     struct iteration iteration = {.bound = (int64_t)cursor_count_up_to(cursor, COST_NONE)};
     iteration.effort = effort_decode(cursor);
-    iteration.complete = cursor_count_up_to(cursor, true);
+    uint64_t last = cursor_count_up_to(cursor, 2 * GREATEST_BEAM_WIDTH + 1);
+    iteration.complete = last % 2;
+    iteration.width = (uint32_t)(last / 2);
     return iteration;
 }
 
@@ -116,12 +143,12 @@ void answer_encode(const struct answer *answer, struct shape shape, struct bytes
     size_t start = bytes->size;
     bytes_put_sized(bytes, answer->id.data, answer->id.size);
     bytes_put(bytes, answer->board.tiles, (size_t)shape_cells(shape));
-    bytes_put_count(bytes, answer->status);
+    bytes_put_count(bytes, answer->is_cut_short ? BOUNDED_AND_CUT_SHORT : (uint64_t)answer->status);
     if (answer->status != ANSWER_UNSOLVABLE) {
         bytes_put_count(bytes, (uint64_t)answer->lower_bound);
         bytes_put_count(bytes, (uint64_t)answer->estimate);
     }
-    if (answer->status == ANSWER_LIMIT)
+    if (answer_met_limit(answer))
         board_limits_encode(answer->limits, bytes);
     if (answer_has_solution(answer)) {
         bytes_put_count(bytes, (uint64_t)answer->cost);
@@ -167,13 +194,15 @@ bool answer_decode(struct cursor *cursor, struct shape shape, struct answer *ans
     memcpy(answer->board.tiles, tiles, (size_t)shape_cells(shape));
 
     answer_reset(answer);
-    answer->status = (enum answer_status)cursor_count_up_to(&body, ANSWER_STATUSES - 1);
+    uint64_t status = cursor_count_up_to(&body, BOUNDED_AND_CUT_SHORT);
+    answer->is_cut_short = status == BOUNDED_AND_CUT_SHORT;
+    answer->status = answer->is_cut_short ? ANSWER_BOUNDED : (enum answer_status)status;
     answer->lower_bound = answer->estimate = COST_NONE;
     if (answer->status != ANSWER_UNSOLVABLE) {
         answer->lower_bound = (int64_t)cursor_count_up_to(&body, COST_NONE);
         answer->estimate = (int64_t)cursor_count_up_to(&body, COST_NONE);
     }
-    if (answer->status == ANSWER_LIMIT)
+    if (answer_met_limit(answer))
         answer->limits = board_limits_decode(&body);
     if (answer_has_solution(answer)) {
         answer->cost = (int64_t)cursor_count_up_to(&body, COST_NONE);

@@ -29,9 +29,10 @@ struct answer {
     int64_t estimate;    // COST_NONE if unsolvable
     struct bytes moves;  // an `enum move` in each byte
     uint8_t first_moves; // bit m: `enum move` m starts an optimal solution; 0 unless asked for
-    struct board_limits limits; // for ANSWER_LIMIT, what it was allowed
+    bool is_cut_short;   // it is ANSWER_BOUNDED, and a limit ended it before its widest beam
+    struct board_limits limits; // if it met one, what it was allowed
 
-    struct bytes iterations; // an array of `struct iteration`
+    struct bytes iterations; // an array of `struct iteration`: any beams first, then the others
 };
 
 /** Forgets all but the number, id and board: the status is ANSWER_LIMIT with nothing proved. */
@@ -43,6 +44,12 @@ bool answer_failed(const struct answer *answer);
 static inline bool answer_has_solution(const struct answer *answer)
 {
     return answer->status == ANSWER_SOLVED || answer->status == ANSWER_BOUNDED;
+}
+
+/** Whether larger limits may give a better answer. */
+static inline bool answer_met_limit(const struct answer *answer)
+{
+    return answer->status == ANSWER_LIMIT || answer->is_cut_short;
 }
 
 static inline size_t answer_iteration_count(const struct answer *answer)
@@ -62,10 +69,21 @@ static inline size_t answer_complete_iterations(const struct answer *answer)
     return count - (count && !answer_iterations(answer)[count - 1].complete);
 }
 
+size_t answer_beam_count(const struct answer *answer);
+
+/** The complete iterations that are not beams. */
+struct deepening_log {
+    const struct iteration *iterations;
+    size_t count;
+};
+
+struct deepening_log answer_deepening(const struct answer *answer);
+
 enum { ANSWER_NAME_SIZE = MAX_ID_BYTES + 1 };
 /** Writes its id or, without one, its number from 1. Returns `name`. */
 const char *answer_name(const struct answer *answer, char name[ANSWER_NAME_SIZE]);
 
+/** Puts a beam after the other beams, and any other iteration last. */
 void answer_add_iteration(struct answer *answer, struct iteration iteration);
 /** Summed over its iterations. */
 struct effort answer_effort(const struct answer *answer);

@@ -1,12 +1,25 @@
 #include "solver/board_search.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+#include "beam/construction.h"
+#include "solver/beam_steps.h"
 
 static void drop_unfinished_iteration(struct answer *answer)
 {
     size_t count = answer_iteration_count(answer);
     if (count && !answer_iterations(answer)[count - 1].complete)
         answer->iterations.size -= sizeof(struct iteration);
+}
+
+// Without the solution that they found, they must be run again.
+static void drop_beams(struct answer *answer)
+{
+    size_t size = answer_beam_count(answer) * sizeof(struct iteration);
+    answer->iterations.size -= size;
+    if (size)
+        memmove(answer->iterations.data, answer->iterations.data + size, answer->iterations.size);
 }
 
 // A first move is optimal if the rest can be done for what it leaves of the optimal cost. That
@@ -48,6 +61,9 @@ void board_search_begin(struct board_search *search, const struct search_config 
     struct answer *answer = &search->answer;
     work_list_free(&search->work_list);
     drop_unfinished_iteration(answer);
+    if (!answer_has_solution(answer))
+        drop_beams(answer);
+    answer->is_cut_short = false;
     search->wants_first_moves = wants_first_moves;
     search->spent = 0;
     search->stage = BOARD_TO_EXPAND;
@@ -73,8 +89,10 @@ static bool report_defect(const struct board_search *search, const char *what, s
                       search->answer.number + 1, what);
 }
 
-static bool accept_solution(struct board_search *search, const struct search_config *config,
-                            const uint8_t *moves, size_t length, struct error *error)
+/** Replays a solution of the present subproblem. The answer takes one of its own, if it is its
+ *  cheapest yet. */
+static bool take_solution(struct board_search *search, const struct search_config *config,
+                          const uint8_t *moves, size_t length, struct error *error)
 {
     struct answer *answer = &search->answer;
     int64_t cost = puzzle_replay(&config->puzzle, &search->query.board, moves, length);
@@ -86,17 +104,33 @@ static bool accept_solution(struct board_search *search, const struct search_con
     if (length > MAX_SOLUTION_LENGTH)
         return error_fail(error, "board %" PRIu64 ": its solution has over %d moves",
                           answer->number + 1, MAX_SOLUTION_LENGTH);
-    if (own) {
+    if (own && cost < answer->cost) {
         answer->cost = cost;
-        answer->status = cost == answer->lower_bound ? ANSWER_SOLVED : ANSWER_BOUNDED;
+        answer->status = ANSWER_BOUNDED;
+        answer->moves.size = 0;
         bytes_put(&answer->moves, moves, length);
         if (search->wants_first_moves && length)
             answer->first_moves = (uint8_t)(1 << moves[0]);
-    } else if (cost == search->query.ceiling) {
+    } else if (!own && cost == search->query.ceiling) {
         answer->first_moves |= 1 << search->subproblem;
     }
-    next_subproblem(search, config);
     return !answer_failed(answer) || error_no_memory(error);
+}
+
+static void end_with_solution(struct board_search *search, const struct search_config *config)
+{
+    struct answer *answer = &search->answer;
+    answer->status = answer->cost == answer->lower_bound ? ANSWER_SOLVED : ANSWER_BOUNDED;
+    next_subproblem(search, config);
+}
+
+static bool accept_solution(struct board_search *search, const struct search_config *config,
+                            const uint8_t *moves, size_t length, struct error *error)
+{
+    if (!take_solution(search, config, moves, length, error))
+        return false;
+    end_with_solution(search, config);
+    return true;
 }
 
 static bool begin_iteration(struct board_search *search, const struct search_config *config,
@@ -111,12 +145,11 @@ static bool begin_iteration(struct board_search *search, const struct search_con
 // The bound that follows the answer's last complete iteration.
 static int64_t next_own_bound(const struct answer *answer, const struct deepening_rule *rule)
 {
-    size_t count = answer_iteration_count(answer);
-    if (!count)
+    struct deepening_log log = answer_deepening(answer);
+    if (!log.count)
         return answer->lower_bound;
-    struct deepening_rule adapted = rule_adapted(rule, answer_iterations(answer), count);
-    return rule_next_bound(&adapted, answer_iterations(answer)[count - 1].bound,
-                           answer->lower_bound);
+    struct deepening_rule adapted = rule_adapted(rule, log.iterations, log.count);
+    return rule_next_bound(&adapted, log.iterations[log.count - 1].bound, answer->lower_bound);
 }
 
 static void log_iteration(struct board_search *search, const struct deepening_rule *rule,
@@ -134,18 +167,30 @@ static void log_iteration(struct board_search *search, const struct deepening_ru
     if (count && !answer_iterations(answer)[count - 1].complete)
         effort_add(&effort, answer_iterations(answer)[count - 1].effort);
     drop_unfinished_iteration(answer);
-    answer_add_iteration(answer, (struct iteration){work_list->bound, effort, complete});
+    answer_add_iteration(answer,
+                         (struct iteration){work_list->bound, effort, .complete = complete});
 }
 
-// A board whose labels are unfinished counts as unfinished, so that a larger limit reopens it.
+static void log_beam(struct board_search *search, bool complete)
+{
+    const struct work_list *work_list = &search->work_list;
+    answer_add_iteration(&search->answer, (struct iteration){search->answer.cost, work_list->effort,
+                                                             complete, work_list->beam_width});
+}
+
+// Beams alone promise nothing, so their best solution stands. A board whose labels are unfinished
+// counts as unfinished, so that a larger limit reopens it.
 static void end_at_limit(struct board_search *search, const struct search_config *config)
 {
     struct answer *answer = &search->answer;
-    answer->status = ANSWER_LIMIT;
     answer->limits = (struct board_limits){config->board_time, config->board_nodes};
-    answer->cost = COST_NONE;
-    answer->moves.size = 0;
-    answer->first_moves = 0;
+    answer->is_cut_short = answer_has_solution(answer) && rule_has_only_beams(&config->rule);
+    if (!answer->is_cut_short) {
+        answer->status = ANSWER_LIMIT;
+        answer->cost = COST_NONE;
+        answer->moves.size = 0;
+        answer->first_moves = 0;
+    }
     work_list_free(&search->work_list);
     search->stage = BOARD_DONE;
 }
@@ -160,6 +205,59 @@ static bool end_if_out_of_nodes(struct board_search *search, const struct search
     drop_unfinished_iteration(answer);
     end_at_limit(search, config);
     return true;
+}
+
+static bool construct_first_solution(struct board_search *search,
+                                     const struct search_config *config, struct error *error)
+{
+    struct bytes moves = {0};
+    construct_solution(config->puzzle.shape, &search->answer.board, &config->puzzle.goal, &moves);
+    bool taken = moves.failed ? error_no_memory(error)
+                              : take_solution(search, config, moves.data, moves.size, error);
+    bytes_free(&moves);
+    return taken;
+}
+
+/** Ends the board, or begins its next beam or iteration. */
+static bool go_on(struct board_search *search, const struct search_config *config,
+                  uint32_t frontier_size, struct error *error)
+{
+    struct answer *answer = &search->answer;
+    const struct beam_rule *beams = &config->rule.beams;
+    int64_t bound = next_own_bound(answer, &config->rule);
+    uint32_t width = 0;
+    if (beams->widest) {
+        if (!answer_has_solution(answer) && !construct_first_solution(search, config, error))
+            return false;
+        width = beams_next_width(beams, answer);
+        if (beams_are_certified(beams, answer) || (!width && !beams->deepens)) {
+            end_with_solution(search, config);
+            return true;
+        }
+        if (bound > beams_last_bound(beams, answer))
+            bound = beams_last_bound(beams, answer);
+    }
+    if (end_if_out_of_nodes(search, config))
+        return true;
+    if (!width)
+        return begin_iteration(search, config, frontier_size, bound, answer->lower_bound, error);
+    search->stage = BOARD_SPLIT;
+    return work_list_begin_beam(&search->work_list, frontier_size, answer->cost - 1,
+                                answer->lower_bound, width) ||
+           error_no_memory(error);
+}
+
+static bool end_beam(struct board_search *search, const struct search_config *config,
+                     struct error *error)
+{
+    const struct work_list *work_list = &search->work_list;
+    if (work_list->cost != COST_NONE &&
+        !take_solution(search, config, work_list->moves.data, work_list->moves.size, error))
+        return false;
+    if (work_list->overflow == COST_NONE) // it left nothing out
+        search->answer.lower_bound = search->answer.cost;
+    log_beam(search, true);
+    return go_on(search, config, work_list->frontier_size, error);
 }
 
 // Whether a node that was too deep for the engine could lead to a solution that matters.
@@ -177,6 +275,8 @@ bool board_search_end_iteration(struct board_search *search, const struct search
     struct work_list *work_list = &search->work_list;
     struct answer *answer = &search->answer;
     bool own = search->subproblem == MAIN_PROBLEM;
+    if (work_list->beam_width)
+        return end_beam(search, config, error);
     if (is_inconclusive(work_list)) {
         board_search_give_up(search, config);
         return true;
@@ -195,11 +295,7 @@ bool board_search_end_iteration(struct board_search *search, const struct search
     if (work_list->overflow == COST_NONE)
         return report_defect(search, "an iteration gave no next bound", error);
     answer->lower_bound = work_list->overflow;
-    if (end_if_out_of_nodes(search, config))
-        return true;
-    int64_t bound = next_own_bound(answer, &config->rule);
-    return begin_iteration(search, config, work_list->frontier_size, bound, work_list->overflow,
-                           error);
+    return go_on(search, config, work_list->frontier_size, error);
 }
 
 static bool split_frontier(struct board_search *search, const struct search_config *config,
@@ -207,7 +303,10 @@ static bool split_frontier(struct board_search *search, const struct search_conf
 {
     const struct work_list *saved = &search->work_list;
     if ((saved->frontier_size == expansion->frontier_size || saved->choice.state != CHOICE_NONE) &&
-        search->frontier_hash == expansion->frontier_hash) {
+        search->frontier_hash == expansion->frontier_hash && !saved->beam_width) {
+        // The node limit may have been lowered since.
+        if (end_if_out_of_nodes(search, config))
+            return true;
         search->stage = BOARD_SPLIT;
         // A checkpoint is complete if all its assigned items were needless.
         return !work_list_is_complete(&search->work_list) ||
@@ -215,16 +314,17 @@ static bool split_frontier(struct board_search *search, const struct search_conf
     }
     search->frontier_hash = expansion->frontier_hash;
     // No neighbour is cheaper than its ceiling, so one iteration there decides a label.
-    int64_t bound = search->query.ceiling, floor = search->query.ceiling;
-    if (search->subproblem == MAIN_PROBLEM) {
-        floor = search->answer.lower_bound;
-        bound = expansion->next_bound;
-        if (floor > expansion->lower_bound) {
-            drop_unfinished_iteration(&search->answer);
-            bound = next_own_bound(&search->answer, &config->rule);
-        }
-    }
-    return begin_iteration(search, config, expansion->frontier_size, bound, floor, error);
+    if (search->subproblem != MAIN_PROBLEM)
+        return begin_iteration(search, config, expansion->frontier_size, search->query.ceiling,
+                               search->query.ceiling, error);
+    bool has_proved_more = search->answer.lower_bound > expansion->lower_bound;
+    if (has_proved_more)
+        drop_unfinished_iteration(&search->answer);
+    if (has_proved_more || config->rule.beams.widest)
+        return go_on(search, config, expansion->frontier_size, error);
+    return end_if_out_of_nodes(search, config) ||
+           begin_iteration(search, config, expansion->frontier_size, expansion->next_bound,
+                           expansion->lower_bound, error);
 }
 
 /** What the engine would have found, had it stopped at the node limit. */
@@ -252,7 +352,7 @@ bool board_search_expanded(struct board_search *search, const struct search_conf
         if (proves_as_much)
             answer->lower_bound = expansion->lower_bound;
         if (proves_as_much || expansion->outcome == OUTCOME_SOLVED) {
-            answer->iterations.size = 0;
+            answer->iterations.size = answer_beam_count(answer) * sizeof(struct iteration);
             bytes_put(&answer->iterations, expansion->iterations,
                       expansion->iteration_count * sizeof *expansion->iterations);
         }
@@ -266,9 +366,7 @@ bool board_search_expanded(struct board_search *search, const struct search_conf
         next_subproblem(search, config);
         return true;
     case OUTCOME_FRONTIER_LIMIT:
-        // A board that was reopened may have had its nodes already.
-        return end_if_out_of_nodes(search, config) ||
-               split_frontier(search, config, expansion, error);
+        return split_frontier(search, config, expansion, error);
     case OUTCOME_MEMORY_LIMIT:
     case OUTCOME_NODE_LIMIT:
         board_search_give_up(search, config);
@@ -280,8 +378,11 @@ bool board_search_expanded(struct board_search *search, const struct search_conf
 
 void board_search_give_up(struct board_search *search, const struct search_config *config)
 {
-    if (search->stage == BOARD_SPLIT && search->subproblem == MAIN_PROBLEM)
+    bool is_own = search->stage == BOARD_SPLIT && search->subproblem == MAIN_PROBLEM;
+    if (is_own && !search->work_list.beam_width)
         log_iteration(search, &config->rule, false);
+    else if (is_own && rule_has_only_beams(&config->rule)) // else it would not be the last row
+        log_beam(search, false);
     end_at_limit(search, config);
 }
 
@@ -330,7 +431,7 @@ bool board_search_decode(struct cursor encoded, const struct search_config *conf
             return false;
     }
     return !encoded.failed &&
-           answer_has_solution(&search->answer) == (subproblem != MAIN_PROBLEM) &&
+           (answer_has_solution(&search->answer) || subproblem == MAIN_PROBLEM) &&
            (search->stage == BOARD_TO_EXPAND || search->work_list.frontier_size) &&
            set_subproblem(search, config, subproblem);
 }

@@ -34,8 +34,8 @@ struct board_search {
     struct work_list work_list; // all zeros until the board is split
 };
 
-/** Starts on the board in `answer`, trusting the lower bound and the complete iterations that are
- *  there; for a new board, call answer_reset first. */
+/** Starts on the board in `answer`, trusting the lower bound, the complete iterations and any
+ *  solution that are there; for a new board, call answer_reset first. */
 void board_search_begin(struct board_search *search, const struct search_config *config,
                         bool wants_first_moves);
 void board_search_free(struct board_search *search);
@@ -49,7 +49,8 @@ bool board_search_expanded(struct board_search *search, const struct search_conf
 bool board_search_end_iteration(struct board_search *search, const struct search_config *config,
                                 struct error *error);
 
-/** Ends with ANSWER_LIMIT and what complete iterations proved. Nothing may be assigned. */
+/** Ends with ANSWER_LIMIT and what complete iterations proved; or, with beams alone, cut short.
+ *  Nothing may be assigned. */
 void board_search_give_up(struct board_search *search, const struct search_config *config);
 
 /** Journals hold these bytes as checkpoints. */

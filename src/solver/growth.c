@@ -11,8 +11,8 @@
 // Over two steps, since with tile costs single steps are uneven.
 double likely_growth(const struct answer *answer)
 {
-    const struct iteration *iterations = answer_iterations(answer);
-    size_t count = answer_complete_iterations(answer);
+    const struct iteration *iterations = answer_deepening(answer).iterations;
+    size_t count = answer_deepening(answer).count;
     if (count < 2)
         return USUAL_GROWTH;
     size_t steps = count == 2 ? 1 : 2;
@@ -25,9 +25,9 @@ double likely_growth(const struct answer *answer)
 double seconds_per_node(const struct board_search *search)
 {
     struct effort effort = search->work_list.effort;
-    size_t count = answer_complete_iterations(&search->answer);
-    if (count)
-        effort_add(&effort, answer_iterations(&search->answer)[count - 1].effort);
+    struct deepening_log log = answer_deepening(&search->answer);
+    if (log.count)
+        effort_add(&effort, log.iterations[log.count - 1].effort);
     return effort.generated ? effort.seconds / (double)effort.generated : 0;
 }
 
@@ -46,10 +46,10 @@ static struct effort likely_effort(const struct board_search *search)
     if (choice->state == CHOICE_MADE)
         return (struct effort){.generated = (uint64_t)fmin(choice->likely_nodes, 0x1p63),
                                .seconds = choice->likely_nodes * seconds_per_node(search)};
-    size_t count = answer_complete_iterations(&search->answer);
-    if (!count)
+    struct deepening_log log = answer_deepening(&search->answer);
+    if (!log.count || search->work_list.beam_width)
         return (struct effort){0};
-    struct effort last = answer_iterations(&search->answer)[count - 1].effort;
+    struct effort last = log.iterations[log.count - 1].effort;
     double times =
         likely_growth(&search->answer) / (search->subproblem == MAIN_PROBLEM ? 1 : MOVE_COUNT - 1);
     return (struct effort){.generated = (uint64_t)(times * (double)last.generated),

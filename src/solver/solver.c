@@ -80,6 +80,14 @@ static void give_expansion(void *context, const struct query *query,
         advance->stopped = true;
 }
 
+// A beam heeds no deadline, so the scheduler must deal it, and can then cancel it; unless it takes
+// only milliseconds.
+static bool has_long_beam(const struct work_list *work_list)
+{
+    enum { WIDEST_SHORT_BEAM = 256 };
+    return work_list->choice.beam_width || work_list->beam_width > WIDEST_SHORT_BEAM;
+}
+
 static bool search_alone(struct advance *advance, struct board_search *search)
 {
     struct solver *solver = advance->solver;
@@ -90,8 +98,7 @@ static bool search_alone(struct advance *advance, struct board_search *search)
             board_search_give_up(search, solver->config);
             break;
         }
-        // A beam heeds no deadline, so the scheduler must deal it, and can then cancel it.
-        if (search->work_list.choice.beam_width && isfinite(advance->deadline)) {
+        if (has_long_beam(&search->work_list) && isfinite(advance->deadline)) {
             advance->stopped = true;
             break;
         }

@@ -77,6 +77,15 @@ void work_list_free(struct work_list *list)
     *list = (struct work_list){0};
 }
 
+static bool add_roots(struct work_list *list, uint32_t count)
+{
+    struct bytes all = {0};
+    subtrees_put(&all, (struct subtrees){.count = count});
+    bool added = !all.failed && insert_waiting(list, NULL, cursor_over(&all));
+    bytes_free(&all);
+    return added;
+}
+
 bool work_list_begin(struct work_list *list, uint32_t frontier_size, int64_t bound, int64_t floor,
                      const struct deepening_rule *rule)
 {
@@ -88,11 +97,20 @@ bool work_list_begin(struct work_list *list, uint32_t frontier_size, int64_t bou
                                .choice.state = rule->probes ? CHOICE_WANTED : CHOICE_NONE,
                                .overflow = COST_NONE,
                                .cost = COST_NONE};
-    struct bytes all = {0};
-    subtrees_put(&all, (struct subtrees){.count = list->frontier_size});
-    bool begun = !all.failed && insert_waiting(list, NULL, cursor_over(&all));
-    bytes_free(&all);
-    return begun;
+    return add_roots(list, list->frontier_size);
+}
+
+bool work_list_begin_beam(struct work_list *list, uint32_t frontier_size, int64_t bound,
+                          int64_t floor, uint32_t width)
+{
+    work_list_free(list);
+    *list = (struct work_list){bound,
+                               floor,
+                               .frontier_size = frontier_size,
+                               .beam_width = width,
+                               .overflow = COST_NONE,
+                               .cost = COST_NONE};
+    return add_roots(list, 1);
 }
 
 // Copies up to `most` of `encoded` to `front`, and the rest to `back`. Returns the front's size.
@@ -149,7 +167,7 @@ struct assignment work_list_assignment(const struct work_list *list, const struc
                                        const struct work_item *item)
 {
     return (struct assignment){*query, bound_for(list, item), cursor_over(&item->subtrees),
-                               list->choice};
+                               list->choice, list->beam_width};
 }
 
 // Sound because a later solution wins only by being cheaper, and none is cheaper than the floor.
@@ -230,7 +248,7 @@ struct effort work_list_effort_before_solution(const struct work_list *list)
 }
 
 // Flags in a checkpoint. Format 1 has only the first.
-enum { BRANCH_AND_BOUND = 1, HAS_CHOICE = 2 };
+enum { BRANCH_AND_BOUND = 1, HAS_CHOICE = 2, IS_BEAM = 4 };
 
 void work_list_encode(const struct work_list *list, struct bytes *bytes)
 {
@@ -238,7 +256,10 @@ void work_list_encode(const struct work_list *list, struct bytes *bytes)
     bytes_put_count(bytes, (uint64_t)list->bound);
     bytes_put_count(bytes, (uint64_t)list->floor);
     bool has_choice = list->choice.state != CHOICE_NONE;
-    bytes_put_count(bytes, list->branch_and_bound * BRANCH_AND_BOUND + has_choice * HAS_CHOICE);
+    bytes_put_count(bytes, list->branch_and_bound * BRANCH_AND_BOUND + has_choice * HAS_CHOICE +
+                               (list->beam_width ? IS_BEAM : 0));
+    if (list->beam_width)
+        bytes_put_count(bytes, list->beam_width);
     if (has_choice)
         choice_encode(&list->choice, bytes);
     bytes_put_count(bytes, (uint64_t)list->overflow);
@@ -299,8 +320,10 @@ bool work_list_decode(struct cursor *cursor, struct work_list *list)
     list->frontier_size = (uint32_t)cursor_count_up_to(cursor, UINT32_MAX);
     list->bound = (int64_t)cursor_count_up_to(cursor, COST_NONE - 1);
     list->floor = (int64_t)cursor_count_up_to(cursor, (uint64_t)list->bound);
-    uint64_t flags = cursor_count_up_to(cursor, BRANCH_AND_BOUND | HAS_CHOICE);
+    uint64_t flags = cursor_count_up_to(cursor, BRANCH_AND_BOUND | HAS_CHOICE | IS_BEAM);
     list->branch_and_bound = flags & BRANCH_AND_BOUND;
+    if (flags & IS_BEAM)
+        list->beam_width = (uint32_t)cursor_count_up_to(cursor, GREATEST_BEAM_WIDTH);
     if (flags & HAS_CHOICE)
         list->choice = choice_decode(cursor);
     list->overflow = (int64_t)cursor_count_up_to(cursor, COST_NONE);

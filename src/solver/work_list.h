@@ -32,6 +32,7 @@ struct work_list {
     bool branch_and_bound;
     uint32_t frontier_size;
     struct probe_choice choice;
+    uint32_t beam_width; // unless 0, the list has one root, which stands for a beam
 
     struct work_item *first;
     struct work_item *first_waiting; // in search order; few wait, however many are assigned
@@ -47,6 +48,10 @@ struct work_list {
  * when memory runs out. */
 bool work_list_begin(struct work_list *list, uint32_t frontier_size, int64_t bound, int64_t floor,
                      const struct deepening_rule *rule);
+/** Makes a beam wait, for solutions up to `bound`. The list keeps `frontier_size` for the iteration
+ *  that may follow. */
+bool work_list_begin_beam(struct work_list *list, uint32_t frontier_size, int64_t bound,
+                          int64_t floor, uint32_t width);
 void work_list_free(struct work_list *list);
 
 static inline bool work_list_is_complete(const struct work_list *list)

@@ -25,7 +25,7 @@ bool pages_allocate(struct pages *pages, size_t size, struct error *error)
 {
     *pages = (struct pages){0};
     return map(pages, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1) ||
-           error_errno(error, "cannot get %zu MB of memory for tables", size / 1000000 + 1);
+           error_errno(error, "cannot get %zu MB of memory", size / 1000000 + 1);
 }
 
 bool pages_map(struct pages *pages, int descriptor, size_t size)

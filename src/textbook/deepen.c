@@ -147,7 +147,8 @@ static bool begin_best_first(struct textbook_workspace *workspace, const struct 
     if (result.lower_bound > expansion->lower_bound)
         expansion->lower_bound = result.lower_bound;
     bool goes_on = result.outcome == OUTCOME_MEMORY_LIMIT;
-    struct iteration iteration = {expansion->lower_bound - goes_on, result.effort, goes_on};
+    struct iteration iteration = {expansion->lower_bound - goes_on, result.effort,
+                                  .complete = goes_on};
     bytes_put(&workspace->iterations, &iteration, sizeof iteration);
     if (goes_on)
         best_first_free(&workspace->best_first);

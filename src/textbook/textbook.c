@@ -68,15 +68,14 @@ static void close_engine(struct engine *engine)
 // a longer step, and finds the cheapest solution within it by branch and bound.
 static struct deepening_rule rule_for(const struct method *method, const struct tile_tree *tree)
 {
-    if (method_adapts_to_costs(method) && method->epsilon == 0)
+    if (method_adapts_to_costs(method))
         return (struct deepening_rule){.least_step = tree->circling_cost,
                                        .branch_and_bound = true,
                                        .sequential_counts = true,
                                        .adapts_step = true};
     // Any slack in a bound can be spent on going round in circles, which only deepens the search.
     enum { MOST_SPARE_MOVES = 64 };
-    int64_t cheap = method_adapts_to_costs(method) ? tree->circling_cost : tree->least_cost;
-    return (struct deepening_rule){.greatest_step = MOST_SPARE_MOVES * cheap,
+    return (struct deepening_rule){.greatest_step = MOST_SPARE_MOVES * tree->least_cost,
                                    .epsilon = method->epsilon,
                                    .sequential_counts = true};
 }
@@ -117,7 +116,7 @@ struct engine *textbook_engine_open(const struct method *method, const struct ta
         return NULL;
     }
     textbook->algorithm = method->algorithm;
-    textbook->search_memory = method->search_memory ? method->search_memory : DEFAULT_SEARCH_MEMORY;
+    textbook->search_memory = method_search_memory(method);
     textbook->begins_best_first = best_first_pays(method, &textbook->tree);
     textbook->engine = (struct engine){
         .rule = rule_for(method, &textbook->tree),

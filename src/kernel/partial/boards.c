@@ -50,7 +50,7 @@ static void assign_board(struct partial_workspace *workspace, struct interleaver
 static struct iteration iteration_of(const struct partial_frontier *frontier, bool complete)
 {
     return (struct iteration){
-        frontier->bound, {frontier->generated, frontier->generated, 0}, complete};
+        frontier->bound, {frontier->generated, frontier->generated, 0}, .complete = complete};
 }
 
 static void give_solution(const struct partial_workspace *workspace,

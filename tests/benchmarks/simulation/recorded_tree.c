@@ -71,7 +71,7 @@ static bool expand(void *workspace, const struct feed *feed, struct poller *poll
         double seconds = self->node_seconds * tree->nodes_before[tree->roots] *
                          pow(tree->growth, (double)(bound - length) / 2 - 1);
         uint64_t nodes = (uint64_t)(seconds * NODES_PER_SECOND);
-        struct iteration last = {bound - 2, {nodes, nodes, seconds}, true};
+        struct iteration last = {bound - 2, {nodes, nodes, seconds}, .complete = true};
         struct expansion split = {
             OUTCOME_FRONTIER_LIMIT,      bound - 2, bound, &last, 1, .next_bound = bound,
             .frontier_size = tree->roots};

@@ -89,8 +89,8 @@ static void do_task(void *context, struct cursor encoded, bool cancelled, struct
         run->is_broken_off && task.kind == TASK_SUBTREES && random_below(&run->random, 2);
     run->polls_left = cancelled ? 0 : ends_early ? (int)random_below(&run->random, 4) : INT32_MAX;
     struct worker *worker = &run->workers[random_below(&run->random, REAL_WORKERS)];
-    worker_do(worker, cursor_over(&message), &(struct poller){has_polls_left, run, INFINITY, 0},
-              report);
+    worker_do(worker, cursor_over(&message),
+              &(struct poller){has_polls_left, run, .deadline = INFINITY}, report);
     bytes_free(&message);
 
     const struct probe_choice *choice = &task.assignment.choice;

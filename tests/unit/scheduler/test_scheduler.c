@@ -190,7 +190,7 @@ static void do_task(void *context, struct cursor encoded, bool cancelled, struct
     if (play->failing_task && play->tasks == play->failing_task)
         message.size = 1;
     worker_do(&play->real[board], cursor_over(&message),
-              &(struct poller){has_polls_left, play, INFINITY, 0}, report);
+              &(struct poller){has_polls_left, play, .deadline = INFINITY}, report);
     play->generated += play->real[board].solver.generated;
     bytes_free(&message);
 }

@@ -1,0 +1,244 @@
+// Sets a beam up, and takes it from layer to layer.
+#include <string.h>
+
+#include "beam/layers.h"
+#include "engine/team.h"
+
+// Memory beyond this goes back to the system after each beam.
+#define KEPT_BYTES ((size_t)8 << 20)
+// Narrower beams have too few chunks to share.
+enum { NARROWEST_SHARED = 4 * CHUNK_NODES };
+
+/** The longest solution that a beam looks for. That is over twice a random board's. */
+static int greatest_depth(struct shape shape)
+{
+    return shape_cells(shape) * (shape.rows + shape.columns);
+}
+
+/** A beam that gets no nearer in so many moves is going round in circles. */
+static int longest_stall(struct shape shape)
+{
+    return 8 * (shape.rows + shape.columns);
+}
+
+static size_t aligned(size_t size, size_t alignment)
+{
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+/** Where a beam's arrays begin in its memory. */
+struct plan {
+    size_t node_size, capacity;
+    size_t nodes[2], children[2], chunks[2], seen, saved_paths, end;
+};
+
+static size_t reserve(struct plan *plan, size_t size)
+{
+    size_t start = plan->end;
+    plan->end += aligned(size, 64);
+    return start;
+}
+
+static struct plan plan_memory(struct shape shape, uint32_t width)
+{
+    size_t cells = (size_t)nowhere(shape) + 1;
+    // The cutoff comes from a sample, and keeps ties, so a layer may pass the width a little.
+    struct plan plan = {.node_size = aligned(sizeof(struct node) + 2 * cells, NODE_ALIGNMENT),
+                        .capacity = (size_t)width + width / 8 + MOVE_COUNT,
+                        .end = aligned(sizeof(struct layers), 64)};
+    size_t chunks = chunks_for(plan.capacity), children = 3 * plan.capacity + chunks;
+    for (int layer = 0; layer < 2; layer++) {
+        plan.nodes[layer] = reserve(&plan, plan.capacity * plan.node_size);
+        plan.children[layer] = reserve(&plan, children * sizeof(struct child));
+        plan.chunks[layer] = reserve(&plan, chunks * sizeof(struct chunk));
+    }
+    plan.seen = reserve(&plan, children * sizeof(uint64_t));
+    plan.saved_paths = reserve(&plan, (size_t)greatest_depth(shape) / RECENT_MOVES * plan.capacity *
+                                          sizeof(struct path));
+    return plan;
+}
+
+uint64_t beam_bytes(struct shape shape, uint32_t width)
+{
+    return plan_memory(shape, width).end;
+}
+
+static struct layers *lay_out(const struct beam *beam, struct pages *memory, struct error *error)
+{
+    struct plan plan = plan_memory(beam->puzzle->shape, beam->width);
+    if (memory->size < plan.end) {
+        pages_free(memory);
+        if (!pages_allocate(memory, plan.end > KEPT_BYTES ? plan.end : KEPT_BYTES, error))
+            return NULL;
+    }
+    uint8_t *bytes = memory->data;
+    struct layers *layers = memory->data;
+    struct layer *both[] = {&layers->present, &layers->previous};
+    for (int layer = 0; layer < 2; layer++)
+        *both[layer] =
+            (struct layer){bytes + plan.nodes[layer], (void *)(bytes + plan.children[layer]),
+                           (void *)(bytes + plan.chunks[layer]), 1};
+    layers->tables = beam->tables;
+    layers->node_size = plan.node_size;
+    layers->capacity = plan.capacity;
+    layers->ceiling = beam->ceiling;
+    layers->depth = 0;
+    layers->saved_paths = (void *)(bytes + plan.saved_paths);
+    layers->is_exhaustive = true;
+    layers->seen = (void *)(bytes + plan.seen);
+    layers->seen_size = 0;
+    return layers;
+}
+
+/** Names the tiles by their cells in the target, and makes the start and the target's scores. */
+static void place_start(const struct beam *beam, struct layers *layers)
+{
+    const struct puzzle *puzzle = beam->puzzle;
+    const struct score_tables *tables = beam->tables;
+    const struct board *start = beam->direction == FORWARDS ? beam->board : &puzzle->goal;
+    const struct board *target = beam->direction == FORWARDS ? &puzzle->goal : beam->board;
+    struct shape shape = puzzle->shape;
+    struct tile_cells homes = board_tile_cells(shape, target);
+    int cells = shape_cells(shape), blank = board_blank(start);
+    int64_t all_costs = 0;
+    for (int tile = 1; tile < cells; tile++)
+        all_costs += puzzle->tile_cost[tile];
+
+    struct node *node = node_at(layers, &layers->present, 0);
+    *node = (struct node){.blank = (uint8_t)blank, .moves = tables->moves[blank]};
+    uint8_t *classes = node->cells + cells + 1;
+    memset(node->cells, nowhere(shape), (size_t)cells + 1);
+    memset(classes, NO_CLASS, (size_t)cells + 1);
+    for (int cell = 0; cell < cells; cell++) {
+        layers->blank_scores[cell] =
+            tables->weights.blank_distance * shape_distance(shape, cell, homes.of[BLANK]);
+        if (cell == blank)
+            continue;
+        int tile = homes.of[start->tiles[cell]];
+        int64_t cost = puzzle->tile_cost[start->tiles[cell]];
+        struct placement placement = tables->placements[tile][cell];
+        node->cells[cell] = (uint8_t)tile;
+        classes[tile] = placement.class;
+        node->distance += placement.distance;
+        node->floor += placement.distance * cost;
+        layers->detour_costs[tile] = 2 * cost;
+        layers->detour_scores[tile] =
+            (int32_t)(tables->weights.detour_cost * (cost * (cells - 1) - all_costs) / all_costs);
+        for (int other = 0; other < cells; other++)
+            layers->tile_scores[tile][other] = tile_term(
+                &tables->weights, shape, (struct tile_facts){tile, other, cell, homes.of[BLANK]});
+    }
+}
+
+/** The path has one move more than the present depth. */
+static void put_moves(const struct beam *beam, const struct layers *layers, struct path path,
+                      struct bytes *moves)
+{
+    size_t length = (size_t)layers->depth + 1;
+    moves->size = 0;
+    uint8_t *all = bytes_extend(moves, length);
+    for (size_t step = length; all && step--;) {
+        all[step] = path.recent % MOVE_COUNT;
+        path.recent >>= MOVE_BITS;
+        if (step && step % RECENT_MOVES == 0)
+            path = layers->saved_paths[(step / RECENT_MOVES - 1) * layers->capacity + path.earlier];
+    }
+    if (all && beam->direction == BACKWARDS)
+        moves_reverse(all, length);
+}
+
+struct survey {
+    size_t children;
+    int least_distance;
+};
+
+/** Takes in what the present layer's chunks have found. */
+static struct survey survey_layer(const struct beam *beam, struct layers *layers,
+                                  struct bytes *moves, struct beam_outcome *outcome)
+{
+    const struct layer *layer = &layers->present;
+    struct survey survey = {0, INT32_MAX};
+    outcome->effort.expanded += layer->count;
+    for (size_t at = 0; at < chunks_for(layer->count); at++) {
+        const struct chunk *chunk = &layer->chunks[at];
+        outcome->effort.generated += chunk->generated;
+        survey.children += chunk->count;
+        if (chunk->least_distance < survey.least_distance)
+            survey.least_distance = chunk->least_distance;
+        if (chunk->goal_cost <= layers->ceiling) {
+            outcome->cost = chunk->goal_cost;
+            layers->ceiling = chunk->goal_cost - 1;
+            put_moves(beam, layers, chunk->goal, moves);
+        }
+    }
+    return survey;
+}
+
+static void prepare_selection(struct layers *layers, size_t children, size_t width)
+{
+    layers->cutoff = children > width ? find_cutoff(layers, children, width) : INT32_MAX;
+    layers->is_exhaustive &= children <= width;
+    // About half full, and never full. The last layer's slots are clear.
+    size_t selected = children < width ? children : width;
+    size_t size = 2 * selected > children ? 2 * selected : children + 1;
+    if (size > layers->seen_size)
+        memset((void *)(layers->seen + layers->seen_size), 0,
+               (size - layers->seen_size) * sizeof *layers->seen);
+    layers->seen_size = size;
+}
+
+static void go_deeper(struct layers *layers)
+{
+    struct layer selected = layers->present;
+    size_t count = 0;
+    for (size_t at = 0; at < chunks_for(selected.count); at++) {
+        selected.chunks[at].first = (uint32_t)count;
+        count += selected.chunks[at].count - selected.chunks[at].duplicates;
+    }
+    layers->present = layers->previous;
+    layers->present.count = count < layers->capacity ? count : layers->capacity;
+    layers->previous = selected;
+    layers->depth++;
+}
+
+static enum beam_ending run(const struct beam *beam, struct layers *layers, struct poller *poller,
+                            struct bytes *moves, struct beam_outcome *outcome)
+{
+    struct shape shape = beam->puzzle->shape;
+    expand_start(layers);
+    for (int nearest = INT32_MAX, last_gain = 0;;) {
+        struct survey survey = survey_layer(beam, layers, moves, outcome);
+        if (!survey.children)
+            return layers->is_exhaustive ? BEAM_EXHAUSTIVE : BEAM_CUT;
+        if (survey.least_distance < nearest)
+            nearest = survey.least_distance, last_gain = layers->depth;
+        if (layers->depth + 1 == greatest_depth(shape) ||
+            layers->depth - last_gain > longest_stall(shape))
+            return BEAM_CUT;
+        prepare_selection(layers, survey.children, beam->width);
+        if (!team_loop(poller, chunks_for(layers->present.count), select_chunk, layers))
+            return BEAM_STOPPED;
+        go_deeper(layers);
+        if (!team_loop(poller, chunks_for(layers->present.count), expand_chunk, layers))
+            return BEAM_STOPPED;
+    }
+}
+
+bool beam_search(const struct beam *beam, struct pages *memory, struct poller *poller,
+                 struct bytes *moves, struct beam_outcome *outcome, struct error *error)
+{
+    double began = poller_clock(poller);
+    *outcome = (struct beam_outcome){.cost = COST_NONE};
+    struct layers *layers = lay_out(beam, memory, error);
+    if (!layers)
+        return false;
+    place_start(beam, layers);
+    if (beam->width >= NARROWEST_SHARED)
+        team_open(poller);
+    outcome->ending = run(beam, layers, poller, moves, outcome);
+    outcome->effort.seconds = team_close(poller);
+    if (memory->size > KEPT_BYTES)
+        pages_free(memory);
+    outcome->effort.seconds += poller_clock(poller) - began;
+    return !moves->failed || error_no_memory(error);
+}

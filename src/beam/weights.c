@@ -1,0 +1,30 @@
+// Fitted by tests/benchmarks/tune_beam.c, on boards of its own.
+#include "beam/terms.h"
+
+const struct weights tuned_weights = {
+    .squared = 50,
+    .diagonal = 20,
+    .home = 110,
+    .one_away = -20,
+    .two_away = -40,
+    .in_line = -30,
+    .in_edge_line = -110,
+    .edge_home = 90,
+    .corner_home = -120,
+    .outer_home = 100,
+    .outer_cell = 100,
+    .edge_step = 140,
+    .far_from_blank = 8,
+    .from_start = -15,
+    .blank_distance = -5,
+    .beside_good_move = -32,
+    .beside_home = 20,
+    .beside_distance = -20,
+    .conflict = 720,
+    .near_conflict = 200,
+    .on_board = {-20, 40, 5, 7, 0, 100, -100, 500, 0, -65, 70, -18, -68, 42, 52, -58, -21},
+    .in_target = {60, 40, 40, 7, 40, -13, -100, 860, 200, -98, 51, -106, -77, 39, 40, 10, 75},
+    .corner_on_board = {10, 25, -85},
+    .corner_in_target = {25, -30, 5},
+    .detour_cost = 600,
+};

@@ -1,0 +1,38 @@
+#include "solver/beam_steps.h"
+
+// Narrower beams seldom reach the goal.
+enum { FIRST_WIDTH = 8 };
+
+bool beams_are_certified(const struct beam_rule *rule, const struct answer *answer)
+{
+    return answer->cost - answer->lower_bound <=
+           (int64_t)fmin((double)answer->lower_bound * rule->epsilon, (double)answer->cost);
+}
+
+int64_t beams_last_bound(const struct beam_rule *rule, const struct answer *answer)
+{
+    int64_t bound = (int64_t)((double)answer->cost / (1 + rule->epsilon));
+    return bound > answer->lower_bound ? bound : answer->lower_bound;
+}
+
+// Either a shorter solution or a higher bound may end the search, and which comes cheaper is not
+// known. So the two get about equal work.
+static bool is_deepening_behind(const struct answer *answer)
+{
+    uint64_t of_beams = 0, of_deepening = 0;
+    for (size_t at = 0; at < answer_iteration_count(answer); at++) {
+        const struct iteration *row = &answer_iterations(answer)[at];
+        *(row->width ? &of_beams : &of_deepening) += row->effort.generated;
+    }
+    return of_deepening < of_beams;
+}
+
+uint32_t beams_next_width(const struct beam_rule *rule, const struct answer *answer)
+{
+    size_t beams = answer_beam_count(answer);
+    uint32_t last = beams ? answer_iterations(answer)[beams - 1].width : 0;
+    if (last >= rule->widest || (rule->deepens && is_deepening_behind(answer)))
+        return 0;
+    uint32_t width = last ? 2 * last : FIRST_WIDTH;
+    return width < rule->widest ? width : rule->widest;
+}
