@@ -105,22 +105,21 @@ static void place_start(const struct beam *beam, struct layers *layers)
         all_costs += puzzle->tile_cost[tile];
 
     struct node *node = node_at(layers, &layers->present, 0);
-    *node = (struct node){.blank = (uint8_t)blank, .moves = tables->moves[blank]};
+    *node = (struct node){.blank = (uint8_t)blank, .moves = moves_from(shape, blank)};
     uint8_t *classes = node->cells + cells + 1;
     memset(node->cells, nowhere(shape), (size_t)cells + 1);
     memset(classes, NO_CLASS, (size_t)cells + 1);
     for (int cell = 0; cell < cells; cell++) {
-        layers->blank_scores[cell] =
-            tables->weights.blank_distance * shape_distance(shape, cell, homes.of[BLANK]);
+        layers->blank_scores[cell] = blank_term(&tables->weights, shape, cell, homes.of[BLANK]);
         if (cell == blank)
             continue;
         int tile = homes.of[start->tiles[cell]];
         int64_t cost = puzzle->tile_cost[start->tiles[cell]];
-        struct placement placement = tables->placements[tile][cell];
+        int distance = shape_distance(shape, cell, tile);
         node->cells[cell] = (uint8_t)tile;
-        classes[tile] = placement.class;
-        node->distance += placement.distance;
-        node->floor += placement.distance * cost;
+        classes[tile] = (uint8_t)class_of(offset_between(shape, cell, tile));
+        node->distance += distance;
+        node->floor += distance * cost;
         layers->detour_costs[tile] = 2 * cost;
         layers->detour_scores[tile] =
             (int32_t)(tables->weights.detour_cost * (cost * (cells - 1) - all_costs) / all_costs);

@@ -3,8 +3,25 @@
 
 #include "beam/layers.h"
 
+// A batch of nodes goes through each stage in turn. The loops are then short and have no branches
+// that are hard to predict, so that the table reads of several children overlap.
+enum { BATCH_NODES = 64, BATCH_CHILDREN = 3 * BATCH_NODES + MOVE_COUNT };
 // A layer is larger than the caches, and the parents that are needed lie at uneven gaps.
-enum { CHILDREN_AHEAD = 6, CACHE_LINE = 64 };
+enum { CHILDREN_AHEAD = 8, CACHE_LINE = 64 };
+
+/** A move of a node. */
+struct edge {
+    const struct node *node;
+    const struct slide *slide;
+    int tile;
+    uint8_t member, move; // the node's place in its batch
+};
+
+struct batch {
+    struct child selves[BATCH_NODES]; // each node's hash and score, and its place in the chunk
+    struct edge edges[BATCH_CHILDREN];
+    size_t edge_count;
+};
 
 static struct path path_after(struct path path, int move)
 {
@@ -15,50 +32,81 @@ inline void make_node(const struct layers *layers, const struct node *parent, in
                       struct node *node)
 {
     const struct score_tables *tables = layers->tables;
-    int to = parent->blank, from = tables->slides[to][move].from, tile = parent->cells[from];
+    const struct slide *slide = &tables->slides[parent->blank][move];
+    int to = parent->blank, from = slide->from, tile = parent->cells[from];
     int cells = nowhere(tables->shape);
-    struct placement after = tables->placements[tile][to];
-    int change = after.distance - tables->placements[tile][from].distance;
+    struct step step = tables->steps[step_of(tables, slide, tile)];
     for (size_t at = 0, size = layers->node_size; at < size; at += NODE_ALIGNMENT)
         memcpy((uint8_t *)node + at, (const uint8_t *)parent + at, NODE_ALIGNMENT);
-    node->floor = parent->floor + (change > 0) * layers->detour_costs[tile];
+    node->floor = parent->floor + step.is_detour * layers->detour_costs[tile];
     node->path = path_after(parent->path, move);
-    node->distance = (uint16_t)(parent->distance + change);
+    node->distance = (uint16_t)(parent->distance + 2 * step.is_detour - 1);
     node->blank = (uint8_t)from;
-    node->moves = tables->moves[from] & ~(1 << move_opposite(move));
+    node->moves = slide->next_moves;
     node->cells[to] = (uint8_t)tile;
     node->cells[from] = (uint8_t)cells;
-    node->cells[cells + 1 + tile] = after.class;
+    node->cells[cells + 1 + tile] = step.way_class;
 }
 
-/** Appends the node's children within the ceiling. `self` has its hash, its score and its place. */
-static inline void expand(const struct layers *layers, const struct node *node, struct child self,
-                          struct child *restrict children, struct chunk *restrict chunk)
+static inline void add_edges(struct batch *batch, const struct layers *layers,
+                             const struct node *node, int member)
+{
+    const struct slide *slides = layers->tables->slides[node->blank];
+    size_t count = batch->edge_count;
+    unsigned moves = node->moves;
+#pragma GCC unroll 4
+    for (int move = 0; move < MOVE_COUNT; move++) {
+        batch->edges[count] =
+            (struct edge){node, &slides[move], .member = (uint8_t)member, .move = (uint8_t)move};
+        count += moves >> move & 1;
+    }
+    batch->edge_count = count;
+}
+
+/** Appends the batch's children that are within the ceiling to the chunk's. */
+static void score_children(const struct layers *restrict layers, struct batch *restrict batch,
+                           struct child *restrict children, struct chunk *restrict chunk)
 {
     const struct score_tables *tables = layers->tables;
-    const uint8_t *tiles = node->cells, *classes = tiles + nowhere(tables->shape) + 1;
-    int to = node->blank;
-    for (unsigned moves = node->moves; moves; moves &= moves - 1) {
-        int move = __builtin_ctz(moves), from = tables->slides[to][move].from, tile = tiles[from];
-        const struct placement *before = &tables->placements[tile][from];
-        const struct placement *after = &tables->placements[tile][to];
-        int change = after->distance - before->distance, is_detour = change > 0;
-        int score = self.score + slide_score(tables, tiles, classes, to, move) +
-                    layers->tile_scores[tile][to] - layers->tile_scores[tile][from] +
+    uint8_t in_conflicts[BATCH_CHILDREN];
+    size_t count = 0, conflict_count = 0;
+    children += chunk->count;
+    for (size_t at = 0; at < batch->edge_count; at++) {
+        struct edge edge = batch->edges[at];
+        const struct node *node = edge.node;
+        const struct child *self = &batch->selves[edge.member];
+        int to = node->blank, from = edge.slide->from, tile = edge.tile = node->cells[from];
+        struct step step = tables->steps[step_of(tables, edge.slide, tile)];
+        int score = self->score + layers->tile_scores[tile][to] - layers->tile_scores[tile][from] +
                     layers->blank_scores[from] - layers->blank_scores[to] +
-                    is_detour * layers->detour_scores[tile];
-        children[chunk->count] = (struct child){self.hash ^ before->key ^ after->key, score,
-                                                self.parent, (uint8_t)move, false};
-        // No solution through the child costs less than its floor.
-        chunk->count += node->floor + is_detour * layers->detour_costs[tile] <= layers->ceiling;
-        chunk->generated++;
-        if (node->distance + change == 0 && node->floor < chunk->goal_cost) {
+                    step.is_detour * layers->detour_scores[tile];
+        children[count] = (struct child){self->hash + edge.slide->key * tables->tiles[tile].key,
+                                         score, self->parent, edge.move, false};
+        if (node->distance == 1 && !step.is_detour && node->floor < chunk->goal_cost) {
             chunk->goal_cost = node->floor;
-            chunk->goal = path_after(node->path, move);
+            chunk->goal = path_after(node->path, edge.move);
         }
+        // No solution through a child costs less than its floor.
+        bool is_kept = node->floor + step.is_detour * layers->detour_costs[tile] <= layers->ceiling;
+        batch->edges[count] = edge;
+        in_conflicts[conflict_count] = (uint8_t)count;
+        conflict_count += is_kept & step.meets_conflicts;
+        count += is_kept;
     }
-    if (node->distance < chunk->least_distance)
-        chunk->least_distance = node->distance;
+    size_t classes = (size_t)nowhere(tables->shape) + 1;
+    for (size_t at = 0; at < count; at++) {
+        const struct edge *edge = &batch->edges[at];
+        children[at].score += change_in_pairs(tables, edge->slide, edge->tile, edge->node->cells,
+                                              edge->node->cells + classes);
+    }
+    for (const uint8_t *at = in_conflicts; at < in_conflicts + conflict_count; at++) {
+        const struct edge *edge = &batch->edges[*at];
+        children[*at].score +=
+            change_in_conflicts(tables, edge->slide, edge->tile, edge->node->cells);
+    }
+    chunk->count += count;
+    chunk->generated += batch->edge_count;
+    batch->edge_count = 0;
 }
 
 #define EMPTY_CHUNK ((struct chunk){.least_distance = INT32_MAX, .goal_cost = COST_NONE})
@@ -67,7 +115,9 @@ void expand_start(struct layers *layers)
 {
     struct layer *layer = &layers->present;
     *layer->chunks = EMPTY_CHUNK;
-    expand(layers, node_at(layers, layer, 0), (struct child){0}, layer->children, layer->chunks);
+    struct batch batch = {0};
+    add_edges(&batch, layers, node_at(layers, layer, 0), 0);
+    score_children(layers, &batch, layer->children, layer->chunks);
 }
 
 /** Walks through the selected children of a layer, without the duplicates. */
@@ -130,6 +180,8 @@ void expand_chunk(void *context, size_t number)
         layers->depth % RECENT_MOVES ? NULL : layers->saved_paths + (saves - 1) * layers->capacity;
     struct selection selection = selection_from(&layers->previous, first);
     struct chunk chunk = EMPTY_CHUNK;
+    struct batch batch;
+    batch.edge_count = 0;
     for (size_t place = first; place < end; place++) {
         struct child self = *next_selected(&selection);
         if (selection.end - selection.next > CHILDREN_AHEAD) {
@@ -145,7 +197,13 @@ void expand_chunk(void *context, size_t number)
             node->path.earlier = (uint32_t)place;
         }
         self.parent = (uint16_t)(place - first);
-        expand(layers, node, self, layer->children + number * CHUNK_CHILDREN, &chunk);
+        chunk.least_distance =
+            node->distance < chunk.least_distance ? node->distance : chunk.least_distance;
+        int member = place % BATCH_NODES;
+        batch.selves[member] = self;
+        add_edges(&batch, layers, node, member);
+        if (member == BATCH_NODES - 1 || place == end - 1)
+            score_children(layers, &batch, layer->children + number * CHUNK_CHILDREN, &chunk);
     }
     layer->chunks[number] = chunk;
     clear_share_of_seen(layers, number);

@@ -19,6 +19,11 @@ static struct offset turned(struct offset offset, struct offset direction)
                            offset.down * direction.right - offset.right * direction.down};
 }
 
+static bool is_outer(int line, int lines)
+{
+    return line == 0 || line == lines - 1;
+}
+
 /** From -SCORE_UNIT in the middle to SCORE_UNIT in a corner. */
 static int outerness(struct shape shape, int cell)
 {
@@ -31,8 +36,7 @@ int tile_term(const struct weights *weights, struct shape shape, struct tile_fac
 {
     struct offset way = offset_between(shape, tile.cell, tile.home);
     int distance = steps(way), row = tile.home / shape.columns, column = tile.home % shape.columns;
-    bool edge_row = row == 0 || row == shape.rows - 1;
-    bool edge_column = column == 0 || column == shape.columns - 1;
+    bool edge_row = is_outer(row, shape.rows), edge_column = is_outer(column, shape.columns);
     int from_blank =
         shape_distance(shape, tile.home, tile.blank_home) - (shape.rows + shape.columns - 2) / 2;
     int step = SCORE_UNIT + weights->edge_step * (edge_row + edge_column) +
@@ -42,13 +46,20 @@ int tile_term(const struct weights *weights, struct shape shape, struct tile_fac
                    SCORE_UNIT;
     int at_home = weights->home + weights->edge_home * (edge_row + edge_column) +
                   weights->corner_home * (edge_row && edge_column);
-    // The square is taken about a typical distance, which keeps it apart from the step's weight.
-    return step * distance + weights->squared * distance * (distance - 4) +
-           weights->diagonal * abs(way.right * way.down) + at_home * (distance == 0) +
-           weights->one_away * (distance == 1) + weights->two_away * (distance == 2) +
+    // The powers are taken about typical distances, so that each weight can be tuned by itself.
+    int powers = weights->squared * distance * (distance - 4) +
+                 weights->cubed * distance * (distance - 2) * (distance - 7) / 8;
+    return step * distance + powers + weights->diagonal * abs(way.right * way.down) +
+           at_home * (distance == 0) + weights->one_away * (distance == 1) +
            weights->in_line * (!way.right + !way.down) +
            weights->in_edge_line * ((edge_row && !way.down) + (edge_column && !way.right)) +
            weights->from_start * shape_distance(shape, tile.start, tile.cell);
+}
+
+int blank_term(const struct weights *weights, struct shape shape, int cell, int home)
+{
+    return weights->blank_distance * shape_distance(shape, cell, home) +
+           weights->blank_outer * outerness(shape, cell) / SCORE_UNIT;
 }
 
 /** The tile with the way `left` to go is just left of the other. */
@@ -59,7 +70,7 @@ static int side_term(const struct side_weights *weights, struct offset left, str
     bool left_home = !steps(left), right_home = !steps(right), must_pass = along < -1;
     bool is_blocked = (left_home && right.right < 0) || (right_home && left.right > 0);
     return (along > 0 ? weights->parting * along : weights->closing * -along) +
-           weights->drifting * across + weights->squared * (along * along + across * across) +
+           weights->squared * (along * along + across * across) +
            weights->in_step * (!along && !across) +
            weights->adjacent * (abs(along + 1) + across == 1) +
            weights->passing * (must_pass && !across) +
@@ -79,11 +90,10 @@ static int pair_term(const struct side_weights *side, const struct corner_weight
 {
     if (steps(apart) == 1)
         return side_term(side, turned(first, apart), turned(second, apart));
-    if (abs(apart.right * apart.down) != 1)
-        return 0;
-    int drift = steps((struct offset){second.right - first.right, second.down - first.down});
-    return corner->drifting * drift + corner->in_step * !drift +
-           corner->one_home * (!steps(first) != !steps(second));
+    struct offset change = {second.right - first.right, second.down - first.down};
+    return corner->drifting * steps(change) + corner->in_step * !steps(change) +
+           corner->one_home * (!steps(first) != !steps(second)) +
+           corner->passing * ((change.right * apart.right < -1) + (change.down * apart.down < -1));
 }
 
 int board_pair_term(const struct weights *weights, struct offset apart, struct offset first,
@@ -102,13 +112,21 @@ int target_pair_term(const struct weights *weights, struct offset apart, struct 
 
 int blank_pair_term(const struct weights *weights, struct offset apart, struct offset tile)
 {
-    if (steps(apart) != 1)
-        return 0;
-    return weights->beside_good_move * (turned(tile, apart).right < 0) +
-           weights->beside_home * !steps(tile) + weights->beside_distance * steps(tile);
+    if (steps(apart) == 1)
+        return weights->beside_blank * steps(tile);
+    return weights->home_near_blank * !steps(tile) +
+           weights->towards_blank * ((tile.right * apart.right < 0) + (tile.down * apart.down < 0));
 }
 
-int conflict_term(const struct weights *weights, int lines_away)
+int conflict_term(const struct weights *weights, struct shape shape, int row, struct offset home,
+                  struct offset other_home)
 {
-    return lines_away == 0 ? weights->conflict : lines_away == 1 ? weights->near_conflict : 0;
+    int rows_away = abs(home.down - row) + abs(other_home.down - row);
+    if (rows_away > FARTHEST_CONFLICT)
+        return 0;
+    const struct conflict_weights *kind = rows_away ? &weights->near_conflict : &weights->conflict;
+    bool on_edge = is_outer(row, shape.rows);
+    int at_end = is_outer(home.right, shape.columns) + is_outer(other_home.right, shape.columns);
+    return kind->any + kind->gap * (abs(other_home.right - home.right) - 2) +
+           kind->on_edge * on_edge + (kind->at_end + kind->in_corner * on_edge) * at_end;
 }
