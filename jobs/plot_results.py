@@ -53,16 +53,30 @@ class Iterations:
         self.generated = numpy.zeros(MOST_ITERATIONS)
         self.after = self.before = 0.0  # their nodes, and those of the iterations before them
         self.hardest: list[tuple[float, str]] = []  # nodes and name, the hardest last
+        self.beams: dict[int, numpy.ndarray] = {}  # width -> complete beams, and their best costs
+
+    def add_beams(self, widths: numpy.ndarray, complete: numpy.ndarray,
+                  costs: numpy.ndarray) -> None:
+        for width in numpy.unique(widths[complete & (widths > 0)]).tolist():
+            chosen = costs[complete & (widths == width)]
+            self.beams[width] = self.beams.get(width, 0) + numpy.array([len(chosen), chosen.sum()])
 
     def add_boards(self, file: h5py.File, first: int, end: int) -> None:
         offsets = read(file["iterations/offsets"], first, end + 1)
         nodes, previous = numpy.zeros(end - first), 0
+        beams = numpy.zeros(end - first, numpy.int64)
         for block in blocks(offsets[0], offsets[-1]):
             generated = read(file["iterations/generated"], *block).astype(float)
             complete = read(file["iterations/complete"], *block) == 1
             rows = numpy.arange(*block)
             boards = numpy.searchsorted(offsets, rows, side="right") - 1
-            numbers = numpy.minimum(rows - offsets[boards], MOST_ITERATIONS - 1)
+            if "iterations/width" in file:
+                widths = read(file["iterations/width"], *block)
+                self.add_beams(widths, complete, read(file["iterations/bound"], *block))
+                beams += numpy.bincount(boards[widths > 0], minlength=len(beams))
+                complete &= widths == 0
+            # A board's beams come before its iterations.
+            numbers = numpy.clip(rows - offsets[boards] - beams[boards], 0, MOST_ITERATIONS - 1)
             nodes += numpy.bincount(boards, generated, len(nodes))
             self.counts += numpy.bincount(numbers, complete, MOST_ITERATIONS)
             self.generated += numpy.bincount(numbers, generated * complete, MOST_ITERATIONS)
@@ -96,6 +110,12 @@ def draw_iterations(axes: Any, sums: Iterations) -> None:
              ylabel="mean nodes generated", yscale="log" if len(rows) else "linear")
 
 
+def draw_beams(axes: Any, beams: dict[int, numpy.ndarray]) -> None:
+    widths = sorted(beams)
+    axes.plot(widths, [beams[width][1] / beams[width][0] for width in widths], "o-")
+    axes.set(title="Complete beams", xlabel="width", ylabel="mean best cost", xscale="log")
+
+
 def draw_hardest(axes: Any, hardest: list[tuple[float, str]]) -> None:
     axes.barh(range(len(hardest)), [nodes for nodes, _ in hardest])
     axes.set_yticks(range(len(hardest)), [name for _, name in hardest], parse_math=False)
@@ -125,7 +145,10 @@ def draw(files: list[h5py.File]) -> Figure:
         for file in files:
             for block in blocks(0, len(file["length"])):
                 sums.add_boards(file, *block)
-        draw_iterations(iterations, sums)
+        if sums.beams and not sums.counts.any():
+            draw_beams(iterations, sums.beams)
+        else:
+            draw_iterations(iterations, sums)
         draw_hardest(hardest, sums.hardest)
     else:
         iterations.remove()

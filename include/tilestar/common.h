@@ -28,11 +28,12 @@ typedef enum tilestar_result {
 
 /** The facts of one iteration. */
 typedef enum tilestar_measure {
-    TILESTAR_BOUND = 0,     /* of cost or of depth */
+    TILESTAR_BOUND = 0,     /* of cost or of depth; for a beam, the best cost so far */
     TILESTAR_EXPANDED = 1,  /* nodes whose children were made */
     TILESTAR_GENERATED = 2, /* children made, without those that pruning forbids */
     TILESTAR_SECONDS = 3,
-    TILESTAR_COMPLETE = 4 /* 1 if it ran to its end and met no goal, else 0 */
+    TILESTAR_COMPLETE = 4, /* 1 if it ran to its end and, unless a beam, met no goal; else 0 */
+    TILESTAR_WIDTH = 5     /* of a beam; 0 for any other iteration */
 } tilestar_measure;
 
 /** Such as "1.0.0". */

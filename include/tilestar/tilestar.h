@@ -1,4 +1,4 @@
-/* Optimal solutions of sliding-tile puzzles, on threads, without MPI or HDF5.
+/* Optimal or short solutions of sliding-tile puzzles, on threads, without MPI or HDF5.
  *
  *     options -> tables (shared by all threads) -> solver (one for each calling thread) -> answers
  *
@@ -39,9 +39,13 @@ TILESTAR_API tilestar_result tilestar_options_set_tile_costs(tilestar_options *o
                                                              const int64_t *costs, int64_t scale);
 /** The most that tables may take; at first 5 GiB. At 500 MiB, 4x4 tables build in seconds. */
 TILESTAR_API void tilestar_options_set_memory(tilestar_options *options, uint64_t bytes);
-/** The most that the algorithm "astar" may take for one board; 0, as at first, means 1 GiB.
- *  A board that meets it is TILESTAR_AT_LIMIT. */
+/** The most that the algorithm "astar" or "beam" may take for one board; 0, as at first, means
+ *  1 GiB. With "astar", a board that meets it is TILESTAR_AT_LIMIT; with "beam" it caps the width.
+ */
 TILESTAR_API void tilestar_options_set_search_memory(tilestar_options *options, uint64_t bytes);
+/** The widest beam that the algorithm "beam" tries; 0, as at first, leaves it to the size. Opening
+ *  the tables refuses one above 2^28, or with another algorithm. */
+TILESTAR_API void tilestar_options_set_beam_width(tilestar_options *options, uint32_t width);
 /** The tiles of each pattern of the tables, such as "1,2,3,4/5,6,7,8". NULL, as at first, leaves
  *  them to the size and the memory. TILESTAR_REFUSED unless it has each tile once. */
 TILESTAR_API tilestar_result tilestar_options_set_partition(tilestar_options *options,
@@ -73,18 +77,20 @@ TILESTAR_API void tilestar_tables_close(tilestar_tables *tables);
 
 /* Solving */
 
-/** Works on so many threads, with up to 64 MB each, "astar" aside, and 100 MB more on a hard 5x5
- *  board. Any threads may make solvers of the same tables at once. NULL for a number out of range,
- *  or when memory runs out. */
+/** Works on so many threads, with up to 64 MB each, besides the search memory, and 100 MB more on a
+ * hard 5x5 board. Any threads may make solvers of the same tables at once. NULL for a number out of
+ * range, or when memory runs out. */
 TILESTAR_API tilestar_solver *tilestar_solver_create(const tilestar_tables *tables, int threads);
 /** Takes NULL. */
 TILESTAR_API void tilestar_solver_destroy(tilestar_solver *solver);
 /** Why the last tilestar_solve failed. */
 TILESTAR_API const char *tilestar_solver_message(const tilestar_solver *solver);
 
-/** If not 0, every optimal first move is found too, which takes a few times as long. */
+/** If not 0, every optimal first move is found too, which takes a few times as long. With the
+ *  algorithm "beam", tilestar_solve then refuses. */
 TILESTAR_API void tilestar_solver_set_first_moves(tilestar_solver *solver, int wanted);
-/** A board that takes longer ends as TILESTAR_AT_LIMIT; at first INFINITY. */
+/** A board that takes longer ends as TILESTAR_AT_LIMIT or, with "beam", is cut short; at first
+ * INFINITY. */
 TILESTAR_API void tilestar_solver_set_board_seconds(tilestar_solver *solver, double seconds);
 /** So does one whose complete iterations have generated so many nodes, alike on any machine. 0, as
  *  at first, is no limit. */
@@ -92,7 +98,7 @@ TILESTAR_API void tilestar_solver_set_board_nodes(tilestar_solver *solver, uint6
 
 /** Solves `count` boards that follow one another, replacing the last answers. One hard board uses
  *  all threads. The answers do not depend on the threads or on the other boards.
- *  TILESTAR_REFUSED: one is not a board, and none was solved.
+ *  TILESTAR_REFUSED: one is not a board, or "beam" was asked for first moves; none was solved.
  *  TILESTAR_CANCELLED, TILESTAR_FAILED: those that were finished have their answers.
  *  Whatever the result, the solver can be used again. */
 TILESTAR_API tilestar_result tilestar_solve(tilestar_solver *solver, const uint8_t *boards,
@@ -103,15 +109,18 @@ TILESTAR_API void tilestar_cancel(tilestar_solver *solver);
 
 /* Answers, by the board's place in the last call. A place past its end is TILESTAR_UNANSWERED. */
 
-/** The first three are numbered as in results files. */
+/** The first four are numbered as in results files. */
 typedef enum tilestar_status {
-    TILESTAR_SOLVED = 0, /* optimally */
+    TILESTAR_SOLVED = 0,  /* optimally */
+    TILESTAR_BOUNDED = 1, /* by "beam": it has a solution, which costs more than its lower bound */
     TILESTAR_UNSOLVABLE = 2,
     TILESTAR_AT_LIMIT = 3, /* only the lower bound is proved */
     TILESTAR_UNANSWERED = 4
 } tilestar_status;
 
 TILESTAR_API tilestar_status tilestar_answer_status(const tilestar_solver *solver, size_t board);
+/** 1 if it is TILESTAR_BOUNDED and a limit ended it before its widest beam, else 0. */
+TILESTAR_API int tilestar_answer_is_cut_short(const tilestar_solver *solver, size_t board);
 /** -1 without a solution. */
 TILESTAR_API int tilestar_answer_length(const tilestar_solver *solver, size_t board);
 /** As many as its length. They hold until the next tilestar_solve. */

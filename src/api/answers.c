@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-_Static_assert((int)TILESTAR_SOLVED == ANSWER_SOLVED &&
+_Static_assert((int)TILESTAR_SOLVED == ANSWER_SOLVED && (int)TILESTAR_BOUNDED == ANSWER_BOUNDED &&
                    (int)TILESTAR_UNSOLVABLE == ANSWER_UNSOLVABLE &&
                    (int)TILESTAR_AT_LIMIT == ANSWER_LIMIT &&
                    (int)TILESTAR_UNANSWERED == ANSWER_STATUSES,
@@ -22,6 +22,11 @@ static double user_cost(const tilestar_solver *solver, int64_t cost)
 tilestar_status tilestar_answer_status(const tilestar_solver *solver, size_t board)
 {
     return (tilestar_status)answer_at(solver, board)->status;
+}
+
+int tilestar_answer_is_cut_short(const tilestar_solver *solver, size_t board)
+{
+    return answer_at(solver, board)->is_cut_short;
 }
 
 int tilestar_answer_length(const tilestar_solver *solver, size_t board)

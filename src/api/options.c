@@ -80,6 +80,12 @@ void tilestar_options_set_search_memory(tilestar_options *options, uint64_t byte
         options->method.search_memory = bytes;
 }
 
+void tilestar_options_set_beam_width(tilestar_options *options, uint32_t width)
+{
+    if (options)
+        options->method.beam_width = width;
+}
+
 tilestar_result tilestar_options_set_partition(tilestar_options *options, const char *partition)
 {
     if (!options)

@@ -124,6 +124,9 @@ static bool solve_all(tilestar_solver *solver, size_t count, struct error *error
 {
     if (count && !solver->boards)
         return error_refuse(error, "the boards are NULL");
+    if (solver->wants_first_moves && rule_has_only_beams(&solver->config.rule))
+        return error_refuse(error,
+                            "first moves are exact, so they cannot go with --algorithm beam");
     for (size_t place = 0; place < count; place++) {
         struct board board = board_at(solver, place);
         if (!board_is_valid(solver->config.puzzle.shape, &board))

@@ -15,6 +15,8 @@ double iteration_measure(const struct iteration *iteration, tilestar_measure mea
         return iteration->effort.seconds;
     case TILESTAR_COMPLETE:
         return iteration->complete;
+    case TILESTAR_WIDTH:
+        return iteration->width;
     }
     return NAN;
 }

@@ -20,7 +20,7 @@ const struct command commands[COMMANDS] = {
             .run = run_solve,
             .is_parallel = true,
             .operands = "FILE...",
-            .summary = "Find optimal solutions",
+            .summary = "Find optimal solutions, or short ones of large boards",
             .details = "Reads boards from the files (- is standard input) or from --board, checks "
                        "them all, and solves them. Results go to standard output as a "
                        "tab-separated table or, with -o, to an HDF5 file. A run with -o can be "
@@ -30,6 +30,8 @@ const struct command commands[COMMANDS] = {
                     {"One board", "tilestar solve --board \"8 6 7 2 5 4 3 0 1\""},
                     {"A file, on small tables that build in seconds",
                      "tilestar solve boards.txt --memory 500M"},
+                    {"Short solutions of boards too hard to solve optimally",
+                     "tilestar solve boards.txt --algorithm beam --board-time 5s"},
                     {"Two MPI ranks, into HDF5",
                      "mpirun -np 2 tilestar solve boards.txt -o results.h5"},
                     {"The first of eight tasks of a job array",

@@ -90,9 +90,13 @@ const struct option_row options[] = {
      "seconds.",
      INTO(read_bytes, memory)},
     {"algorithm", "NAME", SEARCHING, GROUP_SEARCH,
-     "auto (the default: the fastest exact way), or the textbook idastar, idastar-cr, rbfs, astar "
-     "or iddfs.",
+     "auto (the default: the fastest exact way); beam (a short solution of any board, with a "
+     "lower bound); or the textbook idastar, idastar-cr, rbfs, astar or iddfs.",
      INTO(read_word, algorithm), WORDS(algorithm_names)},
+    {"beam-width", "N", SEARCHING, GROUP_SEARCH,
+     "The widest beam that --algorithm beam tries, such as 1e6. Wider is slower, and finds shorter "
+     "solutions. Default: by the size; about a second's work on 5x5.",
+     INTO(read_whole, beam_width), .least = 1, .most = GREATEST_BEAM_WIDTH},
     {"heuristic", "NAME", SEARCHING, GROUP_SEARCH,
      "tables, linear-conflict, manhattan or none. Default: auto, the strongest for the shape.",
      INTO(read_word, heuristic), WORDS(heuristic_names)},
@@ -147,7 +151,8 @@ const struct option_row options[] = {
      "Give each rank its own copy of the tables, which gets huge pages on any file system.",
      INTO(read_flag, copy_tables), .per_rank = true},
     {"search-memory", "SIZE", SEARCHING, GROUP_RUN,
-     "The most that --algorithm astar may take for a board. More later reopens it. Default: 1G.",
+     "The most that astar or beam may take for a board. Default: 1G. More later reopens a board of "
+     "astar; for beam it caps the width, and may not change.",
      INTO(read_bytes, search_memory), .per_rank = true},
     {"kernel", "NAME", SEARCHING, GROUP_RUN,
      "The instruction set: auto (the default), avx512, avx2 or portable.", INTO(read_word, kernel),
@@ -156,7 +161,8 @@ const struct option_row options[] = {
      "Stop after T, such as 90s, 15m or 1:30:00, and exit 75.", INTO(read_seconds, time),
      .per_rank = true},
     {"board-time", "T", SEARCHING, GROUP_RUN,
-     "Give up on a board after T, keeping its lower bound. A larger T later reopens it.",
+     "Give up on a board after T, keeping its lower bound and, with --algorithm beam, its best "
+     "solution. A larger T later reopens it.",
      INTO(read_seconds, board_time)},
     {"board-nodes", "N", SEARCHING, GROUP_RUN,
      "Give up on a board after the iteration that brings its nodes to N, such as 1e9; alike on any "

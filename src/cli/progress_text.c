@@ -55,8 +55,12 @@ void progress_text(const struct progress *progress, char text[PROGRESS_TEXT])
         }
     }
     if (progress->long_id) {
-        append(text, "; board %s: bound %.10g, %.1f%% done after ", progress->long_id,
-               progress->long_bound, floor(1000 * progress->long_share_done) / 10);
+        if (progress->long_beam_width)
+            append(text, "; board %s: best cost %.10g, at width %" PRIu32 " after ",
+                   progress->long_id, progress->long_bound, progress->long_beam_width);
+        else
+            append(text, "; board %s: bound %.10g, %.1f%% done after ", progress->long_id,
+                   progress->long_bound, floor(1000 * progress->long_share_done) / 10);
         append_duration(text, progress->long_seconds);
         if (progress->long_hours > 0)
             append(text, "; this iteration takes about %.2g core-hours", progress->long_hours);

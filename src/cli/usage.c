@@ -14,6 +14,8 @@ static bool needs_files(enum command_id command, const struct request *request, 
 /** The option that lets answers cost more than the optimum, if any. */
 static const char *inexact_option(const struct request *request)
 {
+    if (request->algorithm == ALGORITHM_BEAM)
+        return "--algorithm beam";
     return request->epsilon > 0 ? "--epsilon" : request->round ? "--round" : NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "commands/dry_run.h"
 
 #include "base/threads.h"
+#include "job/beam_advice.h"
 #include "job/length_forecast.h"
 #include "results/stored.h"
 #include "solver/engines.h"
@@ -49,7 +50,7 @@ static bool count_done(struct plan *plan, struct error *error)
     const struct planned_output *output = &plan->output;
     if (!output->keeps_journal) {
         plan->done = output->keeps_results ? output->previous->results.description.board_count -
-                                                 output->previous->counts[ANSWER_LIMIT]
+                                                 counts_at_limit(&output->previous->counts)
                                            : 0;
         return true;
     }
@@ -136,6 +137,7 @@ bool dry_run(const struct request *request, const struct console *console,
 {
     struct plan plan = {request, console->out, output_plan(output, description),
                         .threads = threads_granted(request->threads)};
+    advise_of_narrower_beam(method, console);
     // The job's nodes may have the tables, or the memory or the processor, that this one lacks.
     struct engine *engine = open_engine(&plan, method, console, error);
     if (!engine && error->fault != FAULT_STOPPED)

@@ -85,6 +85,8 @@ static bool write_table(struct stored_set *runs, const struct console *console, 
                                            .with_first_moves = contents->first_moves,
                                            .with_tiles = true,
                                            .with_split = contents_have_split(contents),
+                                           .with_cut_short = contents->cut_short,
+                                           .with_widths = contents->widths,
                                            .lacks_moves = contents->omit_moves,
                                            .lacks_effort = contents->omit_iterations,
                                            .of_iterations = request->iterations};

@@ -4,6 +4,7 @@
 #include "job/describe.h"
 #include "job/job.h"
 #include "job/target.h"
+#include "results/answer_order.h"
 #include "results/stored.h"
 
 #include <inttypes.h>
@@ -124,12 +125,6 @@ static bool next_answer(const struct merger *merger, struct stored *stored, stru
     return atomic_load(merger->console->stop) ? error_stopped(error) : stored_next(stored, error);
 }
 
-static bool proves_more(const struct answer *answer, const struct answer *other)
-{
-    return other->status == ANSWER_LIMIT &&
-           (answer->status != ANSWER_LIMIT || answer->lower_bound > other->lower_bound);
-}
-
 /** Which side proves more of some board. Either may have been reopened since the last merge. */
 struct comparison {
     bool shards_prove_more, output_proves_more;
@@ -148,9 +143,9 @@ static bool compare_with_output(const struct merger *merger, struct comparison *
                                        (double)at / request->file_count);
         compared = stored_open(&shard, merger->shards[at].path, error);
         while (compared && next_answer(merger, &shard, error) && stored_next(&output, error)) {
-            comparison->shards_prove_more |= proves_more(&shard.answer, &output.answer);
-            comparison->output_proves_more |= proves_more(&output.answer, &shard.answer);
-            if (shard.answer.status == ANSWER_LIMIT)
+            comparison->shards_prove_more |= answer_is_better(&shard.answer, &output.answer);
+            comparison->output_proves_more |= answer_is_better(&output.answer, &shard.answer);
+            if (answer_met_limit(&shard.answer))
                 of_shards = board_limits_least(of_shards, shard.answer.limits);
         }
         compared = compared && !error->fault;
@@ -203,7 +198,7 @@ static bool check_output(struct merger *merger, struct error *error)
     bool is_as_large = found->results.description.total_boards == merger->whole.total_boards;
     return merger->goes_on || !is_ours ||
            (is_as_large
-                ? check_earlier_merge(merger, found->counts[ANSWER_LIMIT], error)
+                ? check_earlier_merge(merger, counts_at_limit(&found->counts), error)
                 : request->force || error_refuse(error, "%s has a smaller --count; " DISCARD_ADVICE,
                                                  request->output));
 }

@@ -74,6 +74,10 @@ static void print_summary(const struct reporter *reporter)
             text_in(description->options, "heuristic").text, *tables.text ? ", tables " : "",
             tables.text);
     print_patterns(out, description->facts);
+    struct excerpt width = text_in(description->options, "beam_width");
+    if (*width.text)
+        fprintf(out, "Beams       up to width %s, within %s\n", width.text,
+                text_in(description->options, "search_memory").text);
     const json_t *guarantee = json_object_get(description->facts, "guarantee");
     if (guarantee)
         fprintf(out, "Guarantee   no cost is above %.6g times the optimum\n",
@@ -81,10 +85,14 @@ static void print_summary(const struct reporter *reporter)
     fprintf(out, "Boards      %" PRIu64, all->boards);
     fprintf(out, all->boards < description->board_count ? " of %" PRIu64 " (unfinished)\n" : "\n",
             description->board_count);
-    for (int status = 0; status < ANSWER_STATUSES; status++)
-        if (all->by_status[status])
-            fprintf(out, "  %-9s %" PRIu64 "\n", answer_status_names[status],
-                    all->by_status[status]);
+    for (int status = 0; status < ANSWER_STATUSES; status++) {
+        if (!all->by_status[status])
+            continue;
+        fprintf(out, "  %-9s %" PRIu64, answer_status_names[status], all->by_status[status]);
+        fprintf(out,
+                status == ANSWER_BOUNDED && all->cut_short ? " (%" PRIu64 " cut short)\n" : "\n",
+                all->cut_short);
+    }
     if (all->effort.generated)
         fprintf(out, "Nodes       %" PRIu64 " generated, %.0f a board, in %.2f s of thread time\n",
                 all->effort.generated, (double)all->effort.generated / (double)all->boards,
@@ -128,6 +136,27 @@ static void print_histogram(const struct reporter *reporter)
         for (int column = 0; column < ceil((double)count / tallest * BAR_COLUMNS); column++)
             fputc('#', reporter->out);
         fputc('\n', reporter->out);
+    }
+}
+
+static void print_beams(const struct reporter *reporter)
+{
+    const struct beam_sums *rows = reporter->statistics.beams;
+    bool has_header = false;
+    for (const struct beam_sums *row = rows; row < rows + BEAM_ROWS; row++) {
+        double count = (double)row->count;
+        if (!row->count)
+            continue;
+        if (!has_header)
+            fprintf(reporter->out,
+                    "\nComplete beams (means; the cost is the best so far)\n"
+                    "%9s %8s %10s %14s %14s %10s\n",
+                    "width", "count", "cost", "expanded", "generated", "seconds");
+        has_header = true;
+        fprintf(reporter->out, "%9.0f %8" PRIu64 " %10.2f %14.0f %14.0f %10.6f\n",
+                row->width / count, row->count, in_units(reporter, row->cost / count),
+                (double)row->effort.expanded / count, (double)row->effort.generated / count,
+                row->effort.seconds / count);
     }
 }
 
@@ -244,6 +273,7 @@ static bool report_runs(const struct request *request, const struct console *con
         print_summary(reporter);
         report_open_boards(console->out, &reporter->runs);
         print_histogram(reporter);
+        print_beams(reporter);
         print_iterations(reporter);
         print_hardest(reporter);
         print_balance(reporter);

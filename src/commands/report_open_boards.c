@@ -14,11 +14,32 @@ static void print_effort(FILE *out, const struct puzzle *puzzle, size_t number, 
             puzzle_user_cost(puzzle, bound), effort.expanded, effort.generated, effort.seconds);
 }
 
+static void print_beams(FILE *out, const struct puzzle *puzzle, const struct board_search *search)
+{
+    const struct work_list *work_list = &search->work_list;
+    size_t count = answer_beam_count(&search->answer);
+    if (count || work_list->beam_width)
+        fprintf(out, "%7s %10s %16s %16s %12s\n", "width", "cost", "expanded", "generated",
+                "seconds");
+    for (size_t at = 0; at < count; at++) {
+        const struct iteration *beam = &answer_iterations(&search->answer)[at];
+        print_effort(out, puzzle, beam->width, beam->bound, beam->effort);
+        fputc('\n', out);
+    }
+    if (work_list->beam_width)
+        fprintf(out, "%7" PRIu32 "  under way\n", work_list->beam_width);
+}
+
 static void print_iterations(FILE *out, const struct puzzle *puzzle,
                              const struct board_search *search)
 {
-    const struct iteration *iterations = answer_iterations(&search->answer);
-    size_t count = answer_iteration_count(&search->answer);
+    size_t beams = answer_beam_count(&search->answer);
+    size_t count = answer_iteration_count(&search->answer) - beams;
+    const struct iteration *iterations = count ? answer_iterations(&search->answer) + beams : NULL;
+    bool is_in_one = search->subproblem == MAIN_PROBLEM && search->work_list.frontier_size &&
+                     !search->work_list.beam_width;
+    if (!count && !is_in_one)
+        return;
     fprintf(out, "%7s %10s %16s %16s %12s %7s\n", "number", "bound", "expanded", "generated",
             "seconds", "growth");
     for (size_t at = count > MOST_ITERATION_ROWS ? count - MOST_ITERATION_ROWS : 0; at < count;
@@ -30,7 +51,7 @@ static void print_iterations(FILE *out, const struct puzzle *puzzle,
                         (double)iterations[at - 1].effort.generated);
         fputc('\n', out);
     }
-    if (search->subproblem == MAIN_PROBLEM && search->work_list.frontier_size) {
+    if (is_in_one) {
         print_effort(out, puzzle, count + 1, search->work_list.bound, search->work_list.effort);
         fputs("  so far\n", out);
     }
@@ -60,13 +81,17 @@ static void print_board(FILE *out, const struct puzzle *puzzle, const struct boa
     fprintf(out,
             "\nBoard %s, after %.1f s: ", span_excerpt(span_of(answer_name(answer, name))).text,
             search->spent);
-    if (answer_has_solution(answer))
+    if (search->subproblem != MAIN_PROBLEM)
         fprintf(out, "solved at a cost of %.6g; its first moves are being labelled\n",
                 puzzle_user_cost(puzzle, answer->cost));
     else
         fprintf(out, "lower bound %.6g proved, from an estimate of %.6g\n",
                 puzzle_user_cost(puzzle, answer->lower_bound),
                 puzzle_user_cost(puzzle, answer->estimate));
+    if (search->subproblem == MAIN_PROBLEM && answer_has_solution(answer))
+        fprintf(out, "Its best solution so far costs %.6g.\n",
+                puzzle_user_cost(puzzle, answer->cost));
+    print_beams(out, puzzle, search);
     print_iterations(out, puzzle, search);
     print_forecast(out, search);
 }

@@ -26,6 +26,7 @@ struct audit {
     struct bytes queue;
     size_t start;
     struct answer recorded;
+    bool finds_labels;
     uint64_t boards, shown;
     uint64_t unsettled; // boards that solving again neither confirmed nor refuted
     struct findings findings;
@@ -63,6 +64,19 @@ static bool has_moves(const struct description *description, const struct answer
                : answer_has_solution(answer);
 }
 
+// Beams grow wider, and each records the best cost so far, which the answer cannot exceed.
+static bool beams_agree(const struct answer *answer)
+{
+    struct iteration last = {.bound = COST_NONE};
+    for (size_t at = 0, count = answer_beam_count(answer); at < count; at++) {
+        struct iteration beam = answer_iterations(answer)[at];
+        if (beam.width <= last.width || beam.bound > last.bound)
+            return false;
+        last = beam;
+    }
+    return !answer_has_solution(answer) || answer->cost <= last.bound;
+}
+
 static const char *fault_of(const struct description *description, const struct answer *answer)
 {
     const struct puzzle *puzzle = &description->puzzle;
@@ -70,6 +84,8 @@ static const char *fault_of(const struct description *description, const struct 
     if (board_reaches(puzzle->shape, &answer->board, &puzzle->goal) ==
         (answer->status == ANSWER_UNSOLVABLE))
         return "its status contradicts its parity";
+    if (!beams_agree(answer))
+        return "its beams contradict each other or its cost";
     if (!answer_has_solution(answer))
         return NULL;
     if (answer->lower_bound > answer->cost ||
@@ -190,14 +206,14 @@ static bool compare_answer(void *context, const struct answer *found, struct err
     if (!answer_has_solution(recorded))
         return true;
     // A limit, or an inexact algorithm, may have left only bounds, and no labels.
-    bool is_solved = found->status == ANSWER_SOLVED;
+    bool has_labels = audit->finds_labels && found->status == ANSWER_SOLVED;
     if (recorded->lower_bound > found->cost)
         note_fault(&audit->findings, recorded, "a cheaper solution exists");
     else if (recorded->cost < found->lower_bound)
         note_fault(&audit->findings, recorded, "its cost is below the optimum");
-    else if (is_solved && recorded->first_moves != found->first_moves)
+    else if (has_labels && recorded->first_moves != found->first_moves)
         note_fault(&audit->findings, recorded, "its first moves are not the optimal ones");
-    else if (!is_solved && (found->lower_bound < recorded->lower_bound || recorded->first_moves))
+    else if (found->lower_bound < recorded->lower_bound || (recorded->first_moves && !has_labels))
         audit->unsettled++;
     show_new_faults(audit);
     return true;
@@ -208,10 +224,15 @@ static bool solve_again(struct audit *audit, struct job *job, const struct reque
 {
     bool solved = stored_open(&audit->run, audit->path, error);
     const struct description *description = &audit->run.description;
-    struct method method = {description->puzzle, request->algorithm, request->heuristic,
-                            .memory = request->memory, .search_memory = request->search_memory};
+    struct method method = {description->puzzle,
+                            request->algorithm,
+                            request->heuristic,
+                            .memory = request->memory,
+                            .search_memory = request->search_memory,
+                            .beam_width = (uint32_t)request->beam_width};
+    audit->finds_labels = description->contents.first_moves && method.algorithm != ALGORITHM_BEAM;
     struct batch batch = {.count = audit->boards,
-                          .first_moves = description->contents.first_moves,
+                          .first_moves = audit->finds_labels,
                           .source = {next_board, .context = audit},
                           .sink = {.take = compare_answer, .context = audit}};
     solved = solved && describe_partition(request, &method, error) &&

@@ -32,7 +32,8 @@ bool describe_method(const struct request *request, struct shape shape, const st
                               .heuristic = request->heuristic,
                               .memory = request->memory,
                               .epsilon = request->epsilon,
-                              .search_memory = request->search_memory};
+                              .search_memory = request->search_memory,
+                              .beam_width = (uint32_t)request->beam_width};
     return tile_costs_apply(request->tile_costs, request->round, method, error) &&
            describe_partition(request, method, error) && method_check(method, error);
 }
@@ -56,13 +57,13 @@ bool describe_number(json_t *object, const char *name, uint64_t number)
     return json_object_set_new(object, name, json_sprintf("%" PRIu64, number)) == 0;
 }
 
-static bool describe_memory(json_t *options, uint64_t bytes)
+static bool describe_memory(json_t *options, const char *name, uint64_t bytes)
 {
     static const char units[] = "BKMGT";
     const char *unit = units;
     for (; bytes && bytes % 1024 == 0 && unit[1]; unit++)
         bytes /= 1024;
-    return json_object_set_new(options, "memory", json_sprintf("%" PRIu64 "%c", bytes, *unit)) == 0;
+    return json_object_set_new(options, name, json_sprintf("%" PRIu64 "%c", bytes, *unit)) == 0;
 }
 
 static bool describe_real(json_t *options, const char *name, double value)
@@ -70,10 +71,18 @@ static bool describe_real(json_t *options, const char *name, double value)
     return value == 0 || json_object_set_new(options, name, json_sprintf("%.15g", value)) == 0;
 }
 
+// The default width is spelled out, so that a release with another cannot mix its answers in.
+static bool describe_beam(const struct method *method, json_t *options)
+{
+    return method->algorithm != ALGORITHM_BEAM ||
+           (describe_number(options, "beam_width", method_beam_width(method)) &&
+            describe_memory(options, "search_memory", method_search_memory(method)));
+}
+
 static bool describe_options(const struct method *method, json_t *options)
 {
     char partition[PARTITION_TEXT_SIZE];
-    return describe_memory(options, method->memory) &&
+    return describe_memory(options, "memory", method->memory) && describe_beam(method, options) &&
            (!method_has_partition(method) ||
             describe_text(options, "partition",
                           tile_partition_spell(&method->partition, partition))) &&
@@ -89,7 +98,8 @@ static bool describe_facts(const struct request *request, const struct method *m
 {
     double guarantee = method_guarantee(method);
     return describe_text(facts, "program_version", TILESTAR_VERSION) &&
-           (guarantee == 1 || json_object_set_new(facts, "guarantee", json_real(guarantee)) == 0) &&
+           (guarantee == 1 || isinf(guarantee) ||
+            json_object_set_new(facts, "guarantee", json_real(guarantee)) == 0) &&
            (!request->column || describe_text(facts, "column", request->column)) &&
            (!request->positions || describe_text(facts, "positions", "yes")) &&
            (!request->skip_invalid || describe_text(facts, "skip_invalid", "yes"));
@@ -121,9 +131,11 @@ bool describe_run(const struct request *request, const struct method *method, ui
                                         .options = json_object(),
                                         .facts = json_object()};
     describe_total(description, total_boards);
-    return (describe_options(method, description->options) &&
-            describe_facts(request, method, description->facts)) ||
-           error_no_memory(error);
+    if (!describe_options(method, description->options) ||
+        !describe_facts(request, method, description->facts))
+        return error_no_memory(error);
+    description_note_beams(description);
+    return true;
 }
 
 static void name_processor(char name[FACT_TEXT])

@@ -17,6 +17,8 @@ struct job {
     struct placement placement;
     struct engine *engine;
     struct search_config config;
+    struct beam_hint hint;
+    bool has_told_width;
     struct store_worker *store;   // during a run with -o
     struct scheduling scheduling; // on rank 0, has a master from a batch until the next instruction
 };
@@ -219,8 +221,17 @@ bool job_run(const struct request *request, const struct console *console, job_l
 
 bool job_prepare(struct job *job, const struct method *method, struct error *error)
 {
+    job->has_told_width = job->has_told_width || advise_of_narrower_beam(method, job->console);
     instruct_workers(job, (struct instruction){OPEN_ENGINE, .method = *method});
     return open_engines(job, method, error);
+}
+
+void job_allow_beam_hint(struct job *job)
+{
+    job->hint = (struct beam_hint){.is_allowed = true, .has_tables = *job->engine->tables};
+    for (int rank = 0; rank < job->ranks.count; rank++)
+        job->hint.threads += job->placement.threads[rank];
+    job->scheduling.hint = &job->hint;
 }
 
 const char *job_tables(const struct job *job)

@@ -22,6 +22,8 @@ bool job_run(const struct request *request, const struct console *console, job_l
 struct table_store job_table_store(const struct job *job);
 /** Opens the method's engine on every rank, in place of any other, building its tables once. */
 bool job_prepare(struct job *job, const struct method *method, struct error *error);
+/** Lets the run name `--algorithm beam` if a board looks hopeless. Needs a prepared engine. */
+void job_allow_beam_hint(struct job *job);
 /** Of the prepared engine: names the tables in use, or is "". */
 const char *job_tables(const struct job *job);
 /** Their patterns, as `struct engine` spells them. */

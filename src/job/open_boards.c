@@ -21,13 +21,13 @@ static bool count_limits(struct store_run *run, uint64_t segment, uint32_t *limi
     for (struct index_entry entry; entry_next(&entries, &entry);) {
         packed = entry.kind == ENTRY_SEGMENT ? entry.summary.boards : packed;
         if (board_limits_exceed(run->plan.limits, entry.summary.least_limits))
-            *limits += entry.summary.by_status[ANSWER_LIMIT];
+            *limits += summary_at_limit(&entry.summary);
     }
     if (!run->plan.reopens_sources || sources_in_segment(run->plan.sources, segment) <= packed)
         return true;
     if (!source_reader_summarize(&run->dealing.reader->sources, segment, &in_sources, error))
         return false;
-    *limits += in_sources.by_status[ANSWER_LIMIT];
+    *limits += summary_at_limit(&in_sources);
     return true;
 }
 
@@ -123,7 +123,7 @@ static bool find_reopened(struct store_run *run, uint64_t segment, struct error 
             continue;
         if (!segment_reader_answer(dealing->reader, board, &run->answer, error))
             return false;
-        if (run->answer.status == ANSWER_LIMIT &&
+        if (answer_met_limit(&run->answer) &&
             (board_limits_exceed(run->plan.limits, run->answer.limits) ||
              checkpoint_of(run, first + board)))
             dealing->needs[board] = NEEDS_RESUMING;
@@ -193,6 +193,16 @@ static uint64_t next_number(const struct store_run *run)
     return segment_first_board(run->plan.description, run->dealing.segment) + run->dealing.board;
 }
 
+// Beams go on from the best solution and the last width. Without its iterations, only searching
+// again tells how many nodes a board has had.
+static bool can_go_on_from(const struct answer *answer, const struct contents *contents,
+                           const struct search_config *config)
+{
+    if (answer->is_cut_short)
+        return !contents->omit_moves && !contents->omit_iterations;
+    return !config->board_nodes || !contents->omit_iterations;
+}
+
 static bool resume_board(struct store_run *run, struct board_search *search, struct error *error)
 {
     const struct search_config *config = run->scheduling->plan.config;
@@ -200,8 +210,7 @@ static bool resume_board(struct store_run *run, struct board_search *search, str
     if (!checkpoint) {
         if (!segment_reader_answer(run->dealing.reader, run->dealing.board, &search->answer, error))
             return false;
-        // Without its iterations, only searching again tells how many nodes it has had.
-        if (config->board_nodes && run->plan.description->contents.omit_iterations)
+        if (!can_go_on_from(&search->answer, &run->plan.description->contents, config))
             answer_reset(&search->answer);
         board_search_begin(search, config, run->plan.description->contents.first_moves);
         return true;

@@ -79,21 +79,28 @@ static const char *advice_for_limits(const struct output *output, char text[ADVI
              request->algorithm == ALGORITHM_ASTAR ? OR "--search-memory" : "");
     if (!*limits)
         return "; at those, cheap tiles led the search too deep";
-    snprintf(text, ADVICE_SIZE, "; a larger %s reopens those at the limit", limits + strlen(OR));
+    snprintf(text, ADVICE_SIZE, "; a larger %s reopens those %s", limits + strlen(OR),
+             request->algorithm == ALGORITHM_BEAM ? "cut short" : "at the limit");
     return text;
 }
 
-static void tell_counts(const struct output *output, const char *state, const uint64_t *counts)
+static void tell_counts(const struct output *output, const char *state,
+                        const struct answer_counts *counts)
 {
     char text[256] = "", advice[ADVICE_SIZE];
     int used = 0;
-    for (int status = 0; status < ANSWER_STATUSES; status++)
-        if (counts[status])
-            used += snprintf(text + used, sizeof text - (size_t)used, "%s%" PRIu64 " %s",
-                             used ? ", " : "", counts[status], answer_status_names[status]);
+    for (int status = 0; status < ANSWER_STATUSES; status++) {
+        if (counts->by_status[status])
+            used +=
+                snprintf(text + used, sizeof text - (size_t)used, "%s%" PRIu64 " %s",
+                         used ? ", " : "", counts->by_status[status], answer_status_names[status]);
+        if (status == ANSWER_BOUNDED && counts->cut_short)
+            used += snprintf(text + used, sizeof text - (size_t)used, " (%" PRIu64 " cut short)",
+                             counts->cut_short);
+    }
     console_notice(output->console, "%s is %s: %s%s", output->request->output, state,
                    used ? text : "no boards",
-                   counts[ANSWER_LIMIT] ? advice_for_limits(output, advice) : "");
+                   counts_at_limit(counts) ? advice_for_limits(output, advice) : "");
 }
 
 static bool has_more_memory(const struct output *output)
@@ -105,7 +112,7 @@ static bool has_more_memory(const struct output *output)
 static bool reopens_results(const struct output *output)
 {
     const struct previous_output *found = &output->previous;
-    return output->keeps_results && found->counts[ANSWER_LIMIT] &&
+    return output->keeps_results && counts_at_limit(&found->counts) &&
            (board_limits_exceed(describe_limits(output->request),
                                 history_board_limits(&found->results.history)) ||
             has_more_memory(output));
@@ -127,7 +134,7 @@ bool output_check(struct output *output, const struct description *description, 
     if (*finished && output->is_locked)
         side_files_remove_folder(&found->files); // what a kill at the very end has left
     if (*finished)
-        tell_counts(output, "finished already", found->counts);
+        tell_counts(output, "finished already", &found->counts);
     return true;
 }
 
@@ -210,7 +217,7 @@ static bool fill_file(struct output *output, struct job *job, const struct descr
                   job_work_on_store(job, run, error) &&
                   store_run_finish(run, store_run_history(run), error);
     if (filled)
-        tell_counts(output, "finished", store_run_totals(run)->by_status);
+        tell_counts(output, "finished", &store_run_totals(run)->counts);
     store_run_close(run);
     sources_free(&sources);
     return filled;
@@ -226,6 +233,8 @@ bool output_fill(struct output *output, struct job *job, struct description *des
     output->may_hint =
         request->tile_costs && request->epsilon == 0 &&
         (request->algorithm == ALGORITHM_IDASTAR || request->algorithm == ALGORITHM_IDDFS);
+    if (request->algorithm == ALGORITHM_AUTO && !request->per_length)
+        job_allow_beam_hint(job);
     struct planned_output planned = output_plan(output, description);
     if (request->output)
         return job_check_disk(job, &planned, source, error) &&
@@ -240,7 +249,8 @@ bool output_fill(struct output *output, struct job *job, struct description *des
                                           &description->puzzle,
                                           &description->notation,
                                           .with_first_moves = batch.first_moves,
-                                          .with_tiles = request->count || request->per_length};
+                                          .with_tiles = request->count || request->per_length,
+                                          .with_cut_short = description->contents.cut_short};
     answer_table_header(&output->table);
     return job_solve(job, &batch, error);
 }

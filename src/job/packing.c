@@ -57,8 +57,9 @@ static bool is_packed(const struct store_run *run, uint64_t segment, struct inde
 static void add_to_totals(struct store_totals *totals, const struct summary *summary)
 {
     for (int status = 0; status < ANSWER_STATUSES; status++)
-        totals->by_status[status] += summary->by_status[status];
-    if (summary->by_status[ANSWER_LIMIT])
+        totals->counts.by_status[status] += summary->by_status[status];
+    totals->counts.cut_short += summary->cut_short;
+    if (summary_at_limit(summary))
         totals->least_limits = board_limits_least(totals->least_limits, summary->least_limits);
 }
 

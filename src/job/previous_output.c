@@ -14,7 +14,7 @@ static bool inspect_results(struct previous_output *previous, bool checks_conten
     if (reader &&
         (!checks_contents || results_check_contents(results_reader_file(reader), &found->history,
                                                     stop, &found->unreadable)))
-        results_reader_count(reader, previous->counts, &found->unreadable);
+        results_reader_count(reader, &previous->counts, &found->unreadable);
     results_reader_close(reader);
     return found->unreadable.fault != FAULT_STOPPED || error_stopped(error);
 }

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "request/console.h"
-#include "solver/answer.h"
+#include "results/answer_counts.h"
 #include "store/frames.h"
 #include "store/history.h"
 #include "store/side_files.h"
@@ -29,7 +29,7 @@ struct previous_output {
     char journal_path[PATH_MAX];
     struct side_files files;
     struct previous_file results, journal;
-    uint64_t counts[ANSWER_STATUSES]; // of the results file
+    struct answer_counts counts; // of the results file
 };
 
 /** Changes nothing on disk. Free it even if this fails. A results file that a journal is going on

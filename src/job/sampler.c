@@ -62,7 +62,7 @@ static bool had_all_its_nodes(const struct answer *answer, uint64_t board_nodes)
 static bool take_answer(void *context, const struct answer *answer, struct error *error)
 {
     struct sampler *sampler = context;
-    sampler->is_cut_short |= answer->status == ANSWER_LIMIT &&
+    sampler->is_cut_short |= answer_met_limit(answer) &&
                              sampler->config.board_time < sampler->run_board_time &&
                              !had_all_its_nodes(answer, sampler->config.board_nodes);
     return sampler->batch->sink.take(sampler->batch->sink.context, answer, error);

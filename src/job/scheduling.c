@@ -13,7 +13,10 @@ void scheduling_show(const struct scheduling *scheduling, struct progress progre
     char id[ANSWER_NAME_SIZE];
     if (longest.search) {
         progress.long_id = answer_name(&longest.search->answer, id);
-        progress.long_bound = puzzle_user_cost(&config->puzzle, longest.search->work_list.bound);
+        progress.long_beam_width = longest.search->work_list.beam_width;
+        progress.long_bound = puzzle_user_cost(
+            &config->puzzle, progress.long_beam_width ? longest.search->answer.cost
+                                                      : longest.search->work_list.bound);
         progress.long_share_done = longest.share_done;
         progress.long_seconds = longest.search->spent;
         struct iteration_forecast forecast = forecast_iterations(longest.search);
@@ -22,6 +25,8 @@ void scheduling_show(const struct scheduling *scheduling, struct progress progre
         progress.long_holds_run =
             answers_wait || (progress.total > 1 &&
                              progress.done + (uint64_t)longest.split_boards >= progress.total);
+        if (scheduling->hint)
+            beam_hint_watch(scheduling->hint, longest.search, config, console);
     }
     console->progress(console->context, &progress);
 }

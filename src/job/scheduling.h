@@ -1,7 +1,7 @@
 // A rank's plan for the scheduler and, on rank 0, the master with its progress and tallies.
 #pragma once
 
-#include "request/console.h"
+#include "job/beam_advice.h"
 #include "scheduler/master.h"
 #include "store/history.h"
 
@@ -11,8 +11,9 @@
 struct scheduling {
     struct master_plan plan;
     struct master *master;
-    struct tally *earlier; // of each rank, under the masters before this one
-    double began;          // when the first was made
+    struct tally *earlier;  // of each rank, under the masters before this one
+    double began;           // when the first was made
+    struct beam_hint *hint; // may be NULL
 };
 
 /** Adds the split board that has taken longest, if there is one, and shows the progress. Answers

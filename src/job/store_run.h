@@ -40,7 +40,7 @@ bool store_run_work(struct store_run *run, const struct scheduling *scheduling,
                     struct store_worker *own, struct error *error);
 
 struct store_totals {
-    uint64_t by_status[ANSWER_STATUSES];
+    struct answer_counts counts;
     struct board_limits least_limits; // none unless a board is at its limit
 };
 

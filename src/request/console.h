@@ -16,6 +16,7 @@ struct progress {
     // The split board that has taken longest so far; `long_id` is NULL if there is none.
     const char *long_id;
     double long_bound, long_share_done, long_seconds;
+    uint32_t long_beam_width; // of its beam, if it is at one; `long_bound` is then its best cost
     double long_hours, long_next_hours; // core-hours, likely, of its iteration and the next; or 0
     bool long_holds_run;                // no other board can go on, but for any that are split too
 };

@@ -20,7 +20,7 @@ struct request {
     const char *column, *answer_column, *answer_pattern;
 
     uint64_t memory; // always set
-    uint64_t search_memory;
+    uint64_t search_memory, beam_width;
     enum algorithm algorithm;
     enum heuristic heuristic;
     const char *tile_costs, *round, *partition;

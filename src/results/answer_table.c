@@ -170,6 +170,8 @@ void answer_table_row(const struct answer_table *table, const struct answer *ans
         put_word(&line, "split", parts[split]);
     if (table->with_tiles)
         put_puzzle(&line);
+    if (table->with_cut_short)
+        put_count(&line, "cut_short", true, answer->is_cut_short);
     end_line(&line);
 }
 
@@ -183,6 +185,8 @@ static void put_iteration(const struct answer_table *table, const struct answer 
     put_cost(&line, "bound", iteration.bound);
     put_effort(&line, true, iteration.effort);
     put_count(&line, "complete", true, iteration.complete);
+    if (table->with_widths)
+        put_count(&line, "width", true, iteration.width);
     end_line(&line);
 }
 

@@ -15,6 +15,7 @@ struct answer_table {
     const struct puzzle *puzzle;
     const struct notation *notation;
     bool with_first_moves, with_tiles, with_split; // columns after the usual ten
+    bool with_cut_short, with_widths;              // the last column of answers, and of iterations
     bool lacks_moves, lacks_effort;                // no column of moves; empty ones of effort
     bool of_iterations;                            // and not of answers
 };

@@ -127,6 +127,7 @@ static void put_iterations(struct array_rows *rows, const struct answer *answer)
         PUT(rows, ARRAY_ITERATION_GENERATED, int64_t, iteration->effort.generated);
         PUT(rows, ARRAY_ITERATION_SECONDS, float, iteration->effort.seconds);
         PUT(rows, ARRAY_ITERATION_COMPLETE, uint8_t, iteration->complete);
+        PUT(rows, ARRAY_ITERATION_WIDTH, int64_t, iteration->width);
     }
     rows->iterations += answer_iteration_count(answer);
     PUT(rows, ARRAY_ITERATION_OFFSETS, int64_t, rows->iterations);
@@ -160,6 +161,7 @@ void rows_add_answer(struct array_rows *rows, const struct answer *answer)
     put_text(rows, ARRAY_ID, answer->id.data, answer->id.size);
     put(rows, ARRAY_BOARDS, answer->board.tiles, (size_t)shape_cells(description->puzzle.shape));
     PUT(rows, ARRAY_STATUS, uint8_t, answer->status);
+    PUT(rows, ARRAY_CUT_SHORT, uint8_t, answer->is_cut_short);
     PUT(rows, ARRAY_LENGTH, int16_t, has_solution ? (int)answer->moves.size : NO_LENGTH);
     put_cost(rows, ARRAY_COST, ARRAY_SCALED_COST, has_solution ? answer->cost : COST_NONE);
     put_cost(rows, ARRAY_LOWER_BOUND, ARRAY_SCALED_LOWER_BOUND, answer->lower_bound);
@@ -197,6 +199,15 @@ void rows_add_run(struct array_rows *rows, const struct history *history)
         PUT(rows, ARRAY_QUOTA_FOUND, int64_t, json_integer_value(json_object_get(quota, "found")));
         put_text(rows, ARRAY_QUOTA_METHOD, json_string_value(method), json_string_length(method));
     }
+}
+
+bool pending_rows_set_zeros(struct pending_rows *pending, size_t count)
+{
+    pending->bytes.size = 0;
+    void *zeros = count ? bytes_extend(&pending->bytes, count * pending->row_size) : NULL;
+    if (zeros)
+        memset(zeros, 0, count * pending->row_size);
+    return !pending->bytes.failed;
 }
 
 void pending_rows_drop(struct pending_rows *pending, size_t count)

@@ -35,5 +35,7 @@ void rows_add_run(struct array_rows *rows, const struct history *history);
 
 /** Makes /moves hold a solution of this length. False when memory runs out. */
 bool pending_rows_widen(struct pending_rows *moves, size_t length);
+/** Replaces the rows with so many of zeros. False when memory runs out. */
+bool pending_rows_set_zeros(struct pending_rows *pending, size_t count);
 /** Forgets the first `count` rows. */
 void pending_rows_drop(struct pending_rows *pending, size_t count);

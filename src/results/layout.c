@@ -21,6 +21,8 @@ enum {
     SPLIT = 1 << 5,
     TILE_COSTS = 1 << 6,
     QUOTAS = 1 << 7,
+    WIDTHS = 1 << 8,
+    CUT_SHORT = 1 << 9,
 };
 
 static const struct {
@@ -38,6 +40,7 @@ static const struct {
     [ARRAY_MOVES] = {"moves", ELEMENT_UINT8, BOARD_ROWS, MOVES},
     [ARRAY_FIRST_MOVES] = {"labels/first_moves", ELEMENT_UINT8, BOARD_ROWS, FIRST_MOVES},
     [ARRAY_SPLIT] = {"split", ELEMENT_UINT8, BOARD_ROWS, SPLIT},
+    [ARRAY_CUT_SHORT] = {"cut_short", ELEMENT_UINT8, BOARD_ROWS, CUT_SHORT},
     [ARRAY_SCALED_COST] = {"scaled/cost", ELEMENT_INT64, BOARD_ROWS, TILE_COSTS},
     [ARRAY_SCALED_LOWER_BOUND] = {"scaled/lower_bound", ELEMENT_INT64, BOARD_ROWS, TILE_COSTS},
     [ARRAY_SCALED_ESTIMATE] = {"scaled/estimate", ELEMENT_INT64, BOARD_ROWS, TILE_COSTS},
@@ -48,6 +51,7 @@ static const struct {
     [ARRAY_ITERATION_GENERATED] = {"iterations/generated", ELEMENT_INT64, DETAIL_ROWS, ITERATIONS},
     [ARRAY_ITERATION_SECONDS] = {"iterations/seconds", ELEMENT_FLOAT32, DETAIL_ROWS, ITERATIONS},
     [ARRAY_ITERATION_COMPLETE] = {"iterations/complete", ELEMENT_UINT8, DETAIL_ROWS, ITERATIONS},
+    [ARRAY_ITERATION_WIDTH] = {"iterations/width", ELEMENT_INT64, DETAIL_ROWS, ITERATIONS | WIDTHS},
     [ARRAY_PATH_BOARDS] = {"path/boards", ELEMENT_UINT8, DETAIL_ROWS, PATH},
     [ARRAY_PATH_LENGTH] = {"path/length", ELEMENT_INT16, DETAIL_ROWS, PATH},
     [ARRAY_PATH_COST] = {"path/cost", ELEMENT_FLOAT64, DETAIL_ROWS, PATH | TILE_COSTS},
@@ -75,7 +79,8 @@ static int features_of(const struct description *description)
            (contents->first_moves ? FIRST_MOVES : 0) | (contents->path ? PATH : 0) |
            (contents_have_split(contents) ? SPLIT : 0) |
            (puzzle_has_unit_costs(&description->puzzle) ? 0 : TILE_COSTS) |
-           (description->quotas ? QUOTAS : 0);
+           (description->quotas ? QUOTAS : 0) | (contents->widths ? WIDTHS : 0) |
+           (contents->cut_short ? CUT_SHORT : 0);
 }
 
 static size_t longest_method(const json_t *quotas)
@@ -116,7 +121,8 @@ struct layout layout_of(enum array array, const struct description *description)
         .element_size = element_size(array, description),
         .is_matrix = array == ARRAY_BOARDS || array == ARRAY_PATH_BOARDS || array == ARRAY_MOVES,
         .chunk_rows = (size_t)arrays[array].chunk_rows,
-        .may_be_absent = array == ARRAY_PATH_SPLIT,
+        .may_be_absent = array == ARRAY_PATH_SPLIT ||
+                         (array == ARRAY_ITERATION_WIDTH && !description->contents.cut_short),
         .repeats_rows = array == ARRAY_PATH_BOARDS,
     };
     layout.chunk_columns = layout.is_matrix ? cells : 1;

@@ -18,6 +18,7 @@ enum array {
     ARRAY_MOVES,
     ARRAY_FIRST_MOVES,
     ARRAY_SPLIT,
+    ARRAY_CUT_SHORT,
     ARRAY_SCALED_COST,
     ARRAY_SCALED_LOWER_BOUND,
     ARRAY_SCALED_ESTIMATE,
@@ -28,6 +29,7 @@ enum array {
     ARRAY_ITERATION_GENERATED,
     ARRAY_ITERATION_SECONDS,
     ARRAY_ITERATION_COMPLETE,
+    ARRAY_ITERATION_WIDTH,
     ARRAY_PATH_BOARDS,
     ARRAY_PATH_LENGTH,
     ARRAY_PATH_COST,
@@ -64,7 +66,7 @@ struct layout {
     size_t element_size;
     bool is_matrix;
     size_t chunk_rows, chunk_columns; // only /moves can be wider or narrower than its chunks
-    bool may_be_absent; // the first release did not write it, and no answer is read from it
+    bool may_be_absent; // earlier releases did not write it, and answers can be read without it
     bool repeats_rows;  // most of a row is often found in the one before it
 };
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/method.h"
 #include "results/array_reader.h"
 #include "results/results_check.h"
 
@@ -192,7 +193,7 @@ bool results_reader_seek(struct results_reader *reader, uint64_t row, struct err
         expect(reader, row ? reader->iteration >= 0 : reader->iteration == 0,
                ARRAY_ITERATION_OFFSETS);
         reader->arrays[ARRAY_SCALED_BOUND].next = (uint64_t)reader->iteration;
-        for (enum array array = ARRAY_ITERATION_BOUND; array <= ARRAY_ITERATION_COMPLETE; array++)
+        for (enum array array = ARRAY_ITERATION_BOUND; array <= ARRAY_ITERATION_WIDTH; array++)
             reader->arrays[array].next = (uint64_t)reader->iteration;
     }
     // /path has no offsets, but its sources rise.
@@ -249,7 +250,10 @@ static void read_solution(struct results_reader *reader, struct answer *answer)
     answer->cost = next_cost(reader, ARRAY_COST, ARRAY_SCALED_COST);
     answer->lower_bound = next_cost(reader, ARRAY_LOWER_BOUND, ARRAY_SCALED_LOWER_BOUND);
     answer->estimate = next_cost(reader, ARRAY_ESTIMATE, ARRAY_SCALED_ESTIMATE);
-    if (answer->status == ANSWER_LIMIT)
+    int cut_short = has(reader, ARRAY_CUT_SHORT) ? NEXT(reader, ARRAY_CUT_SHORT, uint8_t) : 0;
+    if (expect(reader, cut_short <= (status == ANSWER_BOUNDED), ARRAY_CUT_SHORT))
+        answer->is_cut_short = cut_short;
+    if (answer_met_limit(answer))
         answer->limits = reader->limits;
     expect(reader, answer_has_solution(answer) == (length >= 0), ARRAY_LENGTH);
     expect(reader, answer_has_solution(answer) == (answer->cost != COST_NONE), ARRAY_COST);
@@ -270,6 +274,13 @@ static void read_iterations(struct results_reader *reader, struct answer *answer
         iteration.effort.generated = (uint64_t)NEXT(reader, ARRAY_ITERATION_GENERATED, int64_t);
         iteration.effort.seconds = NEXT(reader, ARRAY_ITERATION_SECONDS, float);
         iteration.complete = NEXT(reader, ARRAY_ITERATION_COMPLETE, uint8_t);
+        int64_t width =
+            has(reader, ARRAY_ITERATION_WIDTH) ? NEXT(reader, ARRAY_ITERATION_WIDTH, int64_t) : 0;
+        if (width && expect(reader,
+                            answer_beam_count(answer) == answer_iteration_count(answer) &&
+                                width > 0 && width <= GREATEST_BEAM_WIDTH,
+                            ARRAY_ITERATION_WIDTH))
+            iteration.width = (uint32_t)width;
         answer_add_iteration(answer, iteration);
     }
 }
@@ -287,17 +298,20 @@ bool results_reader_next(struct results_reader *reader, struct answer *answer, s
     return answer_failed(answer) ? error_no_memory(error) : report(reader, error);
 }
 
-bool results_reader_count(struct results_reader *reader, uint64_t counts[ANSWER_STATUSES],
+bool results_reader_count(struct results_reader *reader, struct answer_counts *counts,
                           struct error *error)
 {
-    memset(counts, 0, ANSWER_STATUSES * sizeof *counts);
+    *counts = (struct answer_counts){0};
     struct array_reader *statuses = &reader->arrays[ARRAY_STATUS];
     for (statuses->next = 0; statuses->next < statuses->stored->rows && !reader->failure.fault;) {
         int status = NEXT(reader, ARRAY_STATUS, uint8_t);
         if (expect(reader, status < ANSWER_STATUSES, ARRAY_STATUS))
-            counts[status]++;
+            counts->by_status[status]++;
     }
-    statuses->next = reader->row;
+    struct array_reader *marks = &reader->arrays[ARRAY_CUT_SHORT];
+    for (marks->next = 0; marks->next < marks->stored->rows && !reader->failure.fault;)
+        counts->cut_short += NEXT(reader, ARRAY_CUT_SHORT, uint8_t) != 0;
+    statuses->next = marks->next = reader->row;
     return report(reader, error);
 }
 

@@ -2,6 +2,7 @@
 // time.
 #pragma once
 
+#include "results/answer_counts.h"
 #include "results/array_rows.h"
 #include "results/results_file.h"
 #include "solver/answer.h"
@@ -33,8 +34,8 @@ bool results_reader_seek(struct results_reader *reader, uint64_t row, struct err
  *  False at the end, and on failure, which alone sets `error`. */
 bool results_reader_next(struct results_reader *reader, struct answer *answer, struct error *error);
 
-/** Counts the rows of each status without reading the rest. */
-bool results_reader_count(struct results_reader *reader, uint64_t counts[ANSWER_STATUSES],
+/** Counts the rows without reading the rest of them. */
+bool results_reader_count(struct results_reader *reader, struct answer_counts *counts,
                           struct error *error);
 
 /** Takes NULL. */

@@ -174,6 +174,13 @@ static bool add_own_rows(struct results_writer *writer, enum array array, struct
     return add_pieces(writer, array, &packed, error);
 }
 
+static bool add_zeros(struct results_writer *writer, enum array array, size_t count,
+                      struct error *error)
+{
+    return (pending_rows_set_zeros(&writer->rows.arrays[array], count) || error_no_memory(error)) &&
+           add_own_rows(writer, array, error);
+}
+
 bool results_writer_can_adopt(const struct description *description,
                               const struct results_file *file)
 {
@@ -248,7 +255,10 @@ bool results_writer_add(struct results_writer *writer, struct cursor packed, str
     writer->boards += entry.summary.boards;
     writer->ragged = ragged_sum(writer->ragged, entry.summary.rows);
     for (enum array array = 0; array_is_in_segments(array); array++)
-        if (writer->arrays[array].dataset && !add_pieces(writer, array, &packed, error))
+        if (writer->arrays[array].dataset &&
+            !(segment_lacks(array, packed)
+                  ? add_zeros(writer, array, entry.summary.rows.iterations, error)
+                  : add_pieces(writer, array, &packed, error)))
             return false;
     return true;
 }

@@ -30,7 +30,9 @@ bool segment_unpack(struct chunk_packer *packer, struct cursor packed, struct ar
     for (enum array array = 0; array_is_in_segments(array); array++) {
         struct pending_rows *pending = &rows->arrays[array];
         if (pending->layout.path &&
-            !(unpack_rows(packer, &packed, pending) &&
+            !((segment_lacks(array, packed)
+                   ? pending_rows_set_zeros(pending, entry->summary.rows.iterations)
+                   : unpack_rows(packer, &packed, pending)) &&
               (array == ARRAY_MOVES || pending->columns == pending->layout.chunk_columns) &&
               pending->bytes.size / pending->row_size ==
                   array_row_at(array, entry->summary.boards, entry->summary.rows)))

@@ -10,6 +10,13 @@ static inline bool array_is_in_segments(enum array array)
     return array < ARRAY_RANK_ATTEMPT;
 }
 
+/** Whether `rest` ends where this array should begin. Before --epsilon had beams, its segments had
+ *  no widths, which are then all 0. No array follows them, since such a run has no /path. */
+static inline bool segment_lacks(enum array array, struct cursor rest)
+{
+    return array == ARRAY_ITERATION_WIDTH && !rest.size && !rest.failed;
+}
+
 /** The row of an array at which a board starts, given the boards and the ragged rows before it. */
 uint64_t array_row_at(enum array array, uint64_t boards, struct ragged_rows rows);
 

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "results/answer_order.h"
+
 enum { BOARDS_PER_POLL = 256 };
 
 struct segment_reader *segment_reader_create(const struct side_files *files,
@@ -59,8 +61,7 @@ static bool proves_as_much(const struct segment_reader *reader, uint32_t place,
 {
     struct answer answer = {0}, other = {0};
     bool does = decode_at(reader, place, &answer) && decode_at(reader, other_place, &other) &&
-                other.status == ANSWER_LIMIT &&
-                (answer.status != ANSWER_LIMIT || answer.lower_bound >= other.lower_bound);
+                answer_met_limit(&other) && !answer_is_better(&other, &answer);
     answer_free(&answer);
     answer_free(&other);
     return does;

@@ -165,15 +165,24 @@ static bool survey_part(struct source_reader *reader, struct part part, struct s
     const struct results_file *file = results_reader_file(reader->answers);
     struct array_reader *statuses = &reader->arrays[ARRAY_STATUS];
     struct array_reader *lengths = &reader->arrays[ARRAY_LENGTH];
+    struct array_reader *marks = &reader->arrays[ARRAY_CUT_SHORT];
     *survey = (struct survey){.summary = {(uint32_t)part.count, .least_limits = reader->limits}};
     uint64_t solved_moves = 0, end;
-    for (statuses->next = lengths->next = part.first; statuses->next < part.first + part.count;) {
+    for (statuses->next = lengths->next = marks->next = part.first;
+         statuses->next < part.first + part.count;) {
         const uint8_t *status = array_reader_next(statuses, error);
         const int16_t *length = status ? array_reader_next(lengths, error) : NULL;
         if (!length)
             return false;
         if (*status >= ANSWER_STATUSES || (*status == ANSWER_SOLVED && *length < 0))
             return results_file_damaged(file, ARRAY_STATUS, "it has an impossible value", error);
+        const uint8_t *cut_short =
+            marks->stored->layout.path ? array_reader_next(marks, error) : &(uint8_t){0};
+        if (!cut_short)
+            return false;
+        if (*cut_short > (*status == ANSWER_BOUNDED))
+            return results_file_damaged(file, ARRAY_CUT_SHORT, "it has an impossible value", error);
+        survey->summary.cut_short += *cut_short;
         survey->summary.by_status[*status]++;
         solved_moves += *status == ANSWER_SOLVED ? (uint64_t)*length : 0;
         survey->longest = *length > (int)survey->longest ? (size_t)*length : survey->longest;

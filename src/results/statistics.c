@@ -1,9 +1,31 @@
 #include "results/statistics.h"
 
+static void merge_beams(struct beam_sums *sums, struct beam_sums more)
+{
+    sums->count += more.count;
+    sums->width += more.width;
+    sums->cost += more.cost;
+    effort_add(&sums->effort, more.effort);
+}
+
+static void add_beams(struct statistics *statistics, const struct answer *answer)
+{
+    for (size_t at = 0, count = answer_beam_count(answer); at < count; at++) {
+        const struct iteration *beam = &answer_iterations(answer)[at];
+        int row = 0;
+        while ((uint64_t)1 << row < beam->width)
+            row++;
+        if (beam->complete)
+            merge_beams(&statistics->beams[row],
+                        (struct beam_sums){1, beam->width, (double)beam->bound, beam->effort});
+    }
+}
+
 static void add_iterations(struct statistics *statistics, const struct answer *answer)
 {
-    const struct iteration *iterations = answer_iterations(answer);
-    for (size_t at = 0; at < answer_iteration_count(answer); at++) {
+    size_t beams = answer_beam_count(answer), count = answer_iteration_count(answer) - beams;
+    const struct iteration *iterations = count ? answer_iterations(answer) + beams : NULL;
+    for (size_t at = 0; at < count; at++) {
         struct iteration_sums *sums =
             &statistics->iterations[at < ITERATION_ROWS ? at : ITERATION_ROWS - 1];
         sums->count++;
@@ -54,12 +76,14 @@ void statistics_add(struct statistics *statistics, const struct answer *answer)
 {
     struct effort effort = answer_effort(answer);
     statistics->boards++;
+    statistics->cut_short += answer->is_cut_short;
     statistics->by_status[answer->status]++;
     effort_add(&statistics->effort, effort);
     if (answer_has_solution(answer)) {
         statistics->by_length[answer->moves.size]++;
         statistics->costs += (double)answer->cost;
     }
+    add_beams(statistics, answer);
     add_iterations(statistics, answer);
     if (answer->status != ANSWER_UNSOLVABLE)
         rank_board(statistics, answer, effort);
@@ -79,6 +103,7 @@ static void merge_iterations(struct iteration_sums *sums, const struct iteration
 void statistics_merge(struct statistics *statistics, const struct statistics *later)
 {
     statistics->boards += later->boards;
+    statistics->cut_short += later->cut_short;
     for (int status = 0; status < ANSWER_STATUSES; status++)
         statistics->by_status[status] += later->by_status[status];
     for (int length = 0; length <= MAX_SOLUTION_LENGTH; length++)
@@ -87,6 +112,8 @@ void statistics_merge(struct statistics *statistics, const struct statistics *la
     effort_add(&statistics->effort, later->effort);
     for (int at = 0; at < ITERATION_ROWS; at++)
         merge_iterations(&statistics->iterations[at], &later->iterations[at]);
+    for (int at = 0; at < BEAM_ROWS; at++)
+        merge_beams(&statistics->beams[at], later->beams[at]);
     for (const struct hard_board *board = later->hardest;
          board < later->hardest + later->hard_count; board++) {
         struct hard_board *place =

@@ -10,6 +10,8 @@ static bool add_run(struct stored_set *set, const struct stored *run, struct err
         return error_refuse(error, "%s cannot go with %s: %s", run->path, set->current.path,
                             why.message);
     all->board_count += run->description.board_count;
+    all->contents.widths |= run->description.contents.widths;
+    all->contents.cut_short |= run->description.contents.cut_short;
     if (run->description.id_width > all->id_width)
         all->id_width = run->description.id_width;
     return history_append(&set->history, &run->history) || error_no_memory(error);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "engine/method.h"
 #include "puzzle/goal.h"
 
 enum { OPTION_TEXT = 256 };
@@ -21,6 +22,20 @@ void description_free(struct description *description)
     json_decref(description->facts);
     json_decref(description->quotas);
     description->options = description->facts = description->quotas = NULL;
+}
+
+static bool has_algorithm(const struct description *description, enum algorithm algorithm)
+{
+    const char *name = json_string_value(json_object_get(description->options, "algorithm"));
+    return name && strcmp(name, algorithm_names[algorithm]) == 0;
+}
+
+void description_note_beams(struct description *description)
+{
+    struct contents *contents = &description->contents;
+    contents->cut_short = has_algorithm(description, ALGORITHM_BEAM);
+    contents->widths = contents->cut_short || (has_algorithm(description, ALGORITHM_AUTO) &&
+                                               json_object_get(description->options, "epsilon"));
 }
 
 const char *contents_labels(const struct contents *contents)

@@ -14,6 +14,9 @@ struct contents {
     bool first_moves, path;           // --labels
     bool omit_iterations, omit_moves; // --omit
     int split[SPLIT_PARTS];           // --split, in percent; all 0 for none
+    // These follow from the options: see description_note_beams.
+    bool widths;    // iterations may be beams
+    bool cut_short; // a limit may end a board that has a solution
 };
 
 static inline bool contents_have_split(const struct contents *contents)
@@ -49,6 +52,9 @@ struct description {
 /** Shares the JSON values; free both. */
 struct description description_copy(const struct description *description);
 void description_free(struct description *description);
+
+/** Sets the contents that the options imply. */
+void description_note_beams(struct description *description);
 
 static inline const char *description_moves_of(const struct description *description)
 {

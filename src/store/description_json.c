@@ -158,8 +158,8 @@ static bool take_description(json_t *json, struct description *description)
     // clang-format on
     description->puzzle.cost_scale = scale;
     description->notation.of_tile = of_tile;
-    description->contents = (struct contents){
-        first_moves, path, omit_iterations, omit_moves, {split[0], split[1], split[2]}};
+    description->contents = (struct contents){first_moves, path, omit_iterations, omit_moves,
+                                              .split = {split[0], split[1], split[2]}};
     description->total_boards = (uint64_t)total;
     description->first_board = (uint64_t)first;
     description->board_count = (uint64_t)count;
@@ -168,6 +168,7 @@ static bool take_description(json_t *json, struct description *description)
     description->options = json_incref(options);
     description->facts = json_incref(facts);
     description->quotas = json_is_null(quotas) ? NULL : json_incref(quotas);
+    description_note_beams(description);
     if (!take_puzzle(goal, costs, &description->puzzle) ||
         !take_letters(letters, &description->notation) || !counts_are_possible(description) ||
         !facts_are_valid(options) || !facts_are_valid(facts) || !quotas_are_valid(quotas))

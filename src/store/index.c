@@ -215,7 +215,7 @@ bool index_add_missing(struct store_index *index, const struct index_entry *entr
 
 static bool is_no_worse(const struct summary *packed, const struct summary *other)
 {
-    uint32_t limits = packed->by_status[ANSWER_LIMIT], others = other->by_status[ANSWER_LIMIT];
+    uint32_t limits = summary_at_limit(packed), others = summary_at_limit(other);
     if (packed->boards != other->boards)
         return packed->boards > other->boards;
     return limits != others ? limits < others
@@ -232,7 +232,7 @@ static bool is_covered(struct store_index *index, const struct index_entry *entr
     bool has[SEGMENT_BOARDS] = {0};
     uint32_t boards = packed->summary.boards;
     entry_mark(entry, has);
-    return !packed->summary.by_status[ANSWER_LIMIT] &&
+    return !summary_at_limit(&packed->summary) &&
            !memchr(has + boards, true, SEGMENT_BOARDS - boards);
 }
 
@@ -252,7 +252,7 @@ bool index_add_found(struct store_index *index, const struct index_entry *entry)
         if (is_known || is_needless)
             return true;
     }
-    if (!entry->summary.by_status[ANSWER_LIMIT])
+    if (!summary_at_limit(&entry->summary))
         drop_checkpoints(index, entry);
     if (entry->kind == ENTRY_SEGMENT)
         index_drop(index, entry->segment, is_covered, entry);

@@ -4,11 +4,12 @@
 
 void summary_add(struct summary *summary, const struct summary *more)
 {
-    if (more->by_status[ANSWER_LIMIT])
-        summary->least_limits = summary->by_status[ANSWER_LIMIT]
+    if (summary_at_limit(more))
+        summary->least_limits = summary_at_limit(summary)
                                     ? board_limits_least(summary->least_limits, more->least_limits)
                                     : more->least_limits;
     summary->boards += more->boards;
+    summary->cut_short += more->cut_short;
     for (int status = 0; status < ANSWER_STATUSES; status++)
         summary->by_status[status] += more->by_status[status];
     summary->rows = ragged_sum(summary->rows, more->rows);
@@ -17,7 +18,8 @@ void summary_add(struct summary *summary, const struct summary *more)
 void summary_add_answer(struct summary *summary, const struct answer *answer,
                         const struct contents *contents)
 {
-    struct summary one = {.boards = 1, .least_limits = answer->limits};
+    struct summary one = {
+        .boards = 1, .cut_short = answer->is_cut_short, .least_limits = answer->limits};
     one.by_status[answer->status] = 1;
     one.rows.iterations = contents->omit_iterations ? 0 : answer_iteration_count(answer);
     one.rows.path = contents->path && answer->status == ANSWER_SOLVED ? answer->moves.size : 0;
@@ -36,6 +38,28 @@ static struct ragged_rows take_ragged(struct cursor *cursor)
     return (struct ragged_rows){iterations, cursor_count(cursor)};
 }
 
+// Those cut short are a second digit of the bounded count, so entries without any keep their bytes.
+enum { COUNT_BASE = SEGMENT_BOARDS + 1 };
+
+static void put_counts(struct bytes *bytes, const struct summary *summary)
+{
+    for (int status = 0; status < ANSWER_STATUSES; status++) {
+        uint64_t cut_short = status == ANSWER_BOUNDED ? summary->cut_short : 0;
+        bytes_put_count(bytes, cut_short * COUNT_BASE + summary->by_status[status]);
+    }
+}
+
+static void take_counts(struct cursor *cursor, struct summary *summary)
+{
+    for (int status = 0; status < ANSWER_STATUSES; status++) {
+        uint64_t end = status == ANSWER_BOUNDED ? COUNT_BASE * COUNT_BASE : COUNT_BASE;
+        uint32_t digits = (uint32_t)cursor_count_up_to(cursor, end - 1);
+        summary->boards += summary->by_status[status] = digits % COUNT_BASE;
+        summary->cut_short += digits / COUNT_BASE;
+    }
+    cursor->failed |= summary->cut_short > summary->by_status[ANSWER_BOUNDED];
+}
+
 void entry_encode(const struct index_entry *entry, struct bytes *bytes)
 {
     bytes_put_count(bytes, entry->kind);
@@ -47,9 +71,8 @@ void entry_encode(const struct index_entry *entry, struct bytes *bytes)
         return;
     bytes_put_count(bytes, entry->size);
     bytes_put_count(bytes, entry->segment);
-    for (int status = 0; status < ANSWER_STATUSES; status++)
-        bytes_put_count(bytes, entry->summary.by_status[status]);
-    if (entry->summary.by_status[ANSWER_LIMIT])
+    put_counts(bytes, &entry->summary);
+    if (summary_at_limit(&entry->summary))
         board_limits_encode(entry->summary.least_limits, bytes);
     put_ragged(bytes, entry->summary.rows);
     if (entry->kind == ENTRY_SEGMENT)
@@ -72,10 +95,8 @@ bool entry_next(struct cursor *list, struct index_entry *entry)
     entry->size = cursor_count_up_to(list, UINT32_MAX);
     entry->segment = cursor_count(list);
     struct summary *summary = &entry->summary;
-    for (int status = 0; status < ANSWER_STATUSES; status++)
-        summary->boards += summary->by_status[status] =
-            (uint32_t)cursor_count_up_to(list, SEGMENT_BOARDS);
-    if (summary->by_status[ANSWER_LIMIT])
+    take_counts(list, summary);
+    if (summary_at_limit(summary))
         summary->least_limits = board_limits_decode(list);
     summary->rows = take_ragged(list);
     if (entry->kind == ENTRY_SEGMENT)

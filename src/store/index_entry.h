@@ -44,9 +44,16 @@ static inline bool ragged_equal(struct ragged_rows rows, struct ragged_rows othe
 /** Of some answers of one segment. Starts as all zeros. */
 struct summary {
     uint32_t boards, by_status[ANSWER_STATUSES];
+    uint32_t cut_short; // of those that are bounded
     struct ragged_rows rows;
     struct board_limits least_limits; // that a board at the limit had, if there is one
 };
+
+/** How many met a limit, so that a larger one would reopen them. */
+static inline uint32_t summary_at_limit(const struct summary *summary)
+{
+    return summary->by_status[ANSWER_LIMIT] + summary->cut_short;
+}
 
 void summary_add(struct summary *summary, const struct summary *more);
 void summary_add_answer(struct summary *summary, const struct answer *answer,

@@ -264,6 +264,8 @@ static void null_handles_are_refused(void **state)
     tilestar_solver_set_first_moves(NULL, 1);
     tilestar_solver_set_board_seconds(NULL, 1);
     tilestar_solver_set_board_nodes(NULL, 1);
+    tilestar_options_set_beam_width(NULL, 1);
+    assert_false(tilestar_answer_is_cut_short(NULL, 0));
     tilestar_cancel(NULL);
     tilestar_answers_copy(NULL, NULL, NULL);
     assert_int_equal(tilestar_solve(NULL, split_board, 1), TILESTAR_REFUSED);
@@ -275,6 +277,42 @@ static void null_handles_are_refused(void **state)
     assert_true(isnan(tilestar_answer_measure(NULL, 0, 0, TILESTAR_BOUND)));
 }
 
+static void a_beam_is_cut_short_by_a_limit_and_gives_no_labels(void **state)
+{
+    enum { WIDTH = 100, OPTIMUM = 70 };
+    (void)state;
+    tilestar_options *options = tilestar_options_create(4, 4);
+    tilestar_tables *tables;
+    tilestar_options_set_beam_width(options, WIDTH);
+    assert_int_equal(tilestar_tables_open(options, 1, &tables), TILESTAR_REFUSED);
+    assert_int_equal(tilestar_options_choose(options, "algorithm", "beam"), TILESTAR_OK);
+    assert_int_equal(tilestar_tables_open(options, 1, &tables), TILESTAR_OK);
+    tilestar_options_destroy(options);
+    tilestar_solver *solver = tilestar_solver_create(tables, 2);
+    struct board goal = goal_preset_board(GOAL_BLANK_LAST, fifteen), board = {{0}};
+    struct puzzle puzzle = puzzle_with_unit_costs(fifteen, &goal);
+    memcpy(board.tiles, seventy_moves, CELLS);
+    for (int is_limited = 0; is_limited < 2; is_limited++) {
+        tilestar_solver_set_board_nodes(solver, (uint64_t)is_limited);
+        assert_int_equal(tilestar_solve(solver, seventy_moves, 1), TILESTAR_OK);
+        assert_int_equal(tilestar_answer_status(solver, 0), TILESTAR_BOUNDED);
+        assert_int_equal(tilestar_answer_is_cut_short(solver, 0), is_limited);
+        int length = tilestar_answer_length(solver, 0);
+        assert_int_equal(
+            puzzle_replay(&puzzle, &board, tilestar_answer_moves(solver, 0), (size_t)length),
+            length);
+        assert_true(tilestar_answer_lower_bound(solver, 0) <= OPTIMUM && OPTIMUM <= length);
+        double width = tilestar_answer_measure(solver, 0, tilestar_answer_iterations(solver, 0) - 1,
+                                               TILESTAR_WIDTH);
+        assert_true(is_limited ? width > 0 && width < WIDTH : width == WIDTH);
+    }
+    tilestar_solver_set_first_moves(solver, 1);
+    assert_int_equal(tilestar_solve(solver, seventy_moves, 1), TILESTAR_REFUSED);
+    assert_non_null(strstr(tilestar_solver_message(solver), "first moves"));
+    tilestar_solver_destroy(solver);
+    tilestar_tables_close(tables);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -282,6 +320,7 @@ int main(void)
         cmocka_unit_test(a_call_can_be_cancelled_or_limited_and_the_solver_goes_on),
         cmocka_unit_test(a_partition_and_a_node_limit_are_heeded),
         cmocka_unit_test(a_solver_goes_on_after_a_board_meets_astars_cap),
+        cmocka_unit_test(a_beam_is_cut_short_by_a_limit_and_gives_no_labels),
         cmocka_unit_test(a_solver_works_inside_its_callers_parallel_region),
         cmocka_unit_test(goals_and_costs_are_heeded_and_bad_arguments_refused),
         cmocka_unit_test(null_arguments_are_refused),
