@@ -96,3 +96,54 @@ def test_the_store_of_a_merge_is_resumed(tilestar, tmp_path):
     merge = tilestar("merge", *FIXTURES.glob("shard?.h5"), "-o", "merged.h5")
     assert "going on from" in merge.err and "damaged" not in merge.err
     assert_is_dataset(tilestar, "merged.h5", 60)
+
+
+EPSILON = ("generate", "--size", "3x3", "--heuristic", "manhattan", "--epsilon", 0.1)
+
+
+def assert_has_widths(tilestar, name, count, old_count):
+    """The first boards were answered before --epsilon had beams."""
+    found = results.arrays(tilestar.folder / name)
+    assert len(found["iterations/width"]) == len(found["iterations/bound"])
+    assert not found["iterations/width"][:found["iterations/offsets"][old_count]].any()
+    assert f": sound; {count} boards" in tilestar("verify", name, "--resolve").out
+    return found
+
+
+@pytest.mark.parametrize("folder, limit", [(FIXTURES, ()), (STORES, ("--board-nodes", 1000))])
+@pytest.mark.parametrize("count", [20, 30])
+def test_a_run_of_epsilon_without_widths_goes_on(tilestar, tmp_path, folder, limit, count):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    old = tilestar("export", "epsilon.h5").column("moves")
+    assert set(tilestar("export", "epsilon.h5", "--iterations").column("width")) == {"0"}
+    tilestar(*EPSILON, *limit, "--count", count, "-o", "epsilon.h5")
+    assert results.move_strings(assert_has_widths(tilestar, "epsilon.h5", count, 20))[:20] == old
+
+
+def test_a_store_of_epsilon_without_widths_is_reopened(tilestar, tmp_path):
+    shutil.copytree(STORES, tmp_path, dirs_exist_ok=True)
+    assert "limit" in tilestar("export", "epsilon.h5").column("status")
+    tilestar(*EPSILON, "--count", 20, "-o", "epsilon.h5")
+    assert assert_has_widths(tilestar, "epsilon.h5", 20, 0)["length"].min() > 0
+
+
+def test_a_shard_of_epsilon_without_widths_merges_with_a_new_one(tilestar):
+    assert "iterations/width" not in results.arrays(FIXTURES / "epsilon0.h5")
+    tilestar(*EPSILON, "--count", 20, "--shard", "1/2", "-o", "new.h5")
+    tilestar("merge", FIXTURES / "epsilon0.h5", "new.h5", "-o", "all.h5")
+    assert_has_widths(tilestar, "all.h5", 20, 10)
+
+
+@pytest.mark.parametrize("folder, name, words", [(FIXTURES, "beam.h5", "3 cut short"),
+                                                 (STORES, "cut-short.h5", "3 cut short"),
+                                                 (STORES, "stopped-beam.h5", "under way")])
+def test_beams_that_were_cut_short_or_stopped_go_on(tilestar, tmp_path, folder, name, words):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    assert words in tilestar("report", name).out
+    tilestar("generate", "--size", "5x5", "--count", 3, "--algorithm", "beam", "--beam-width", 2048,
+             "-o", name)
+    rows, shape = tilestar("export", name).rows, (5, 5)
+    results.assert_paths_reach(rows, [puzzle.parse(row["tiles"]) for row in rows],
+                               puzzle.blank_last(shape), shape)
+    assert [row["cut_short"] for row in rows] == ["0"] * 3
+    assert ": sound;" in tilestar("verify", name).out

@@ -81,3 +81,13 @@ def test_a_missing_chunk_is_refused(tmp_path, script):
     with write_results(tmp_path / "out.h5", 5000, 4096) as file:
         with pytest.raises(OSError, match="out.h5 is damaged: /status lacks a chunk"):
             script.draw([file])
+
+
+def test_beams_are_drawn_by_width(tilestar, tmp_path, script):
+    tilestar("generate", "--size", "5x5", "--count", 3, "--algorithm", "beam", "--beam-width", 20,
+             "-o", "beam.h5")
+    found = results.arrays(tmp_path / "beam.h5")
+    with h5py.File(tmp_path / "beam.h5") as file:
+        widths, costs = script.draw([file]).axes[1].lines[0].get_data()
+    assert list(widths) == sorted(set(found["iterations/width"]))
+    assert costs[-1] == pytest.approx(found["cost"].mean())

@@ -129,6 +129,11 @@ static void a_board_that_holds_the_run_is_named_in_place_of_the_time_left(void *
                   text);
     assert_string_equal(text, "200/1000 boards, 2.00/s; board 7: bound 120, 0.0% done after 1m39s; "
                               "it is holding the run, and --board-time can limit it");
+    progress_text(
+        &(struct progress){
+            .long_id = "7", .long_bound = 120, .long_beam_width = 64, .long_seconds = 2},
+        text);
+    assert_string_equal(text, "0 boards; board 7: best cost 120, at width 64 after 2s");
 }
 
 #define WITH_RIG(test) cmocka_unit_test_setup_teardown(test, open_rig, close_rig)
