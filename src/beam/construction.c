@@ -152,6 +152,8 @@ static void solve_line(struct construction *work, int length, int along, int inw
 void construct_solution(struct shape shape, const struct board *board, const struct board *goal,
                         struct bytes *moves)
 {
+    if (board_equals(board, goal))
+        return;
     struct construction work = {shape, *board, *goal, .moves = moves, .first_move = moves->size};
     // The lines lead to the goal with its blank moved to the last cell.
     int downs = 0, rights = 0, last = shape_cells(shape) - 1;

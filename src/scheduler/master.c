@@ -44,6 +44,18 @@ static void cancel_task(void *context, int worker, uint64_t serial)
                      &(struct message){MESSAGE_CANCEL, to.rank, to.thread, .serial = serial});
 }
 
+// Only the threads of its own rank can share a beam, so a few boards must not all go to one rank.
+static bool spread_over_ranks(struct master *master)
+{
+    int *workers = calloc((size_t)master->topology.workers + 1, sizeof *workers);
+    if (!workers)
+        return false;
+    topology_interleave(&master->topology, workers);
+    scheduler_order_workers(master->scheduler, workers);
+    free(workers);
+    return true;
+}
+
 struct master *master_create(const struct master_plan *plan)
 {
     struct master *master = calloc(1, sizeof *master);
@@ -55,7 +67,8 @@ struct master *master_create(const struct master_plan *plan)
              thread_pool_create(plan->engine, plan->config, plan->store, plan->threads[0])) &&
         (master->scheduler = scheduler_create(plan->config, !plan->engine || plan->engine->splits,
                                               master->topology.workers,
-                                              (struct dispatch){send_task, cancel_task, master})))
+                                              (struct dispatch){send_task, cancel_task, master})) &&
+        (!plan->config->rule.beams.widest || spread_over_ranks(master)))
         return master;
     master_destroy(master);
     return NULL;

@@ -38,6 +38,12 @@ struct scheduler *scheduler_create(const struct search_config *config, bool engi
     return scheduler;
 }
 
+void scheduler_order_workers(struct scheduler *scheduler, const int *workers)
+{
+    for (int place = 0; place < scheduler->worker_count; place++)
+        scheduler->idle[scheduler->worker_count - 1 - place] = workers[place];
+}
+
 static bool is_stopping(const struct scheduler *scheduler)
 {
     return scheduler->outcome.fault != FAULT_NONE;

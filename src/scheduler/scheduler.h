@@ -62,6 +62,9 @@ struct scheduler *scheduler_create(const struct search_config *config, bool engi
 /** Takes NULL. */
 void scheduler_destroy(struct scheduler *scheduler);
 
+/** Sets the order, of all workers, in which they get their first tasks. None may have one. */
+void scheduler_order_workers(struct scheduler *scheduler, const int *workers);
+
 /** Begins a batch; the last must be over. Borrows the work source until this one is. */
 void scheduler_begin(struct scheduler *scheduler, const struct work_source *source, double now);
 

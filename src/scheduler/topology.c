@@ -57,3 +57,11 @@ struct worker_range topology_rank(const struct topology *topology, int rank)
     int first = topology->first_worker[rank];
     return (struct worker_range){first, topology->first_worker[rank + 1] - first};
 }
+
+void topology_interleave(const struct topology *topology, int *workers)
+{
+    for (int place = 0, listed = 0; listed < topology->workers; place++)
+        for (int rank = 0; rank < topology->ranks; rank++)
+            if (place < topology_rank(topology, rank).count)
+                workers[listed++] = topology->first_worker[rank] + place;
+}

@@ -25,3 +25,5 @@ void topology_free(struct topology *topology);
 int topology_worker_at(const struct topology *topology, struct address address);
 struct address topology_address_of(const struct topology *topology, int worker);
 struct worker_range topology_rank(const struct topology *topology, int rank);
+/** Lists all workers: the first of each rank, then the second of each, and so on. */
+void topology_interleave(const struct topology *topology, int *workers);

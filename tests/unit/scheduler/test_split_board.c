@@ -57,8 +57,9 @@ static int set_up(void **state)
     struct iteration earlier[EARLIER_ITERATIONS];
     uint64_t nodes = (uint64_t)BUSY_ROOTS * NODES_EACH;
     for (int at = 0; at < EARLIER_ITERATIONS; at++)
-        earlier[at] = (struct iteration){
-            FIRST_BOUND - EARLIER_ITERATIONS + at, {nodes, nodes, ITERATION_SECONDS}, true};
+        earlier[at] = (struct iteration){FIRST_BOUND - EARLIER_ITERATIONS + at,
+                                         {nodes, nodes, ITERATION_SECONDS},
+                                         .complete = true};
     struct expansion expansion = {
         OUTCOME_FRONTIER_LIMIT,    FIRST_BOUND,           FIRST_BOUND, earlier, EARLIER_ITERATIONS,
         .next_bound = FIRST_BOUND, .frontier_size = ROOTS};

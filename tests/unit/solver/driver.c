@@ -137,7 +137,7 @@ static void finish_split(struct driver *driver)
         search_iteration(driver);
         keep_iteration(driven, (struct iteration){driver->bound,
                                                   {.generated = driven->effort.generated - before},
-                                                  driver->best == COST_NONE});
+                                                  .complete = driver->best == COST_NONE});
         if (driver->best != COST_NONE) {
             driven->outcome = OUTCOME_SOLVED;
             if (rule->branch_and_bound)
