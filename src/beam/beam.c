@@ -6,6 +6,9 @@
 
 // Memory beyond this goes back to the system after each beam.
 #define KEPT_BYTES ((size_t)8 << 20)
+// With tile costs, a beam would rather shuffle cheap tiles for ever than move a costly one aside.
+// So after so many moves that bring it no nearer, it scores without costs until one does.
+enum { STALL_OVER_COSTS = 4 };
 // Narrower beams have too few chunks to share.
 enum { NARROWEST_SHARED = 4 * CHUNK_NODES };
 
@@ -84,7 +87,7 @@ static struct layers *lay_out(const struct beam *beam, struct pages *memory, str
     layers->ceiling = beam->ceiling;
     layers->depth = 0;
     layers->saved_paths = (void *)(bytes + plan.saved_paths);
-    layers->is_exhaustive = true;
+    layers->is_exhaustive = layers->heeds_costs = true;
     layers->seen = (void *)(bytes + plan.seen);
     layers->seen_size = 0;
     return layers;
@@ -214,6 +217,7 @@ static enum beam_ending run(const struct beam *beam, struct layers *layers, stru
         if (layers->depth + 1 == greatest_depth(shape) ||
             layers->depth - last_gain > longest_stall(shape))
             return BEAM_CUT;
+        layers->heeds_costs = layers->depth - last_gain < STALL_OVER_COSTS;
         prepare_selection(layers, survey.children, beam->width);
         if (!team_loop(poller, chunks_for(layers->present.count), select_chunk, layers))
             return BEAM_STOPPED;

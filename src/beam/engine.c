@@ -15,7 +15,7 @@ struct beam_engine {
     struct puzzle puzzle;
     struct score_tables *tables;
     struct engine *exact;
-    struct conflict_bound *bound; // without one
+    struct conflict_bound *bound;
 };
 
 struct beam_workspace {
@@ -48,21 +48,48 @@ static void destroy_workspace(void *context)
     free(workspace);
 }
 
+/** A feed for the exact engine, without the queries that need none. */
+struct filter {
+    const struct beam_engine *beams;
+    const struct feed *feed;
+};
+
+static void give_estimate(const struct filter *filter, const struct query *query)
+{
+    int64_t bound = conflict_bound_of(filter->beams->bound, &query->board);
+    filter->feed->give(filter->feed->context, query,
+                       &(struct expansion){OUTCOME_FRONTIER_LIMIT, bound, bound,
+                                           .next_bound = bound, .frontier_size = 1,
+                                           .frontier_hash = NO_FRONTIER});
+}
+
+static const struct query *take_query(void *context)
+{
+    const struct filter *filter = context;
+    const struct query *query;
+    while ((query = filter->feed->take(filter->feed->context)) && query->wants_estimate_only)
+        give_estimate(filter, query);
+    return query;
+}
+
+static void give_expansion(void *context, const struct query *query,
+                           const struct expansion *expansion)
+{
+    const struct feed *feed = ((const struct filter *)context)->feed;
+    feed->give(feed->context, query, expansion);
+}
+
 static bool expand_boards(void *context, const struct feed *feed, struct poller *poller,
                           struct error *error)
 {
     struct beam_workspace *workspace = context;
-    const struct beam_engine *beams = workspace->beams;
-    if (beams->exact)
-        return beams->exact->expand(workspace->exact, feed, poller, error);
-    for (const struct query *query; (query = feed->take(feed->context));) {
-        int64_t bound = conflict_bound_of(beams->bound, &query->board);
-        feed->give(feed->context, query,
-                   &(struct expansion){OUTCOME_FRONTIER_LIMIT, bound, bound, .next_bound = bound,
-                                       .frontier_size = 1});
-        if (!poller_poll(poller))
-            break;
-    }
+    const struct engine *exact = workspace->beams->exact;
+    struct filter filter = {workspace->beams, feed};
+    if (exact)
+        return exact->expand(workspace->exact, &(struct feed){take_query, give_expansion, &filter},
+                             poller, error);
+    for (const struct query *query; (query = feed->take(feed->context));)
+        give_estimate(&filter, query);
     return true;
 }
 
@@ -140,11 +167,12 @@ struct engine *beam_engine_open(const struct method *method, struct engine *exac
         method->puzzle, score_tables_create(method->puzzle.shape, &tuned_weights), .exact = exact};
     struct engine *engine = &beams->engine;
     if (!(beams->tables || error_no_memory(error)) ||
-        !(exact || (beams->bound = conflict_bound_open(&method->puzzle, error)))) {
+        !(beams->bound = conflict_bound_open(&method->puzzle, error))) {
         close_engine(engine);
         return NULL;
     }
-    engine->rule.beams = (struct beam_rule){beam_engine_width(method), exact, method->epsilon};
+    engine->rule.beams = (struct beam_rule){beam_engine_width(method),
+                                            exact && exact->expands_slowly, exact, method->epsilon};
     size_t bytes = beam_bytes(method->puzzle.shape, engine->rule.beams.widest);
     engine->beam_bytes = bytes > engine->beam_bytes ? bytes : engine->beam_bytes;
     engine->workspace_create = create_workspace;

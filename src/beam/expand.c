@@ -79,7 +79,7 @@ static void score_children(const struct layers *restrict layers, struct batch *r
         struct step step = tables->steps[step_of(tables, edge.slide, tile)];
         int score = self->score + layers->tile_scores[tile][to] - layers->tile_scores[tile][from] +
                     layers->blank_scores[from] - layers->blank_scores[to] +
-                    step.is_detour * layers->detour_scores[tile];
+                    (step.is_detour & layers->heeds_costs) * layers->detour_scores[tile];
         children[count] = (struct child){self->hash + edge.slide->key * tables->tiles[tile].key,
                                          score, self->parent, edge.move, false};
         if (node->distance == 1 && !step.is_detour && node->floor < chunk->goal_cost) {

@@ -66,6 +66,7 @@ struct layers {
     int32_t tile_scores[MAX_CELLS][MAX_CELLS], blank_scores[MAX_CELLS]; // and by cell
     int64_t detour_costs[MAX_CELLS];  // what a move away from home adds to the floor,
     int32_t detour_scores[MAX_CELLS]; // and, with tile costs, to the score
+    bool heeds_costs;                 // else no score does for now
 };
 
 static inline size_t chunks_for(size_t nodes)

@@ -21,7 +21,11 @@ struct query {
     // Unless 0, iterations after those that generate so many nodes are of no interest. An engine
     // may still run them if each of its bounds is a proved lower bound.
     uint64_t most_nodes;
+    // For an engine with beams: give a lower bound at once, with the frontier hash NO_FRONTIER.
+    bool wants_estimate_only;
 };
+
+enum { NO_FRONTIER = 0 };
 
 /** Whether the two have one frontier. */
 static inline bool query_starts_alike(const struct query *query, const struct query *other)
@@ -95,6 +99,7 @@ struct task_result {
  * limit gets a constructed solution, which wider and wider beams shorten. */
 struct beam_rule {
     uint32_t widest;
+    bool go_first;  // the first narrow ones, on an estimate alone, since expanding is slow
     bool deepens;   // between beams, to raise the lower bound
     double epsilon; // a solution within 1 + epsilon times the lower bound ends the search
 };

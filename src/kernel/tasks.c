@@ -5,7 +5,7 @@
 #include "kernel/interleaver.h"
 #include "kernel/patterns_model.h"
 #include "kernel/roots.h"
-#include "probe/beam.h"
+#include "probe/bounded_beam.h"
 #include "probe/probe.h"
 
 // The first two beams are so many times narrower. That solves about half of what the others do.

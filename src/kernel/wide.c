@@ -6,7 +6,7 @@
 #include "kernel/partial/engine.h"
 #include "kernel/patterns_model.h"
 #include "kernel/workspace.h"
-#include "probe/beam.h"
+#include "probe/bounded_beam.h"
 #include "tables/pool.h"
 #include "tables/residuals.h"
 

@@ -2,6 +2,8 @@
 
 // Narrower beams seldom reach the goal.
 enum { FIRST_WIDTH = 8 };
+// Beams up to this one take a few hundredths of the time of a slow expansion.
+enum { WIDEST_TO_GO_FIRST = 128 };
 
 bool beams_are_certified(const struct beam_rule *rule, const struct answer *answer)
 {
@@ -27,11 +29,22 @@ static bool is_deepening_behind(const struct answer *answer)
     return of_deepening < of_beams;
 }
 
-uint32_t beams_next_width(const struct beam_rule *rule, const struct answer *answer)
+static uint32_t last_width(const struct answer *answer)
 {
     size_t beams = answer_beam_count(answer);
-    uint32_t last = beams ? answer_iterations(answer)[beams - 1].width : 0;
-    if (last >= rule->widest || (rule->deepens && is_deepening_behind(answer)))
+    return beams ? answer_iterations(answer)[beams - 1].width : 0;
+}
+
+bool beams_go_first(const struct beam_rule *rule, const struct answer *answer)
+{
+    return rule->go_first && last_width(answer) < WIDEST_TO_GO_FIRST;
+}
+
+uint32_t beams_next_width(const struct beam_rule *rule, const struct answer *answer)
+{
+    uint32_t last = last_width(answer);
+    if (last >= rule->widest ||
+        (rule->deepens && !beams_go_first(rule, answer) && is_deepening_behind(answer)))
         return 0;
     uint32_t width = last ? 2 * last : FIRST_WIDTH;
     return width < rule->widest ? width : rule->widest;

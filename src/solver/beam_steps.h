@@ -11,5 +11,8 @@ bool beams_are_certified(const struct beam_rule *rule, const struct answer *answ
 /** The highest bound that deepening may need to get there. */
 int64_t beams_last_bound(const struct beam_rule *rule, const struct answer *answer);
 
+/** Whether a beam is due that goes before the board is expanded. */
+bool beams_go_first(const struct beam_rule *rule, const struct answer *answer);
+
 /** The width of the beam that is due, or 0. */
 uint32_t beams_next_width(const struct beam_rule *rule, const struct answer *answer);

@@ -33,6 +33,7 @@ static bool set_subproblem(struct board_search *search, const struct search_conf
     search->query = (struct query){search->answer.board, .ceiling = COST_NONE};
     if (subproblem == MAIN_PROBLEM) {
         search->query.most_nodes = config->board_nodes;
+        search->query.wants_estimate_only = beams_go_first(&config->rule.beams, &search->answer);
         return true;
     }
     int tile = board_move(puzzle->shape, &search->query.board, subproblem);
@@ -239,6 +240,11 @@ static bool go_on(struct board_search *search, const struct search_config *confi
     }
     if (end_if_out_of_nodes(search, config))
         return true;
+    if (!width && beams->go_first && search->frontier_hash == NO_FRONTIER) {
+        work_list_free(&search->work_list);
+        search->stage = BOARD_TO_EXPAND;
+        return set_subproblem(search, config, MAIN_PROBLEM);
+    }
     if (!width)
         return begin_iteration(search, config, frontier_size, bound, answer->lower_bound, error);
     search->stage = BOARD_SPLIT;

@@ -144,6 +144,60 @@ static void bounds_and_guarantees_hold_for_small_boards(void **state)
     assert_true(statuses[ANSWER_BOUNDED] > 100);
 }
 
+static struct puzzle heavy_puzzle(int side)
+{
+    struct shape shape = {side, side};
+    struct board goal = goal_preset_board(GOAL_BLANK_LAST, shape);
+    struct puzzle puzzle = puzzle_with_unit_costs(shape, &goal);
+    for (int tile = 1; tile < side * side; tile++)
+        puzzle.tile_cost[tile] = tile;
+    return puzzle;
+}
+
+static void heeding_costs_beats_ignoring_them_on_large_boards(void **state)
+{
+    (void)state;
+    struct random random = random_stream(4, 0);
+    struct puzzle costly = heavy_puzzle(8);
+    for (int tile = 3; tile < 64; tile += 3)
+        costly.tile_cost[tile] *= 20;
+    struct bench heeding, ignoring;
+    bench_open(&heeding, (struct method){costly, ALGORITHM_BEAM, .beam_width = 256});
+    bench_open(&ignoring, (struct method){puzzle_with_unit_costs(costly.shape, &costly.goal),
+                                          ALGORITHM_BEAM, .beam_width = 256});
+    for (int trial = 0; trial < 4; trial++) {
+        struct board board = board_random(costly.shape, &costly.goal, &random);
+        const struct bytes *moves = &solve(&ignoring, board)->moves;
+        assert_true(solve(&heeding, board)->cost <
+                    puzzle_replay(&costly, &board, moves->data, moves->size));
+    }
+    bench_close(&heeding);
+    bench_close(&ignoring);
+}
+
+static struct method with_one_costly_tile(double epsilon)
+{
+    struct method method = {heavy_puzzle(4), .heuristic = HEURISTIC_LINEAR_CONFLICT,
+                            .epsilon = epsilon};
+    method.puzzle.tile_cost[15] = 1000;
+    return method;
+}
+
+static void beams_go_before_a_slow_expansion(void **state)
+{
+    (void)state;
+    struct random random = random_stream(5, 0);
+    struct bench bench;
+    bench_open(&bench, with_one_costly_tile(2));
+    assert_true(bench.engine->expands_slowly);
+    const struct puzzle *puzzle = &bench.config.puzzle;
+    const struct answer *answer =
+        solve(&bench, board_random(puzzle->shape, &puzzle->goal, &random));
+    assert_true(answer->cost <= 3 * answer->lower_bound);
+    assert_int_equal(answer_iteration_count(answer), answer_beam_count(answer));
+    bench_close(&bench);
+}
+
 enum { KORF_BOARDS = 100 };
 
 /** Reads Korf's boards, and the number that follows each, times `scale`. */
@@ -219,21 +273,22 @@ static void stops_and_limits_change_no_final_answer(void **state)
 {
     (void)state;
     struct random random = random_stream(3, 0);
-    struct puzzle puzzle = korfs_puzzle();
+    struct puzzle puzzle = korfs_puzzle(), small = heavy_puzzle(3);
     const struct method methods[] = {
         {puzzle, ALGORITHM_BEAM, .beam_width = 700},
         {puzzle, .memory = 500 << 20, .epsilon = 0.04},
         {puzzle, .heuristic = HEURISTIC_LINEAR_CONFLICT, .epsilon = 0.1},
+        {small, .heuristic = HEURISTIC_MANHATTAN, .epsilon = 0.01},
     };
-    for (const struct method *method = methods; method < methods + 3; method++) {
+    for (const struct method *method = methods; method < methods + 4; method++) {
         struct bench bench;
         bench_open(&bench, *method);
         int limited = 0;
         for (int trial = 0; trial < 20; trial++) {
-            struct board board = board_random(puzzle.shape, &puzzle.goal, &random);
+            struct board board = board_random(method->puzzle.shape, &method->puzzle.goal, &random);
             uint64_t whole = hash_of(solve(&bench, board));
             assert_int_equal(hash_of(solve_in_parts(&bench, board, 1)), whole);
-            bench.config.board_nodes = 5000;
+            bench.config.board_nodes = shape_cells(method->puzzle.shape) > 9 ? 5000 : 500;
             const struct answer *answer = solve_in_parts(&bench, board, INT32_MAX);
             limited += answer_met_limit(answer);
             assert_int_equal(answer->status == ANSWER_LIMIT,
@@ -252,6 +307,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shape_and_goal_gets_a_solution),
         cmocka_unit_test(bounds_and_guarantees_hold_for_small_boards),
+        cmocka_unit_test(heeding_costs_beats_ignoring_them_on_large_boards),
+        cmocka_unit_test(beams_go_before_a_slow_expansion),
         cmocka_unit_test(stops_and_limits_change_no_final_answer),
         cmocka_unit_test(bounds_and_guarantees_hold_for_korfs_boards),
     };

@@ -1,4 +1,4 @@
-#include "probe/beam.h"
+#include "probe/bounded_beam.h"
 
 #include <stdlib.h>
 #include <string.h>
