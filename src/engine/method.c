@@ -17,11 +17,8 @@ uint64_t method_search_memory(const struct method *method)
 // they get narrower beams.
 uint32_t method_beam_width(const struct method *method)
 {
-    enum { WIDTH_ON_5X5 = 1 << 16, CELLS_OF_5X5 = 25 };
-    int cells = shape_cells(method->puzzle.shape);
-    uint32_t width = WIDTH_ON_5X5;
-    while (width * (uint32_t)(cells * cells) >
-           WIDTH_ON_5X5 * (CELLS_OF_5X5 + 1) * (CELLS_OF_5X5 + 1))
+    uint32_t width = 1 << 16;
+    for (int side = 5; side * side < shape_cells(method->puzzle.shape); side++)
         width /= 2;
     return method->beam_width ? method->beam_width : width;
 }

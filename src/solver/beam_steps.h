@@ -11,6 +11,9 @@ bool beams_are_certified(const struct beam_rule *rule, const struct answer *answ
 /** The highest bound that deepening may need to get there. */
 int64_t beams_last_bound(const struct beam_rule *rule, const struct answer *answer);
 
+/** The nodes that beams get for each node of the iterations. */
+double beams_share(double epsilon);
+
 /** Whether a beam is due that goes before the board is expanded. */
 bool beams_go_first(const struct beam_rule *rule, const struct answer *answer);
 

@@ -2,9 +2,10 @@
 
 #include "beam/engine.h"
 #include "kernel/wide.h"
+#include "solver/beam_steps.h"
 #include "textbook/textbook.h"
 
-// With --epsilon, a board that needs more nodes than this is cheaper to answer with beams.
+// With --epsilon, the first beam comes once its share of the nodes so far is this many.
 enum { NODES_BEFORE_BEAMS = 4096 };
 
 static bool wants_wide_engine(const struct method *method)
@@ -32,7 +33,8 @@ struct engine *engine_open(const struct method *method, enum kernel_choice kerne
         return open_deepening(method, kernel, (struct wide_tuning){0}, store, error);
     struct method without_epsilon = *method;
     without_epsilon.epsilon = 0;
-    struct wide_tuning tuning = {.frontier_limit = NODES_BEFORE_BEAMS};
+    double nodes = NODES_BEFORE_BEAMS / beams_share(method->epsilon);
+    struct wide_tuning tuning = {.frontier_limit = nodes < FRONTIER_LIMIT ? (uint32_t)nodes : 0};
     struct engine *exact = open_deepening(&without_epsilon, kernel, tuning, store, error);
     return exact ? beam_engine_open(method, exact, error) : NULL;
 }
