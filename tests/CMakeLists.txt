@@ -18,3 +18,6 @@ target_link_libraries(experiments PRIVATE tilestar_shared m)
 
 add_executable(floor benchmarks/floor.c)
 target_link_libraries(floor PRIVATE tilestar_core)
+
+add_executable(tune_beam benchmarks/tune_beam.c)
+target_link_libraries(tune_beam PRIVATE tilestar_core)
