@@ -103,8 +103,8 @@ static void place_start(const struct beam *beam, struct layers *layers)
     struct shape shape = puzzle->shape;
     struct tile_cells homes = board_tile_cells(shape, target);
     int cells = shape_cells(shape), blank = board_blank(start);
-    int64_t all_costs = 0;
-    for (int tile = 1; tile < cells; tile++)
+    int64_t all_costs = puzzle->tile_cost[1];
+    for (int tile = 2; tile < cells; tile++)
         all_costs += puzzle->tile_cost[tile];
 
     struct node *node = node_at(layers, &layers->present, 0);

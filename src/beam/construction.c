@@ -60,6 +60,7 @@ static struct region region_of(const struct construction *work, int corner)
 // A state has the places of the followed tiles and then of the blank, as digits.
 static int state_after(const struct region *region, int followed, int state, int move)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a region has the blank's cell
     int blank = state % region->count, next = region->neighbour[blank][move];
     if (next == NO_CELL)
         return NO_CELL;
@@ -92,8 +93,10 @@ static void reach(struct construction *work, const struct region *region, struct
     came_by[start] = 0;
     int state = start;
     for (int head = 0, tail = 0;; state = queue[head++]) {
-        if (state / region->count == wanted &&
-            (target.blank == NO_CELL || state % region->count == region->place_of[target.blank]))
+        int blank =
+            state - wanted * region->count; // its place, if the tiles are where they should be
+        if (target.blank == NO_CELL ? blank >= 0 && blank < region->count
+                                    : blank == region->place_of[target.blank])
             break;
         for (int move = 0; move < MOVE_COUNT; move++) {
             int next = state_after(region, target.followed, state, move);

@@ -1,5 +1,5 @@
 // The state of a running beam. A depth's nodes are a layer, which is cut into chunks; each of the
-// steps below does one chunk, and any threads may do a layer's chunks at once.
+// steps below does one chunk, with the layers as its context. Any threads may do a layer's at once.
 #pragma once
 
 #include <stdatomic.h>
@@ -86,9 +86,9 @@ void make_node(const struct layers *layers, const struct node *parent, int move,
 /** Scores the children of the start, which is the one node of `present`. */
 void expand_start(struct layers *layers);
 /** Makes a chunk of `present` from the selected children of `previous`, and scores its children. */
-void expand_chunk(void *layers, size_t chunk);
+void expand_chunk(void *context, size_t number);
 
 /** A score that about `width` of the `count` children of `present` do not pass. */
 int32_t find_cutoff(const struct layers *layers, size_t count, size_t width);
 /** Drops the chunk's children above the cutoff, and marks all but the best of equal boards. */
-void select_chunk(void *layers, size_t chunk);
+void select_chunk(void *context, size_t number);

@@ -269,9 +269,8 @@ static bool copy_rows(struct array_reader *from, uint64_t count, uint64_t shift,
     size_t start = to->bytes.size;
     if (!array_reader_append(from, count, &to->bytes, error))
         return false;
-    uint64_t *numbers = (uint64_t *)(void *)(to->bytes.data + start);
     for (size_t row = 0; shift && row < count; row++)
-        numbers[row] += shift;
+        ((uint64_t *)(void *)(to->bytes.data + start))[row] += shift;
     return true;
 }
 

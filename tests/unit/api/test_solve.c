@@ -313,6 +313,35 @@ static void a_beam_is_cut_short_by_a_limit_and_gives_no_labels(void **state)
     tilestar_tables_close(tables);
 }
 
+static void idle_threads_share_a_beam_and_change_nothing(void **state)
+{
+    (void)state;
+    tilestar_options *options = tilestar_options_create(4, 4);
+    tilestar_tables *tables;
+    tilestar_options_set_beam_width(options, 4096);
+    assert_int_equal(tilestar_options_choose(options, "algorithm", "beam"), TILESTAR_OK);
+    assert_int_equal(tilestar_tables_open(options, 1, &tables), TILESTAR_OK);
+    tilestar_options_destroy(options);
+    uint8_t boards[2][CELLS];
+    memcpy(boards[0], seventy_moves, CELLS);
+    memcpy(boards[1], split_board, CELLS);
+    tilestar_solver *one = tilestar_solver_create(tables, 1),
+                    *five = tilestar_solver_create(tables, 5);
+    assert_int_equal(tilestar_solve(one, *boards, 2), TILESTAR_OK);
+    assert_int_equal(tilestar_solve(five, *boards, 2), TILESTAR_OK);
+    for (size_t board = 0; board < 2; board++) {
+        size_t last = tilestar_answer_iterations(one, board) - 1;
+        assert_true(tilestar_answer_measure(one, board, last, TILESTAR_GENERATED) ==
+                    tilestar_answer_measure(five, board, last, TILESTAR_GENERATED));
+        assert_int_equal(tilestar_answer_length(one, board), tilestar_answer_length(five, board));
+        assert_memory_equal(tilestar_answer_moves(one, board), tilestar_answer_moves(five, board),
+                            (size_t)tilestar_answer_length(one, board));
+    }
+    tilestar_solver_destroy(one);
+    tilestar_solver_destroy(five);
+    tilestar_tables_close(tables);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -321,6 +350,7 @@ int main(void)
         cmocka_unit_test(a_partition_and_a_node_limit_are_heeded),
         cmocka_unit_test(a_solver_goes_on_after_a_board_meets_astars_cap),
         cmocka_unit_test(a_beam_is_cut_short_by_a_limit_and_gives_no_labels),
+        cmocka_unit_test(idle_threads_share_a_beam_and_change_nothing),
         cmocka_unit_test(a_solver_works_inside_its_callers_parallel_region),
         cmocka_unit_test(goals_and_costs_are_heeded_and_bad_arguments_refused),
         cmocka_unit_test(null_arguments_are_refused),
