@@ -9,6 +9,7 @@
 // With tile costs, a beam would rather shuffle cheap tiles for ever than move a costly one aside.
 // So after so many moves that bring it no nearer, it scores without costs until one does.
 enum { STALL_OVER_COSTS = 4 };
+enum { SMALL_LAYER = 40, SMALL_LAYERS_PER_POLL = 8 };
 // Narrower beams have too few chunks to share.
 enum { NARROWEST_SHARED = 4 * CHUNK_NODES };
 
@@ -203,6 +204,16 @@ static void go_deeper(struct layers *layers)
     layers->depth++;
 }
 
+/** False if the poller stopped it. Polling after every small layer would take a fifth of the time.
+ */
+static bool for_each_chunk(struct layers *layers, loop_body *step, struct poller *poller)
+{
+    if (layers->present.count > SMALL_LAYER || layers->depth % SMALL_LAYERS_PER_POLL == 0)
+        return team_loop(poller, chunks_for(layers->present.count), step, layers);
+    step(layers, 0);
+    return true;
+}
+
 static enum beam_ending run(const struct beam *beam, struct layers *layers, struct poller *poller,
                             struct bytes *moves, struct beam_outcome *outcome)
 {
@@ -219,10 +230,10 @@ static enum beam_ending run(const struct beam *beam, struct layers *layers, stru
             return BEAM_CUT;
         layers->heeds_costs = layers->depth - last_gain < STALL_OVER_COSTS;
         prepare_selection(layers, survey.children, beam->width);
-        if (!team_loop(poller, chunks_for(layers->present.count), select_chunk, layers))
+        if (!for_each_chunk(layers, select_chunk, poller))
             return BEAM_STOPPED;
         go_deeper(layers);
-        if (!team_loop(poller, chunks_for(layers->present.count), expand_chunk, layers))
+        if (!for_each_chunk(layers, expand_chunk, poller))
             return BEAM_STOPPED;
     }
 }

@@ -5,8 +5,9 @@
 #include "solver/beam_steps.h"
 #include "textbook/textbook.h"
 
-// With --epsilon, the first beam comes once its share of the nodes so far is this many.
-enum { NODES_BEFORE_BEAMS = 4096 };
+// With --epsilon, the first beam comes once its share of the nodes so far is this many. A board
+// that has taken fewer is likely to be solved exactly in less time than a beam takes.
+enum { NODES_BEFORE_BEAMS = 8192 };
 
 static bool wants_wide_engine(const struct method *method)
 {

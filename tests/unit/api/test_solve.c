@@ -326,19 +326,19 @@ static void idle_threads_share_a_beam_and_change_nothing(void **state)
     memcpy(boards[0], seventy_moves, CELLS);
     memcpy(boards[1], split_board, CELLS);
     tilestar_solver *one = tilestar_solver_create(tables, 1),
-                    *five = tilestar_solver_create(tables, 5);
+                    *four = tilestar_solver_create(tables, 4);
     assert_int_equal(tilestar_solve(one, *boards, 2), TILESTAR_OK);
-    assert_int_equal(tilestar_solve(five, *boards, 2), TILESTAR_OK);
+    assert_int_equal(tilestar_solve(four, *boards, 2), TILESTAR_OK);
     for (size_t board = 0; board < 2; board++) {
         size_t last = tilestar_answer_iterations(one, board) - 1;
         assert_true(tilestar_answer_measure(one, board, last, TILESTAR_GENERATED) ==
-                    tilestar_answer_measure(five, board, last, TILESTAR_GENERATED));
-        assert_int_equal(tilestar_answer_length(one, board), tilestar_answer_length(five, board));
-        assert_memory_equal(tilestar_answer_moves(one, board), tilestar_answer_moves(five, board),
+                    tilestar_answer_measure(four, board, last, TILESTAR_GENERATED));
+        assert_int_equal(tilestar_answer_length(one, board), tilestar_answer_length(four, board));
+        assert_memory_equal(tilestar_answer_moves(one, board), tilestar_answer_moves(four, board),
                             (size_t)tilestar_answer_length(one, board));
     }
     tilestar_solver_destroy(one);
-    tilestar_solver_destroy(five);
+    tilestar_solver_destroy(four);
     tilestar_tables_close(tables);
 }
 
