@@ -1,97 +1,19 @@
-// Sets a beam up, and takes it from layer to layer.
+// Takes a beam from its start, layer by layer, to a solution.
 #include <string.h>
 
 #include "beam/layers.h"
 #include "engine/team.h"
 
-// Memory beyond this goes back to the system after each beam.
-#define KEPT_BYTES ((size_t)8 << 20)
 // With tile costs, a beam would rather shuffle cheap tiles for ever than move a costly one aside.
 // So after so many moves that bring it no nearer, it scores without costs until one does.
 enum { STALL_OVER_COSTS = 4 };
-enum { SMALL_LAYER = 40, SMALL_LAYERS_PER_POLL = 8 };
 // Narrower beams have too few chunks to share.
 enum { NARROWEST_SHARED = 4 * CHUNK_NODES };
-
-/** The longest solution that a beam looks for. That is over twice a random board's. */
-static int greatest_depth(struct shape shape)
-{
-    return shape_cells(shape) * (shape.rows + shape.columns);
-}
 
 /** A beam that gets no nearer in so many moves is going round in circles. */
 static int longest_stall(struct shape shape)
 {
     return 8 * (shape.rows + shape.columns);
-}
-
-static size_t aligned(size_t size, size_t alignment)
-{
-    return (size + alignment - 1) / alignment * alignment;
-}
-
-/** Where a beam's arrays begin in its memory. */
-struct plan {
-    size_t node_size, capacity;
-    size_t nodes[2], children[2], chunks[2], seen, saved_paths, end;
-};
-
-static size_t reserve(struct plan *plan, size_t size)
-{
-    size_t start = plan->end;
-    plan->end += aligned(size, 64);
-    return start;
-}
-
-static struct plan plan_memory(struct shape shape, uint32_t width)
-{
-    size_t cells = (size_t)nowhere(shape) + 1;
-    // The cutoff comes from a sample, and keeps ties, so a layer may pass the width a little.
-    struct plan plan = {.node_size = aligned(sizeof(struct node) + 2 * cells, NODE_ALIGNMENT),
-                        .capacity = (size_t)width + width / 8 + MOVE_COUNT,
-                        .end = aligned(sizeof(struct layers), 64)};
-    size_t chunks = chunks_for(plan.capacity), children = 3 * plan.capacity + chunks;
-    for (int layer = 0; layer < 2; layer++) {
-        plan.nodes[layer] = reserve(&plan, plan.capacity * plan.node_size);
-        plan.children[layer] = reserve(&plan, children * sizeof(struct child));
-        plan.chunks[layer] = reserve(&plan, chunks * sizeof(struct chunk));
-    }
-    plan.seen = reserve(&plan, children * sizeof(uint64_t));
-    plan.saved_paths = reserve(&plan, (size_t)greatest_depth(shape) / RECENT_MOVES * plan.capacity *
-                                          sizeof(struct path));
-    return plan;
-}
-
-uint64_t beam_bytes(struct shape shape, uint32_t width)
-{
-    return plan_memory(shape, width).end;
-}
-
-static struct layers *lay_out(const struct beam *beam, struct pages *memory, struct error *error)
-{
-    struct plan plan = plan_memory(beam->puzzle->shape, beam->width);
-    if (memory->size < plan.end) {
-        pages_free(memory);
-        if (!pages_allocate(memory, plan.end > KEPT_BYTES ? plan.end : KEPT_BYTES, error))
-            return NULL;
-    }
-    uint8_t *bytes = memory->data;
-    struct layers *layers = memory->data;
-    struct layer *both[] = {&layers->present, &layers->previous};
-    for (int layer = 0; layer < 2; layer++)
-        *both[layer] =
-            (struct layer){bytes + plan.nodes[layer], (void *)(bytes + plan.children[layer]),
-                           (void *)(bytes + plan.chunks[layer]), 1};
-    layers->tables = beam->tables;
-    layers->node_size = plan.node_size;
-    layers->capacity = plan.capacity;
-    layers->ceiling = beam->ceiling;
-    layers->depth = 0;
-    layers->saved_paths = (void *)(bytes + plan.saved_paths);
-    layers->is_exhaustive = layers->heeds_costs = true;
-    layers->seen = (void *)(bytes + plan.seen);
-    layers->seen_size = 0;
-    return layers;
 }
 
 /** Names the tiles by their cells in the target, and makes the start and the target's scores. */
@@ -204,16 +126,6 @@ static void go_deeper(struct layers *layers)
     layers->depth++;
 }
 
-/** False if the poller stopped it. Polling after every small layer would take a fifth of the time.
- */
-static bool for_each_chunk(struct layers *layers, loop_body *step, struct poller *poller)
-{
-    if (layers->present.count > SMALL_LAYER || layers->depth % SMALL_LAYERS_PER_POLL == 0)
-        return team_loop(poller, chunks_for(layers->present.count), step, layers);
-    step(layers, 0);
-    return true;
-}
-
 static enum beam_ending run(const struct beam *beam, struct layers *layers, struct poller *poller,
                             struct bytes *moves, struct beam_outcome *outcome)
 {
@@ -230,10 +142,10 @@ static enum beam_ending run(const struct beam *beam, struct layers *layers, stru
             return BEAM_CUT;
         layers->heeds_costs = layers->depth - last_gain < STALL_OVER_COSTS;
         prepare_selection(layers, survey.children, beam->width);
-        if (!for_each_chunk(layers, select_chunk, poller))
+        if (!team_loop(poller, chunks_for(layers->present.count), select_chunk, layers))
             return BEAM_STOPPED;
         go_deeper(layers);
-        if (!for_each_chunk(layers, expand_chunk, poller))
+        if (!team_loop(poller, chunks_for(layers->present.count), expand_chunk, layers))
             return BEAM_STOPPED;
     }
 }
@@ -243,7 +155,7 @@ bool beam_search(const struct beam *beam, struct pages *memory, struct poller *p
 {
     double began = poller_clock(poller);
     *outcome = (struct beam_outcome){.cost = COST_NONE};
-    struct layers *layers = lay_out(beam, memory, error);
+    struct layers *layers = beam_layers_begin(beam, memory, error);
     if (!layers)
         return false;
     place_start(beam, layers);
@@ -251,8 +163,7 @@ bool beam_search(const struct beam *beam, struct pages *memory, struct poller *p
         team_open(poller);
     outcome->ending = run(beam, layers, poller, moves, outcome);
     outcome->effort.seconds = team_close(poller);
-    if (memory->size > KEPT_BYTES)
-        pages_free(memory);
+    beam_layers_end(memory);
     outcome->effort.seconds += poller_clock(poller) - began;
     return !moves->failed || error_no_memory(error);
 }

@@ -5,6 +5,6 @@
 #include "base/bytes.h"
 #include "puzzle/board.h"
 
-/** Appends the moves. They are some three times as many as the fewest. */
+/** Appends the moves. They are two to three times as many as the fewest. */
 void construct_solution(struct shape shape, const struct board *board, const struct board *goal,
                         struct bytes *moves);

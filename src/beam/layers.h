@@ -69,6 +69,17 @@ struct layers {
     bool heeds_costs;                 // else no score does for now
 };
 
+/** The longest solution that a beam looks for. That is about twice a random board's. */
+static inline int greatest_depth(struct shape shape)
+{
+    return shape_cells(shape) * (shape.rows + shape.columns);
+}
+
+/** At depth 0, with room for the start. They lie in `memory`, which grows if it must. */
+struct layers *beam_layers_begin(const struct beam *beam, struct pages *memory,
+                                 struct error *error);
+void beam_layers_end(struct pages *memory);
+
 static inline size_t chunks_for(size_t nodes)
 {
     return (nodes + CHUNK_NODES - 1) / CHUNK_NODES;

@@ -2,7 +2,7 @@
 
 // Narrower beams seldom reach the goal.
 enum { FIRST_WIDTH = 8 };
-// Beams up to this one take a few hundredths of the time of a slow expansion.
+// Beams up to this one take milliseconds, where a slow expansion can take a second.
 enum { WIDEST_TO_GO_FIRST = 128 };
 
 bool beams_are_certified(const struct beam_rule *rule, const struct answer *answer)

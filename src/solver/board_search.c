@@ -24,9 +24,8 @@ static void drop_beams(struct answer *answer)
 
 // A first move is optimal if the rest can be done for what it leaves of the optimal cost. That
 // rest cannot go back through the board, which takes the whole of that cost.
-// False if the move is off the board or too costly by itself.
-static bool set_subproblem(struct board_search *search, const struct search_config *config,
-                           int subproblem)
+bool board_search_pose(struct board_search *search, const struct search_config *config,
+                       int subproblem)
 {
     const struct puzzle *puzzle = &config->puzzle;
     search->subproblem = subproblem;
@@ -50,7 +49,7 @@ static void next_subproblem(struct board_search *search, const struct search_con
         return;
     int first = search->subproblem == MAIN_PROBLEM ? 0 : search->subproblem + 1;
     for (int move = first; move < MOVE_COUNT; move++)
-        if (!(search->answer.first_moves >> move & 1) && set_subproblem(search, config, move)) {
+        if (!(search->answer.first_moves >> move & 1) && board_search_pose(search, config, move)) {
             search->stage = BOARD_TO_EXPAND;
             return;
         }
@@ -68,7 +67,7 @@ void board_search_begin(struct board_search *search, const struct search_config 
     search->wants_first_moves = wants_first_moves;
     search->spent = 0;
     search->stage = BOARD_TO_EXPAND;
-    set_subproblem(search, config, MAIN_PROBLEM);
+    board_search_pose(search, config, MAIN_PROBLEM);
     if (!board_reaches(config->puzzle.shape, &answer->board, &config->puzzle.goal)) {
         answer->status = ANSWER_UNSOLVABLE;
         answer->lower_bound = answer->estimate = COST_NONE;
@@ -243,7 +242,7 @@ static bool go_on(struct board_search *search, const struct search_config *confi
     if (!width && beams->go_first && search->frontier_hash == NO_FRONTIER) {
         work_list_free(&search->work_list);
         search->stage = BOARD_TO_EXPAND;
-        return set_subproblem(search, config, MAIN_PROBLEM);
+        return board_search_pose(search, config, MAIN_PROBLEM);
     }
     if (!width)
         return begin_iteration(search, config, frontier_size, bound, answer->lower_bound, error);
@@ -390,54 +389,4 @@ void board_search_give_up(struct board_search *search, const struct search_confi
     else if (is_own && rule_has_only_beams(&config->rule)) // else it would not be the last row
         log_beam(search, false);
     end_at_limit(search, config);
-}
-
-// Format 1 allows a 0 and a list of pairs of counts before the work list, which never begins with
-// 0. They only served to estimate progress.
-static void skip_progress_hints(struct cursor *encoded)
-{
-    struct cursor ahead = *encoded;
-    if (cursor_count(&ahead) != 0)
-        return;
-    for (uint64_t pairs = cursor_count(&ahead); pairs && !ahead.failed; pairs--) {
-        cursor_count(&ahead);
-        cursor_count(&ahead);
-    }
-    *encoded = ahead;
-}
-
-void board_search_encode(const struct board_search *search, const struct search_config *config,
-                         struct bytes *bytes)
-{
-    answer_encode(&search->answer, config->puzzle.shape, bytes);
-    bytes_put_count(bytes, search->stage);
-    bytes_put_count(bytes, search->wants_first_moves);
-    bytes_put_count(bytes, (uint64_t)search->subproblem);
-    bytes_put_real(bytes, search->spent);
-    if (search->work_list.frontier_size) {
-        bytes_put_count(bytes, search->frontier_hash);
-        work_list_encode(&search->work_list, bytes);
-    }
-}
-
-bool board_search_decode(struct cursor encoded, const struct search_config *config,
-                         struct board_search *search)
-{
-    if (!answer_decode(&encoded, config->puzzle.shape, &search->answer))
-        return false;
-    search->stage = (enum board_stage)cursor_count_up_to(&encoded, BOARD_SPLIT);
-    search->wants_first_moves = cursor_count_up_to(&encoded, true);
-    int subproblem = (int)cursor_count_up_to(&encoded, MAIN_PROBLEM);
-    search->spent = cursor_real(&encoded);
-    work_list_free(&search->work_list);
-    if (cursor_has_more(&encoded)) {
-        search->frontier_hash = cursor_count(&encoded);
-        skip_progress_hints(&encoded);
-        if (!work_list_decode(&encoded, &search->work_list))
-            return false;
-    }
-    return !encoded.failed &&
-           (answer_has_solution(&search->answer) || subproblem == MAIN_PROBLEM) &&
-           (search->stage == BOARD_TO_EXPAND || search->work_list.frontier_size) &&
-           set_subproblem(search, config, subproblem);
 }

@@ -40,6 +40,11 @@ void board_search_begin(struct board_search *search, const struct search_config 
                         bool wants_first_moves);
 void board_search_free(struct board_search *search);
 
+/** Sets the subproblem and its query. False for a first move that is off the board, or too costly
+ * by itself. */
+bool board_search_pose(struct board_search *search, const struct search_config *config,
+                       int subproblem);
+
 /** Takes in what an engine found on expanding `query`. */
 bool board_search_expanded(struct board_search *search, const struct search_config *config,
                            const struct expansion *found, struct error *error);

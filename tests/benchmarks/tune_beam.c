@@ -16,41 +16,35 @@ enum { WEIGHTS = sizeof(struct weights) / sizeof(int), BOARDS_PER_TRIAL = 16, MO
 #define LARGEST_GAIN 2.0 // in percent; a beam that fails would else outweigh many trials
 #define SETTLED 0.5      // the share of the time after which the weights are averaged
 
-// How far to vary each: as far as lengthens solutions by about a tenth of a percent.
-#define SIDE_STEPS                                                    \
-    {                                                                 \
-        12, 12, 2, 25, 22, 45, 90, 60, 25, 25, 30, 45, 30, 30, 22, 22 \
-    }
-#define CORNER_STEPS  \
-    {                 \
-        6, 15, 15, 22 \
-    }
-static const struct weights STEPS = {8,
-                                     6,
-                                     9,
-                                     50,
-                                     30,
-                                     25,
-                                     30,
-                                     45,
-                                     90,
-                                     25,
-                                     22,
-                                     30,
-                                     5,
-                                     16,
-                                     25,
-                                     60,
-                                     12,
-                                     35,
-                                     22,
-                                     {80, 40, 110, 70, 110},
-                                     {35, 16, 50, 30, 50},
-                                     SIDE_STEPS,
-                                     SIDE_STEPS,
-                                     CORNER_STEPS,
-                                     CORNER_STEPS,
-                                     .detour_cost = 0};
+// How far to vary each. One whose term is larger, or counts more often, takes smaller steps.
+static const struct weights STEPS = {
+    .squared = 8,
+    .cubed = 6,
+    .diagonal = 9,
+    .home = 50,
+    .one_away = 30,
+    .in_line = 25,
+    .in_edge_line = 30,
+    .edge_home = 45,
+    .corner_home = 90,
+    .outer_home = 25,
+    .outer_cell = 22,
+    .edge_step = 30,
+    .far_from_blank = 5,
+    .from_start = 16,
+    .blank_distance = 25,
+    .blank_outer = 60,
+    .beside_blank = 12,
+    .home_near_blank = 35,
+    .towards_blank = 22,
+    .conflict = {80, 40, 110, 70, 110},
+    .near_conflict = {35, 16, 50, 30, 50},
+    .on_board = {12, 12, 2, 25, 22, 45, 90, 60, 25, 25, 30, 45, 30, 30, 22, 22},
+    .in_target = {12, 12, 2, 25, 22, 45, 90, 60, 25, 25, 30, 45, 30, 30, 22, 22},
+    .corner_on_board = {6, 15, 15, 22},
+    .corner_in_target = {6, 15, 15, 22},
+    .detour_cost = 0, // its boards have unit costs
+};
 
 struct tuning {
     struct shape shapes[MOST_SHAPES];
