@@ -21,6 +21,14 @@ double iteration_measure(const struct iteration *iteration, tilestar_measure mea
     return NAN;
 }
 
+int width_doublings(uint32_t width)
+{
+    int doublings = 0;
+    while ((uint64_t)1 << doublings < width)
+        doublings++;
+    return doublings;
+}
+
 size_t iterations_reaching(const struct iteration *iterations, size_t count, uint64_t most_nodes)
 {
     uint64_t nodes = 0;

@@ -25,6 +25,9 @@ struct iteration {
     uint32_t width; // of a beam; else 0
 };
 
+/** How often 1 must be doubled to reach a beam's width. It differs for each beam of a board. */
+int width_doublings(uint32_t width);
+
 /** How many of these iterations it takes, all complete, to generate `most_nodes`. 0 if they do not,
  *  or `most_nodes` is 0. */
 size_t iterations_reaching(const struct iteration *iterations, size_t count, uint64_t most_nodes);

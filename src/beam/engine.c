@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "beam/beam.h"
 #include "textbook/conflict_bound.h"
@@ -96,10 +95,7 @@ static bool expand_boards(void *context, const struct feed *feed, struct poller 
 // A board is often much easier one way. Widths double, so this takes the two in turns.
 static enum direction direction_of(uint32_t width)
 {
-    int doublings = 0;
-    while ((uint32_t)1 << doublings < width)
-        doublings++;
-    return doublings % 2 ? FORWARDS : BACKWARDS;
+    return width_doublings(width) % 2 ? FORWARDS : BACKWARDS;
 }
 
 static bool search(void *context, const struct assignment *assignment, struct poller *poller,

@@ -12,11 +12,8 @@ static void add_beams(struct statistics *statistics, const struct answer *answer
 {
     for (size_t at = 0, count = answer_beam_count(answer); at < count; at++) {
         const struct iteration *beam = &answer_iterations(answer)[at];
-        int row = 0;
-        while ((uint64_t)1 << row < beam->width)
-            row++;
         if (beam->complete)
-            merge_beams(&statistics->beams[row],
+            merge_beams(&statistics->beams[width_doublings(beam->width)],
                         (struct beam_sums){1, beam->width, (double)beam->bound, beam->effort});
     }
 }

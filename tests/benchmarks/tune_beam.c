@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "beam/beam.h"
 #include "puzzle/goal.h"
+#include "puzzle/scramble.h"
 
 enum { WEIGHTS = sizeof(struct weights) / sizeof(int), BOARDS_PER_TRIAL = 16, MOST_SHAPES = 16 };
 #define LARGEST_GAIN 2.0 // in percent; a beam that fails would else outweigh many trials
@@ -65,16 +66,6 @@ static struct board walked_board(const struct puzzle *puzzle, struct random *ran
     return board;
 }
 
-static int64_t manhattan(const struct puzzle *puzzle, const struct board *board)
-{
-    struct tile_cells homes = board_tile_cells(puzzle->shape, &puzzle->goal);
-    int64_t sum = 0;
-    for (int cell = 0; cell < shape_cells(puzzle->shape); cell++)
-        if (board->tiles[cell] != BLANK)
-            sum += shape_distance(puzzle->shape, cell, homes.of[board->tiles[cell]]);
-    return sum;
-}
-
 /** The length of the trial's solutions, over their boards' Manhattan distance. */
 static double measure(const struct tuning *tuning, const int *numbers, uint64_t trial,
                       struct pages *memory, struct effort *effort)
@@ -91,7 +82,8 @@ static double measure(const struct tuning *tuning, const int *numbers, uint64_t 
     int64_t lengths = 0, distances = 0;
     for (int at = 0; at < BOARDS_PER_TRIAL; at++) {
         struct board board = walked_board(&puzzle, &random);
-        int64_t distance = manhattan(&puzzle, &board), ceiling = 2 * distance + shape_cells(shape);
+        int64_t distance = board_manhattan(shape, &board, &goal),
+                ceiling = 2 * distance + shape_cells(shape);
         struct beam beam = {tables, &puzzle, &board, at % DIRECTIONS, tuning->width, ceiling};
         struct beam_outcome outcome;
         struct error error;
