@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/quantities.h"
+#include "base/quantities.h"
 
 static bool store(const struct option_row *row, struct request *request, const void *value,
                   size_t size)

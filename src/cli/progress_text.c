@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "cli/quantities.h"
+#include "base/quantities.h"
 
 PRINTF_LIKE(2) static void append(char text[PROGRESS_TEXT], const char *format, ...)
 {

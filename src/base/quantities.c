@@ -1,4 +1,4 @@
-#include "cli/quantities.h"
+#include "base/quantities.h"
 
 #include <ctype.h>
 #include <errno.h>

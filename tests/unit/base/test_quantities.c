@@ -1,4 +1,4 @@
-#include "cli/quantities.h"
+#include "base/quantities.h"
 #include "support.h"
 
 static void counts_may_have_an_exponent(void **state)
