@@ -29,6 +29,7 @@ endfunction()
 
 include(cmake/core.cmake)
 include(cmake/library.cmake)
+include(cmake/python.cmake)
 if(TILESTAR_PROGRAM)
   include(cmake/program.cmake)
 endif()

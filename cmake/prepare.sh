@@ -5,7 +5,7 @@ BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libopenmpi-dev openmpi-bin l
     zlib1g-dev libjansson-dev)
 # shellcheck disable=SC2034  # for the scripts that source this one
 TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libcmocka-dev python3-pytest python3-h5py python3-numpy
-    python3-matplotlib hdf5-tools groff-base dpkg-dev file procps g++)
+    python3-cffi python3-matplotlib hdf5-tools groff-base dpkg-dev file procps g++)
 
 # install_packages PACKAGE...: installs those that are missing, or names them and fails.
 install_packages() {

@@ -2,6 +2,10 @@ include(unit/tests.cmake)
 if(TILESTAR_PROGRAM)
   include(cli/tests.cmake)
   include(fuzz/fuzz.cmake)
+  # Python cannot load a library that needs a sanitizer's runtime.
+  if(NOT TILESTAR_SANITIZERS)
+    include(python/tests.cmake)
+  endif()
 endif()
 
 # Compiled here so that they keep up with the code; benchmarks/simulation/run links them.

@@ -3,9 +3,7 @@ import pytest
 
 pytest.register_assert_rewrite("program", "puzzle")
 
-from program import Tilestar  # noqa: E402
-
-SKIPPED = 77  # as tests.cmake tells CTest
+from program import Tilestar, pytest_sessionfinish  # noqa: E402, F401
 
 
 def runner(folder):
@@ -24,11 +22,3 @@ def tilestar(tmp_path):
 def module_tilestar(tmp_path_factory):
     """The same, for fixtures whose results a whole file shares."""
     yield from runner(tmp_path_factory.mktemp("module"))
-
-
-def pytest_sessionfinish(session, exitstatus):
-    """A file in which nothing ran is skipped, not passed."""
-    counts = session.config.pluginmanager.get_plugin("terminalreporter").stats
-    if (exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
-            and "passed" not in counts and ("skipped" in counts or "deselected" in counts)):
-        session.exitstatus = SKIPPED

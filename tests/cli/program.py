@@ -17,6 +17,7 @@ SMALL_TABLES = ("--memory", "500M")
 LARGE_TABLES = ("--memory", "16G")
 LARGE = pytest.mark.skipif("TILESTAR_LARGE_TESTS" not in os.environ,
                            reason="the table takes 11 GB to build")
+SKIPPED = 77  # as tests.cmake tells CTest
 PATIENCE = 900  # seconds; only ends a test that hangs
 
 # Open MPI's settings, given as variables so that any other launcher ignores them.
@@ -28,6 +29,14 @@ LAUNCHER_SETTINGS = {
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
     "PRTE_MCA_hwloc_default_binding_policy": "none",
 }
+
+
+def pytest_sessionfinish(session, exitstatus):
+    """A file in which nothing ran is skipped, not passed."""
+    counts = session.config.pluginmanager.get_plugin("terminalreporter").stats
+    if (exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
+            and "passed" not in counts and ("skipped" in counts or "deselected" in counts)):
+        session.exitstatus = SKIPPED
 
 
 def table_rows(text):
