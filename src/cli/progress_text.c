@@ -41,7 +41,7 @@ void progress_text(const struct progress *progress, char text[PROGRESS_TEXT])
     snprintf(text, PROGRESS_TEXT, "%" PRIu64, progress->done);
     if (progress->total)
         append(text, "/%" PRIu64, progress->total);
-    append(text, " boards");
+    append(text, " %s", progress->noun ? progress->noun : "boards");
 
     if (progress->done > progress->done_before && progress->seconds > 0) {
         double rate = (double)(progress->done - progress->done_before) / progress->seconds;

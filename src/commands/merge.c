@@ -1,6 +1,7 @@
 #include "commands/commands.h"
 
 #include "base/files.h"
+#include "commands/first_sampler.h"
 #include "job/describe.h"
 #include "job/job.h"
 #include "job/target.h"
@@ -41,6 +42,8 @@ static bool add_shard(struct merger *merger, int file, struct stored *stored, st
         merger->whole = description_copy(description);
         merger->shard_count = description->shards;
     }
+    if (!first_sampler_check_mix(stored->path, description, first, &merger->whole, error))
+        return false;
     if (!description_same_run(description, &merger->whole, &why))
         return error_refuse(error, "%s is not of the same run as %s: %s", stored->path, first,
                             why.message);
@@ -117,7 +120,11 @@ static bool gather_shards(struct merger *merger, struct error *error)
     merger->whole.shard = 0;
     merger->whole.shards = 1;
     describe_total(&merger->whole, merger->whole.total_boards);
-    return check_complete(merger, error) && describe_work(merger, error);
+    bool may_repeat = merger->shard_count > 1 && is_of_first_sampler(&merger->whole);
+    return check_complete(merger, error) &&
+           (!may_repeat ||
+            first_sampler_check_distinct(request->files, request->file_count, error)) &&
+           describe_work(merger, error);
 }
 
 static bool next_answer(const struct merger *merger, struct stored *stored, struct error *error)

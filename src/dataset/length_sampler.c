@@ -2,142 +2,227 @@
 
 #include "puzzle/scramble.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
+// Datasets depend on all of these but the last.
 enum {
-    MOST_CELLS_FOR_UNIFORM = 16, // random boards of more take too long to solve by the thousand
-    PILOT_TRIALS = 4000,
-    RAREST_UNIFORM = 500, // one in so many
-    MOST_PENDING = 1 << 16,
-    MOST_MISSES = 3000, // trials aimed at a length since it last gained a board
-    MOST_UNIFORM_MISSES = 50 * RAREST_UNIFORM,
-    CLIMBING_LENGTHS = 2, // aimed at together: one of each parity
+    MOST_MISSES = 3000, // boards of its stream, since a length last gained one
+    MOST_UNIFORM_MISSES = 25000,
+    FIRST_ROUND = 8,      // a walk's steps are set anew after 8, 16, 32... trials,
+    STEERED_TRIALS = 256, // up to this many
     MOST_STEPS_PER_MOVE = 10,
+    MOST_PENDING = 1 << 16,
 };
-#define WALK_DEPTH_GAIN 0.05
+
+struct stream {
+    enum quota_method method; // BY_NOTHING_YET if no length draws on it
+    int shortest, longest;    // of the lengths that do
+    int depth;                // the steps of a walk, or the Manhattan distance to climb to
+    uint64_t position;        // of its next board
+    uint64_t pending;         // trials that are made, but not yet learned from
+    int last_length, round_sum;
+};
 
 struct trial {
-    enum quota_method method;
-    int aim, walk_depth; // the length wanted; the steps walked, or the height climbed to
-    int length;          // once it is solved
-};
-
-struct stratum {
-    double walk_depth;
-    uint64_t in_pilot, misses;
+    int stream, depth;
+    uint64_t position;
+    int length; // once it is solved
 };
 
 struct length_sampler {
     struct quotas *quotas;
-    struct stratum *strata; // by length
+    struct pilot pilot;
+    uint64_t pilot_trials;
+    struct stream streams[STREAMS];
+    int in_use[STREAMS], in_use_count, turn;
+    uint64_t last_gain[LONGEST_QUOTA_LENGTH + 1]; // positions in each length's stream
     struct trial trials[MOST_PENDING];
-    uint64_t solved, learned; // counts of trials
-    uint64_t pilot;           // trials before the lengths get their methods
-    int mean_manhattan, last_aim;
+    uint64_t made, solved, learned; // counts of trials
 };
 
-static struct board make_board(const struct length_sampler *sampler, uint64_t number)
+// The pilot ignores the seed, so that a length has one method in all datasets. No stream has the
+// boards of `generate --count`, with which a test set might else share rows.
+static struct board make_board(const struct length_sampler *sampler, const struct trial *trial)
 {
     const struct puzzle *puzzle = sampler->quotas->puzzle;
-    const struct trial *trial = &sampler->trials[number % MOST_PENDING];
-    struct random random = random_stream(sampler->quotas->seed, number);
-    if (trial->method == BY_WALK)
-        return board_walked(puzzle->shape, &puzzle->goal, trial->walk_depth, &random);
-    if (trial->method == BY_CLIMB)
-        return board_climbed(puzzle->shape, &puzzle->goal, trial->walk_depth, trial->aim, &random);
-    return board_random(puzzle->shape, &puzzle->goal, &random);
+    const struct stream *stream = &sampler->streams[trial->stream];
+    uint64_t seed = trial->stream == STREAM_PILOT ? 0 : sampler->quotas->seed;
+    struct random random = random_stream(hash_add(seed, ~(uint64_t)trial->stream), trial->position);
+    if (stream->method == BY_WALK)
+        return board_walked(puzzle->shape, &puzzle->goal, trial->depth, &random);
+    if (stream->method != BY_CLIMB)
+        return board_random(puzzle->shape, &puzzle->goal, &random);
+    bool is_top = trial->depth == CLIMB_TO_TOP;
+    return board_climbed(puzzle->shape, &puzzle->goal, trial->depth,
+                         is_top ? (int)(trial->position % 2) : trial->stream, &random);
 }
 
-static void choose_methods(struct length_sampler *sampler)
+/** By how much the pilot's boards were longer than their Manhattan distance. */
+static int mean_surplus(const struct length_sampler *sampler)
+{
+    const struct puzzle *puzzle = sampler->quotas->puzzle;
+    int sum = 0;
+    for (int length = 0; length <= LONGEST_QUOTA_LENGTH; length++)
+        sum += length * sampler->pilot.of_length[length];
+    return sum / PILOT_TRIALS - mean_manhattan(puzzle->shape, &puzzle->goal);
+}
+
+// Lengths that need the highest climbs share them, so that those beyond the longest board cost no
+// more than one does.
+static void assign_streams(struct length_sampler *sampler)
 {
     struct quotas *quotas = sampler->quotas;
-    uint64_t shorter = 0;
-    for (int length = 0; length <= quotas->longest; length++) {
+    quotas_choose_methods(quotas, &sampler->pilot);
+    int surplus = mean_surplus(sampler), top = highest_manhattan(quotas->puzzle->shape) + surplus;
+    for (int length = quotas->shortest; length <= quotas->longest; length++) {
         struct quota *quota = &quotas->by_length[length];
-        struct stratum *stratum = &sampler->strata[length];
-        bool is_usual = sampler->pilot && stratum->in_pilot * RAREST_UNIFORM >= sampler->pilot;
-        bool is_long = 2 * shorter > sampler->pilot;
-        shorter += stratum->in_pilot;
-        if (quota->method == BY_NOTHING_YET)
-            quota->method = is_usual ? BY_UNIFORM : is_long ? BY_CLIMB : BY_WALK;
-        stratum->walk_depth = quota->method == BY_WALK ? length : sampler->mean_manhattan;
+        quota->is_closed |= quota->boards.count >= quota_from_trials(quota);
+        if (quota->is_closed)
+            continue;
+        bool is_top = quota->method == BY_CLIMB && length >= top;
+        quota->stream = quota->method == BY_UNIFORM ? STREAM_UNIFORM : is_top ? top : length;
+        struct stream *stream = &sampler->streams[quota->stream];
+        if (!stream->method) {
+            int depth = is_top                      ? CLIMB_TO_TOP
+                        : quota->method == BY_CLIMB ? length - surplus
+                                                    : length;
+            *stream = (struct stream){quota->method, .shortest = length, .depth = depth};
+            sampler->in_use[sampler->in_use_count++] = quota->stream;
+        }
+        stream->longest = length;
     }
 }
 
-// Where climbing finds no board of one length, it will find none of a greater.
-static void give_up(struct quotas *quotas, int length)
+/** The quota of that length, if it is open and draws on the stream; else NULL. */
+static struct quota *open_quota(const struct length_sampler *sampler, int stream, int length)
 {
-    struct quota *quota = &quotas->by_length[length];
-    bool ends_all = quota->method == BY_CLIMB && quota->boards.count == 0;
-    for (int closed = length; closed <= (ends_all ? quotas->longest : length); closed++)
-        quotas->by_length[closed].is_closed = true;
+    struct quotas *quotas = sampler->quotas;
+    struct quota *quota = length <= quotas->longest ? &quotas->by_length[length] : NULL;
+    return quota && !quota->is_closed && quota->stream == stream ? quota : NULL;
+}
+
+static bool is_steered(const struct stream *stream, uint64_t position)
+{
+    return stream->method == BY_WALK && position < STEERED_TRIALS;
+}
+
+static bool begins_round(uint64_t position)
+{
+    return position >= FIRST_ROUND && position <= STEERED_TRIALS && !(position & (position - 1));
+}
+
+// A walk's likeliest length is above its mean, so it is the longer of two walks that is steered to
+// the aim. Fewer trials then overshoot it too, and those cost most.
+static void steer(struct stream *stream, const struct trial *trial)
+{
+    if (trial->position % 2)
+        stream->round_sum +=
+            trial->length > stream->last_length ? trial->length : stream->last_length;
+    stream->last_length = trial->length;
+    int walks = (int)trial->position + 1, aim = trial->stream;
+    if (!begins_round((uint64_t)walks))
+        return;
+    int pairs = (walks == FIRST_ROUND ? walks : walks / 2) / 2;
+    int steps = stream->depth * aim * pairs / (stream->round_sum ? stream->round_sum : 1);
+    steps = steps < aim                         ? aim
+            : steps < MOST_STEPS_PER_MOVE * aim ? steps
+                                                : MOST_STEPS_PER_MOVE * aim;
+    stream->depth = steps + (steps - aim) % 2;
+    stream->round_sum = 0;
 }
 
 static void learn(struct length_sampler *sampler)
 {
-    struct quotas *quotas = sampler->quotas;
-    uint64_t number = sampler->learned++;
-    const struct trial *trial = &sampler->trials[number % MOST_PENDING];
-    struct quota *hit = trial->length <= quotas->longest ? &quotas->by_length[trial->length] : NULL;
-    if (number < sampler->pilot) {
-        if (hit)
-            sampler->strata[trial->length].in_pilot++;
-        if (sampler->learned == sampler->pilot)
-            choose_methods(sampler);
+    const struct trial *trial = &sampler->trials[sampler->learned++ % MOST_PENDING];
+    struct stream *stream = &sampler->streams[trial->stream];
+    stream->pending--;
+    if (trial->stream == STREAM_PILOT) {
+        sampler->pilot.of_length[trial->length]++;
+        if (++sampler->pilot.boards == PILOT_TRIALS)
+            assign_streams(sampler);
         return;
     }
-    struct stratum *aimed = &sampler->strata[trial->aim];
-    aimed->walk_depth +=
-        WALK_DEPTH_GAIN * (trial->walk_depth + trial->aim - trial->length - aimed->walk_depth);
-    aimed->misses++;
-    if (hit && !hit->is_closed && hit->method == trial->method &&
-        key_set_add(&hit->boards, make_board(sampler, number).tiles)) {
-        sampler->strata[trial->length].misses = 0;
-        hit->is_closed = hit->boards.count == quotas->wanted;
+    if (is_steered(stream, trial->position))
+        steer(stream, trial);
+    uint64_t most_misses = stream->method == BY_UNIFORM ? MOST_UNIFORM_MISSES : MOST_MISSES;
+    for (int length = stream->shortest; length <= stream->longest; length++) {
+        struct quota *quota = open_quota(sampler, trial->stream, length);
+        if (quota && trial->position - sampler->last_gain[length] > most_misses)
+            quota->is_closed = true;
     }
-    if (aimed->misses > (trial->method == BY_UNIFORM ? MOST_UNIFORM_MISSES : MOST_MISSES))
-        give_up(quotas, trial->aim);
+    struct quota *hit = open_quota(sampler, trial->stream, trial->length);
+    if (!hit)
+        return;
+    struct board board = make_board(sampler, trial);
+    if (quota_offer(hit, &board))
+        sampler->last_gain[trial->length] = trial->position;
 }
 
-/** What is left to do: one method at a time, cheapest first. */
-struct trial_plan {
-    enum quota_method method; // BY_NOTHING_YET once all quotas are closed
-    int next_aim;
-    uint64_t most_pending; // trials that may be made before the earliest is learned from
+/** What a stream's open lengths lack. */
+struct need {
+    uint64_t boards, misses;
+    int longest[2]; // of each parity; 0 for none
 };
 
-static struct trial_plan plan_trials(const struct length_sampler *sampler)
+static struct need need_of(const struct length_sampler *sampler, int number)
 {
-    const struct quotas *quotas = sampler->quotas;
-    for (enum quota_method method = BY_UNIFORM; method <= BY_CLIMB; method++) {
-        int first = -1, next = -1, open = 0;
-        uint64_t lacking = 0;
-        for (int length = quotas->shortest; length <= quotas->longest; length++) {
-            const struct quota *quota = &quotas->by_length[length];
-            if (quota->is_closed || quota->method != method ||
-                (method == BY_CLIMB && open == CLIMBING_LENGTHS))
-                continue;
-            first = open++ ? first : length;
-            next = next < 0 && length > sampler->last_aim ? length : next;
-            lacking += quotas->wanted - quota->boards.count;
-        }
-        uint64_t most_pending = method == BY_UNIFORM ? 1024 + 64 * lacking : 64 + 2 * lacking;
-        if (open)
-            return (struct trial_plan){method, next < 0 ? first : next,
-                                       most_pending < MOST_PENDING ? most_pending : MOST_PENDING};
+    const struct stream *stream = &sampler->streams[number];
+    struct need need = {0};
+    for (int length = stream->shortest; length <= stream->longest; length++) {
+        const struct quota *quota = open_quota(sampler, number, length);
+        if (!quota)
+            continue;
+        need.boards += quota_from_trials(quota) - quota->boards.count;
+        need.misses = stream->position - stream->pending - sampler->last_gain[length];
+        need.longest[length % 2] = length;
     }
-    return (struct trial_plan){BY_NOTHING_YET, 0, 0};
+    return need;
 }
 
-static struct trial aim_trial(struct length_sampler *sampler, struct trial_plan plan)
+// Trials beyond the need change no board, but cost time; too few leave threads idle.
+static bool may_add_trial(const struct stream *stream, struct need need)
 {
-    int aim = sampler->last_aim = plan.next_aim;
-    double walk_depth = fmin(sampler->strata[aim].walk_depth, MOST_STEPS_PER_MOVE * aim);
-    if (plan.method == BY_WALK)
-        walk_depth = aim + 2 * round(fmax(walk_depth - aim, 0) / 2);
-    return (struct trial){plan.method, aim, (int)lround(walk_depth), 0};
+    bool awaits_round = stream->method == BY_WALK && begins_round(stream->position);
+    uint64_t most_pending = awaits_round                   ? 1
+                            : stream->method == BY_UNIFORM ? 1024 + 64 * need.boards
+                                                           : 4 + 2 * need.boards + need.misses / 4;
+    return need.boards && stream->pending < most_pending;
+}
+
+// A length is at least the Manhattan distance, and has its parity. A board that can thus have no
+// open length is passed over unsolved, unless the stream is steered by it.
+static struct board add_trial(struct length_sampler *sampler, int number, struct need need)
+{
+    const struct puzzle *puzzle = sampler->quotas->puzzle;
+    struct stream *stream = &sampler->streams[number];
+    struct trial *trial = &sampler->trials[sampler->made++ % MOST_PENDING];
+    stream->pending++;
+    for (int passed = 0;; passed++) {
+        *trial = (struct trial){number, stream->depth, .position = stream->position++};
+        struct board board = make_board(sampler, trial);
+        int least = board_manhattan(puzzle->shape, &board, &puzzle->goal);
+        if (number == STREAM_PILOT || is_steered(stream, trial->position) ||
+            least <= need.longest[least % 2] || passed == MOST_MISSES)
+            return board;
+    }
+}
+
+static bool take_turn(struct length_sampler *sampler, struct board *board)
+{
+    if (sampler->made < sampler->pilot_trials) {
+        *board = add_trial(sampler, STREAM_PILOT, (struct need){0});
+        return true;
+    }
+    for (int asked = 0; asked < sampler->in_use_count; asked++) {
+        sampler->turn = (sampler->turn + 1) % sampler->in_use_count;
+        int number = sampler->in_use[sampler->turn];
+        struct need need = need_of(sampler, number);
+        if (may_add_trial(&sampler->streams[number], need)) {
+            *board = add_trial(sampler, number, need);
+            return true;
+        }
+    }
+    return false;
 }
 
 static enum supply end_trials(const struct quotas *quotas, struct error *error)
@@ -150,71 +235,43 @@ static enum supply end_trials(const struct quotas *quotas, struct error *error)
     return SUPPLY_ENDED;
 }
 
-enum supply length_sampler_next(struct length_sampler *sampler, uint64_t number,
-                                struct board *board, struct error *error)
+// It learns from an answer only when no trial can be made without, and so always at the same point.
+enum supply length_sampler_next(struct length_sampler *sampler, struct board *board,
+                                struct error *error)
 {
-    struct trial trial = {.method = BY_UNIFORM};
-    while (number >= sampler->pilot) {
-        struct trial_plan plan = plan_trials(sampler);
-        bool knows_methods = sampler->learned >= sampler->pilot;
-        if (knows_methods && plan.method == BY_NOTHING_YET)
+    while (sampler->made - sampler->learned == MOST_PENDING || !take_turn(sampler, board)) {
+        if (sampler->learned == sampler->made)
             return end_trials(sampler->quotas, error);
-        if (knows_methods && number - sampler->learned < plan.most_pending) {
-            trial = aim_trial(sampler, plan);
-            break;
-        }
         if (sampler->learned == sampler->solved)
             return SUPPLY_LATER;
         learn(sampler);
     }
-    sampler->trials[number % MOST_PENDING] = trial;
-    *board = make_board(sampler, number);
     return SUPPLY_READY;
 }
 
-void length_sampler_record(struct length_sampler *sampler, int length)
+int length_sampler_record(struct length_sampler *sampler, int length)
 {
-    sampler->trials[sampler->solved++ % MOST_PENDING].length = length;
-}
-
-enum quota_method length_sampler_pending_aim(const struct length_sampler *sampler, int *length)
-{
-    const struct trial *trial = &sampler->trials[sampler->solved % MOST_PENDING];
-    *length = trial->aim;
-    return trial->method;
-}
-
-static int mean_manhattan(const struct puzzle *puzzle)
-{
-    int cells = shape_cells(puzzle->shape), sum = 0;
-    for (int home = 0; home < cells; home++)
-        for (int cell = 0; puzzle->goal.tiles[home] != BLANK && cell < cells; cell++)
-            sum += shape_distance(puzzle->shape, cell, home);
-    return sum / cells;
+    struct trial *trial = &sampler->trials[sampler->solved++ % MOST_PENDING];
+    trial->length = length;
+    return trial->stream;
 }
 
 struct length_sampler *length_sampler_create(struct quotas *quotas, struct error *error)
 {
     struct length_sampler *sampler = calloc(1, sizeof *sampler);
-    if (!sampler ||
-        !(sampler->strata = calloc((size_t)quotas->longest + 1, sizeof *sampler->strata))) {
-        free(sampler);
+    if (!sampler) {
         (void)error_no_memory(error);
         return NULL;
     }
     sampler->quotas = quotas;
-    sampler->mean_manhattan = mean_manhattan(quotas->puzzle);
-    if (shape_cells(quotas->puzzle->shape) <= MOST_CELLS_FOR_UNIFORM &&
-        quotas->longest >= sampler->mean_manhattan && !quotas->by_length[quotas->longest].is_closed)
-        sampler->pilot = PILOT_TRIALS;
+    if (quotas_need_pilot(quotas))
+        sampler->pilot_trials = PILOT_TRIALS;
     else
-        choose_methods(sampler);
+        assign_streams(sampler);
     return sampler;
 }
 
 void length_sampler_free(struct length_sampler *sampler)
 {
-    if (sampler)
-        free(sampler->strata);
     free(sampler);
 }

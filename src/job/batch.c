@@ -22,6 +22,8 @@ static void show_progress(const struct running_batch *run, double now)
         batch->sink.glimpse(batch->sink.context, &longest->answer);
     struct progress progress = {buffer->done, batch->count == BATCH_UNCOUNTED ? 0 : batch->count,
                                 buffer->done_before, .seconds = now - run->began};
+    if (batch->recount)
+        batch->recount(batch->sink.context, &progress);
     scheduling_show(run->scheduling, progress, reorder_buffer_is_full(buffer), run->console);
 }
 

@@ -21,6 +21,9 @@ struct batch {
     bool first_moves;      // label them
     struct board_source source;
     struct sink sink;
+    /** May be NULL. Gets the sink's context, and turns the counts of answers that are to be shown
+     *  into counts of its own. */
+    void (*recount)(void *context, struct progress *progress);
 
     /** May be NULL. Open to append: boards that it holds are not solved again, and all progress is
      *  added to it. The source must give the boards that it gave when the journal was written. */

@@ -1,9 +1,10 @@
 #include "job/length_forecast.h"
 
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/clock.h"
+#include "dataset/enumeration.h"
 #include "dataset/length_sampler.h"
 #include "job/describe.h"
 
@@ -14,11 +15,6 @@ struct trial_cost {
     double nodes, journal_bytes;
 };
 
-struct length_trials {
-    struct trial_cost aimed;   // of the walks and climbs that were meant to have this length
-    double hits[BY_CLIMB + 1]; // trials that had it, by their method
-};
-
 struct length_sample {
     const struct request *request;
     struct sampler *sampler;
@@ -26,8 +22,9 @@ struct length_sample {
     struct length_sampler *trials;
     struct bytes encoded;
     // Of the last search.
-    struct trial_cost all, uniform;
-    struct length_trials *by_length;
+    uint64_t wanted;
+    struct trial_cost all, by_stream[STREAMS];
+    double hits[LONGEST_QUOTA_LENGTH + 1]; // trials that had the length, in its own stream
 };
 
 static void add_cost(struct trial_cost *sum, struct trial_cost cost, double times)
@@ -42,7 +39,7 @@ static enum supply next_trial(void *context, struct answer *answer, struct error
     answer->id.size = 0;
     return sample->sampler->is_cut_short
                ? SUPPLY_ENDED
-               : length_sampler_next(sample->trials, answer->number, &answer->board, error);
+               : length_sampler_next(sample->trials, &answer->board, error);
 }
 
 static bool record_trial(void *context, const struct answer *answer, struct error *error)
@@ -52,13 +49,11 @@ static bool record_trial(void *context, const struct answer *answer, struct erro
     answer_encode(answer, sample->quotas.puzzle->shape, &sample->encoded);
     struct trial_cost cost = {(double)answer_effort(answer).generated,
                               (double)sample->encoded.size};
-    int aim, length = (int)answer->moves.size;
-    enum quota_method method = length_sampler_pending_aim(sample->trials, &aim);
+    int length = (int)answer->moves.size, stream = length_sampler_record(sample->trials, length);
     add_cost(&sample->all, cost, 1);
-    add_cost(method == BY_UNIFORM ? &sample->uniform : &sample->by_length[aim].aimed, cost, 1);
-    if (length <= sample->quotas.longest)
-        sample->by_length[length].hits[method]++;
-    length_sampler_record(sample->trials, length);
+    add_cost(&sample->by_stream[stream], cost, 1);
+    if (length <= sample->quotas.longest && sample->quotas.by_length[length].stream == stream)
+        sample->hits[length]++;
     return !sample->encoded.failed || error_no_memory(error);
 }
 
@@ -66,17 +61,18 @@ static bool record_trial(void *context, const struct answer *answer, struct erro
 static bool search_for(struct length_sample *sample, uint64_t wanted, struct error *error)
 {
     struct quotas *quotas = &sample->quotas;
-    quotas->wanted = wanted;
-    for (int length = 0; length <= quotas->longest; length++) {
+    sample->wanted = wanted;
+    for (int length = quotas->shortest; length <= quotas->longest; length++) {
         struct quota *quota = &quotas->by_length[length];
-        sample->by_length[length] = (struct length_trials){0};
         if (quota->method == BY_ENUMERATION)
             continue;
         key_set_free(&quota->boards);
-        quota->method = BY_NOTHING_YET;
-        quota->is_closed = length < quotas->shortest;
+        quota->wanted = wanted;
+        quota->is_closed = false;
     }
-    sample->all = sample->uniform = (struct trial_cost){0};
+    sample->all = (struct trial_cost){0};
+    memset(sample->by_stream, 0, sizeof sample->by_stream);
+    memset(sample->hits, 0, sizeof sample->hits);
     struct batch batch = {.count = BATCH_UNCOUNTED,
                           .source = {next_trial, .context = sample},
                           .sink = {.take = record_trial, .context = sample}};
@@ -106,8 +102,9 @@ static uint64_t expected_boards(const struct length_sample *sample, int length)
     uint64_t wanted = sample->request->per_length;
     if (quota->method == BY_ENUMERATION)
         return quota->existing < wanted ? quota->existing : wanted;
-    return quota->is_closed && quota->boards.count < sample->quotas.wanted ? quota->boards.count
-                                                                           : wanted;
+    if (quota->is_closed && quota->boards.count < quota->wanted)
+        return quota->boards.count;
+    return quota->likely < (double)wanted ? (uint64_t)quota->likely : wanted;
 }
 
 // The boards that were found stand for all of their length, and for longer ones that none was of.
@@ -132,38 +129,40 @@ static enum supply next_board(void *context, struct answer *answer, struct error
     return SUPPLY_READY;
 }
 
-// Walks and climbs go on for each length until it has its boards; uniform trials, until the rarest
-// of their lengths has.
+// A stream goes on until the rarest of its lengths has its boards.
 static struct trial_cost expected_cost(const struct length_sample *sample)
 {
-    struct trial_cost cost = {0};
-    double uniform_times = 1;
+    double times[STREAMS] = {0};
     for (int length = sample->quotas.shortest; length <= sample->quotas.longest; length++) {
-        enum quota_method method = sample->quotas.by_length[length].method;
-        const struct length_trials *trials = &sample->by_length[length];
-        double hits = trials->hits[method];
-        double times = hits > 0 ? fmax((double)expected_boards(sample, length) / hits, 1) : 1;
-        add_cost(&cost, trials->aimed, times);
-        if (method == BY_UNIFORM)
-            uniform_times = fmax(uniform_times, times);
+        struct quota real = sample->quotas.by_length[length];
+        real.wanted = expected_boards(sample, length);
+        if (sample->hits[length] > 0)
+            times[real.stream] =
+                fmax(times[real.stream], (double)quota_from_trials(&real) / sample->hits[length]);
     }
-    add_cost(&cost, sample->uniform, uniform_times);
+    struct trial_cost cost = {0};
+    for (int stream = 0; stream < STREAMS; stream++)
+        add_cost(&cost, sample->by_stream[stream], fmax(times[stream], 1));
     return cost;
+}
+
+static bool is_not_stopped(void *context, double share_done)
+{
+    (void)share_done;
+    return !atomic_load(((const struct sampler *)context)->console.stop);
 }
 
 bool forecast_from_lengths(struct forecast *forecast, struct sampler *sampler,
                            const struct request *request, struct description *description,
                            struct error *error)
 {
-    struct length_sample sample = {
-        request, sampler,
-        .by_length = calloc((size_t)request->longest + 1, sizeof *sample.by_length)};
+    struct length_sample sample = {request, sampler, .trials = NULL};
     struct quotas *quotas = &sample.quotas;
     uint64_t most = request->per_length < MOST_WANTED ? request->per_length : MOST_WANTED;
-    bool sampled = (sample.by_length || error_no_memory(error)) &&
-                   quotas_init(quotas, &description->puzzle, request->shortest, request->longest,
+    bool sampled = quotas_init(quotas, &description->puzzle, request->shortest, request->longest,
                                most, request->seed, error) &&
-                   quotas_enumerate(quotas, sampler->console.stop, error) &&
+                   enumerate_small_layers(
+                       quotas, (struct enumeration_watch){is_not_stopped, sampler}, error) &&
                    search_in_rounds(&sample, most, error);
     if (sampled) {
         uint64_t total = 0;
@@ -175,12 +174,11 @@ bool forecast_from_lengths(struct forecast *forecast, struct sampler *sampler,
         forecast->extra_cpu_seconds = sampler->cpu_seconds * cost.nodes / fmax(sample.all.nodes, 1);
         forecast->extra_bytes = cost.journal_bytes;
         // Repeated boards would compress too well.
-        uint64_t distinct = quotas->wanted * (uint64_t)(request->longest - request->shortest + 1);
+        uint64_t distinct = sample.wanted * (uint64_t)(request->longest - request->shortest + 1);
         sampled = forecast_from_sample(forecast, sampler, description,
                                        (struct board_source){next_board, .context = &sample},
                                        distinct, error);
     }
-    free(sample.by_length);
     bytes_free(&sample.encoded);
     quotas_free(quotas);
     return sampled;

@@ -12,6 +12,23 @@ int board_manhattan(struct shape shape, const struct board *board, const struct 
     return sum;
 }
 
+int mean_manhattan(struct shape shape, const struct board *goal)
+{
+    int cells = shape_cells(shape), sum = 0;
+    for (int home = 0; home < cells; home++)
+        for (int cell = 0; goal->tiles[home] != BLANK && cell < cells; cell++)
+            sum += shape_distance(shape, cell, home);
+    return sum / cells;
+}
+
+int highest_manhattan(struct shape shape)
+{
+    int cells = shape_cells(shape), sum = 0;
+    for (int cell = 1; cell < cells; cell++)
+        sum += shape_distance(shape, cell, cells - 1 - cell);
+    return sum;
+}
+
 struct board board_walked(struct shape shape, const struct board *goal, int steps,
                           struct random *random)
 {

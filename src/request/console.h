@@ -12,6 +12,7 @@ struct progress {
     uint64_t done, total; // boards; `total` is 0 while it is unknown
     uint64_t done_before; // of `done`, by earlier attempts
     double seconds;       // since the search began
+    const char *noun;     // for what is counted; NULL for "boards"
 
     // The split board that has taken longest so far; `long_id` is NULL if there is none.
     const char *long_id;
