@@ -72,10 +72,43 @@ double tilestar_answer_measure(const tilestar_solver *solver, size_t board, size
 
 void tilestar_answers_copy(const tilestar_solver *solver, int16_t *lengths, uint8_t *first_moves)
 {
+    tilestar_answers_copy_all(solver, NULL, NULL, lengths, NULL, NULL, NULL, first_moves, NULL);
+}
+
+size_t tilestar_answers_longest(const tilestar_solver *solver)
+{
+    int longest = 0;
+    for (size_t board = 0; solver && board < solver->count; board++)
+        if (tilestar_answer_length(solver, board) > longest)
+            longest = tilestar_answer_length(solver, board);
+    return (size_t)longest;
+}
+
+void tilestar_answers_copy_all(const tilestar_solver *solver, uint8_t *statuses, uint8_t *cut_short,
+                               int16_t *lengths, double *costs, double *lower_bounds,
+                               double *estimates, uint8_t *first_moves, uint8_t *moves)
+{
+    size_t width = moves ? tilestar_answers_longest(solver) : 0;
     for (size_t board = 0; solver && board < solver->count; board++) {
+        const struct answer *answer = &solver->answers[board];
+        int length = tilestar_answer_length(solver, board);
+        if (statuses)
+            statuses[board] = (uint8_t)answer->status;
+        if (cut_short)
+            cut_short[board] = answer->is_cut_short;
         if (lengths)
-            lengths[board] = (int16_t)tilestar_answer_length(solver, board);
+            lengths[board] = (int16_t)length;
+        if (costs)
+            costs[board] = user_cost(solver, answer->cost);
+        if (lower_bounds)
+            lower_bounds[board] = user_cost(solver, answer->lower_bound);
+        if (estimates)
+            estimates[board] = user_cost(solver, answer->estimate);
         if (first_moves)
-            first_moves[board] = solver->answers[board].first_moves;
+            first_moves[board] = answer->first_moves;
+        if (width)
+            memset(moves + board * width, TILESTAR_NO_MOVE, width);
+        if (width && length > 0)
+            memcpy(moves + board * width, answer->moves.data, (size_t)length);
     }
 }

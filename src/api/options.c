@@ -15,6 +15,8 @@ tilestar_options *tilestar_options_create(int rows, int columns)
     struct board goal = goal_preset_board(GOAL_BLANK_LAST, shape);
     options->method =
         (struct method){puzzle_with_unit_costs(shape, &goal), .memory = DEFAULT_TABLE_MEMORY};
+    options->costs = unit_cost_ratios();
+    options->limits = NO_BOARD_LIMITS;
     return options;
 }
 
@@ -62,9 +64,12 @@ tilestar_result tilestar_options_set_tile_costs(tilestar_options *options, const
             return refuse(options, "costs run from 1 to 10^13, and their scale is 1 or more");
         divisor = common_divisor(divisor, costs[tile]);
     }
-    for (int tile = 1; tile < shape_cells(puzzle->shape); tile++)
-        puzzle->tile_cost[tile] = costs[tile] / divisor;
     puzzle->cost_scale = scale / divisor;
+    for (int tile = 1; tile < shape_cells(puzzle->shape); tile++) {
+        puzzle->tile_cost[tile] = costs[tile] / divisor;
+        options->costs.of_tile[tile] = (struct ratio){(double)costs[tile], (double)scale};
+    }
+    options->method.round_step = 0;
     return TILESTAR_OK;
 }
 
@@ -109,32 +114,6 @@ tilestar_result tilestar_options_set_folder(tilestar_options *options, const cha
     }
     free(options->folder);
     options->folder = copy;
-    return TILESTAR_OK;
-}
-
-static int place_of(const char *value, const char *const *names, int count)
-{
-    while (count > 0 && strcmp(value, names[count - 1]) != 0)
-        count--;
-    return count - 1;
-}
-
-tilestar_result tilestar_options_choose(tilestar_options *options, const char *name,
-                                        const char *value)
-{
-    if (!options || !name || !value)
-        return refuse(options, "the name or the value is NULL");
-    int algorithm = place_of(value, algorithm_names, ALGORITHMS);
-    int heuristic = place_of(value, heuristic_names, HEURISTICS);
-    int kernel = place_of(value, kernel_names, KERNEL_CHOICES);
-    if (strcmp(name, "algorithm") == 0 && algorithm >= 0)
-        options->method.algorithm = (enum algorithm)algorithm;
-    else if (strcmp(name, "heuristic") == 0 && heuristic >= 0)
-        options->method.heuristic = (enum heuristic)heuristic;
-    else if (strcmp(name, "kernel") == 0 && kernel >= 0)
-        options->kernel = (enum kernel_choice)kernel;
-    else
-        return refuse(options, "there is no such option, or it has no such value");
     return TILESTAR_OK;
 }
 

@@ -1,19 +1,21 @@
 // A master of one rank, whose work source is the caller's array.
 #include "api/handles.h"
 
+#include "base/clock.h"
 #include "base/threads.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
+
+#define POLL_SECONDS 0.1
 
 tilestar_solver *tilestar_solver_create(const tilestar_tables *tables, int threads)
 {
     tilestar_solver *solver = tables && is_thread_count(threads) ? calloc(1, sizeof *solver) : NULL;
     if (!solver)
         return NULL;
-    solver->config =
-        (struct search_config){tables->puzzle, tables->engine->rule, .board_time = INFINITY};
+    solver->tables = tables;
+    solver->config = (struct search_config){tables->method.puzzle, tables->engine->rule,
+                                            tables->limits.seconds, tables->limits.nodes};
     solver->threads = threads_granted(threads);
     solver->master = master_create(&(struct master_plan){
         tables->engine, &solver->config, {.ranks = 1}, &solver->threads, .stop = &solver->stop});
@@ -23,7 +25,7 @@ tilestar_solver *tilestar_solver_create(const tilestar_tables *tables, int threa
     return NULL;
 }
 
-static void forget_answers(tilestar_solver *solver)
+void solver_forget_answers(tilestar_solver *solver)
 {
     for (size_t board = 0; board < solver->count; board++)
         answer_free(&solver->answers[board]);
@@ -36,7 +38,10 @@ void tilestar_solver_destroy(tilestar_solver *solver)
 {
     if (!solver)
         return;
-    forget_answers(solver);
+    solver_forget_answers(solver);
+    quotas_free(&solver->generated);
+    if (solver->estimating)
+        solver->tables->engine->workspace_destroy(solver->estimating);
     master_destroy(solver->master);
     free(solver);
 }
@@ -64,18 +69,44 @@ void tilestar_solver_set_board_nodes(tilestar_solver *solver, uint64_t nodes)
         solver->config.board_nodes = nodes;
 }
 
+void tilestar_solver_set_poll(tilestar_solver *solver, int (*carry_on)(void *context),
+                              void *context)
+{
+    if (!solver)
+        return;
+    solver->carry_on = carry_on;
+    solver->context = context;
+}
+
 void tilestar_cancel(tilestar_solver *solver)
 {
     if (solver)
         atomic_store(&solver->stop, true);
 }
 
-static struct board board_at(const tilestar_solver *solver, size_t place)
+void solver_begin(tilestar_solver *solver)
 {
-    size_t cells = (size_t)shape_cells(solver->config.puzzle.shape);
-    struct board board = {{0}};
-    memcpy(board.tiles, solver->boards + place * cells, cells);
-    return board;
+    solver->error = (struct error){0};
+    solver->poll_due = clock_seconds() + POLL_SECONDS;
+}
+
+bool solver_carries_on(tilestar_solver *solver)
+{
+    if (solver->carry_on && clock_seconds() >= solver->poll_due) {
+        if (!solver->carry_on(solver->context))
+            return false;
+        solver->poll_due = clock_seconds() + POLL_SECONDS;
+    }
+    return !atomic_load(&solver->stop);
+}
+
+tilestar_result solver_end(tilestar_solver *solver, bool succeeded)
+{
+    if (succeeded)
+        return TILESTAR_OK;
+    if (solver->error.fault == FAULT_STOPPED)
+        atomic_store(&solver->stop, false);
+    return result_of(&solver->error);
 }
 
 static enum supply supply(void *context, struct board_search *search, struct error *error)
@@ -84,7 +115,7 @@ static enum supply supply(void *context, struct board_search *search, struct err
     (void)error;
     while (solver->supplied < solver->count) {
         size_t place = search->answer.number = solver->supplied++;
-        search->answer.board = board_at(solver, place);
+        search->answer.board = board_in_batch(solver->config.puzzle.shape, solver->boards, place);
         answer_reset(&search->answer);
         board_search_begin(search, &solver->config, solver->wants_first_moves);
         if (search->stage != BOARD_DONE)
@@ -120,38 +151,37 @@ static bool drop_checkpoint(void *context, uint64_t number, struct cursor search
     return true;
 }
 
-static bool solve_all(tilestar_solver *solver, size_t count, struct error *error)
+static bool poll_caller(void *context, bool *more, struct error *error)
 {
-    if (count && !solver->boards)
-        return error_refuse(error, "the boards are NULL");
-    if (solver->wants_first_moves && rule_has_only_beams(&solver->config.rule))
-        return error_refuse(error,
-                            "first moves are exact, so they cannot go with --algorithm beam");
-    for (size_t place = 0; place < count; place++) {
-        struct board board = board_at(solver, place);
-        if (!board_is_valid(solver->config.puzzle.shape, &board))
-            return error_refuse(error, "board %zu does not hold the blank and each tile once",
-                                place);
-    }
+    *more = false;
+    return solver_carries_on(context) || error_stopped(error);
+}
+
+bool solver_solve(tilestar_solver *solver, const uint8_t *boards, size_t count)
+{
+    solver_forget_answers(solver);
+    solver->boards = boards;
     if (!(solver->answers = calloc(count + 1, sizeof *solver->answers)))
-        return error_no_memory(error);
+        return error_no_memory(&solver->error);
     for (solver->count = 0; solver->count < count; solver->count++)
         solver->answers[solver->count] = NO_ANSWER;
     struct work_source source = {supply, boards_left, take_answers, drop_checkpoint,
                                  .context = solver};
-    return master_run(solver->master, &source, NULL, error);
+    return master_run(solver->master, &source, poll_caller, &solver->error);
 }
 
 tilestar_result tilestar_solve(tilestar_solver *solver, const uint8_t *boards, size_t count)
 {
     if (!solver)
         return TILESTAR_REFUSED;
-    forget_answers(solver);
-    solver->boards = boards;
-    solver->error = (struct error){0};
-    if (solve_all(solver, count, &solver->error))
-        return TILESTAR_OK;
-    if (solver->error.fault == FAULT_STOPPED)
-        atomic_store(&solver->stop, false);
-    return result_of(&solver->error);
+    solver_begin(solver);
+    solver_forget_answers(solver);
+    quotas_free(&solver->generated);
+    const char *inexact = method_inexact_option(&solver->tables->method);
+    bool solved = (!solver->wants_first_moves || !inexact ||
+                   error_refuse(&solver->error, "first moves are exact, so they cannot go with %s",
+                                inexact)) &&
+                  batch_check(solver->config.puzzle.shape, boards, count, &solver->error) &&
+                  solver_solve(solver, boards, count);
+    return solver_end(solver, solved);
 }

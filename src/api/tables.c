@@ -27,9 +27,11 @@ static bool open_engine(tilestar_tables *tables, const tilestar_options *options
     if (!method_check(&options->method, error))
         return false;
     struct progress_relay relay = {.options = options};
-    struct table_store store = {options->folder, threads_granted(threads), .stop = &relay.stop,
-                                .progress = pass_progress, .context = &relay};
-    tables->puzzle = options->method.puzzle;
+    struct table_store store = {
+        options->folder,     threads_granted(threads),  .private_copy = options->copies_tables,
+        .stop = &relay.stop, .progress = pass_progress, .context = &relay};
+    tables->method = options->method;
+    tables->limits = options->limits;
     tables->engine = engine_open(&options->method, options->kernel, &store, error);
     return tables->engine;
 }

@@ -26,7 +26,7 @@ bool scan_word(const char **text, const char *word)
     return true;
 }
 
-static bool scan_real(const char **text, double *value)
+bool scan_real(const char **text, double *value)
 {
     const char *start = *text;
     if (!isdigit((unsigned char)*start) && *start != '.')

@@ -11,6 +11,8 @@ enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
 
 /** Decimal digits. */
 bool scan_whole(const char **text, uint64_t *value);
+/** As `parse_real`. */
+bool scan_real(const char **text, double *value);
 /** Steps over `word`, in either case. */
 bool scan_word(const char **text, const char *word);
 

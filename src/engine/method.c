@@ -34,6 +34,14 @@ bool method_adapts_to_costs(const struct method *method)
     return method->algorithm == ALGORITHM_AUTO && !puzzle_has_unit_costs(&method->puzzle);
 }
 
+const char *method_inexact_option(const struct method *method)
+{
+    return method->algorithm == ALGORITHM_BEAM ? "--algorithm beam"
+           : method->epsilon > 0               ? "--epsilon"
+           : method->round_step                ? "--round"
+                                               : NULL;
+}
+
 static bool check_beam(const struct method *method, struct error *error)
 {
     if (method->algorithm != ALGORITHM_BEAM)

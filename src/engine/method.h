@@ -36,7 +36,7 @@ extern const char *const kernel_names[KERNEL_CHOICES];
 #define DEFAULT_SEARCH_MEMORY ((uint64_t)1 << 30)
 #define DEFAULT_TABLE_MEMORY ((uint64_t)5 << 30)
 
-enum { GREATEST_BEAM_WIDTH = 1 << 28 };
+enum { GREATEST_BEAM_WIDTH = 1 << 28, GREATEST_EPSILON = 1000 };
 
 struct method {
     struct puzzle puzzle;
@@ -63,6 +63,8 @@ uint32_t method_beam_width(const struct method *method);
 bool method_raises_bounds(const struct method *method);
 /** Whether it is `auto` with tile costs, which is free to leave the textbook. */
 bool method_adapts_to_costs(const struct method *method);
+/** The option by which its answers may cost more than the optimum, or NULL. */
+const char *method_inexact_option(const struct method *method);
 /** Refuses options that contradict each other. */
 bool method_check(const struct method *method, struct error *error);
 /** What the search takes a move of the tile to cost. */

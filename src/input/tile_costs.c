@@ -1,37 +1,11 @@
 #include "input/tile_costs.h"
 
+#include "engine/cost_ratios.h"
 #include "input/source.h"
 
-#include <math.h>
-
-#define LARGEST_SCALED_COST ((double)LARGEST_TILE_COST)
-#define LARGEST_EXACT_SCALE INT64_C(1000000000000)
-#define ROUNDED_SCALE INT64_C(1000000000)
 #define LIST_GAPS " \t\r\n,;[]()\""
 
-enum { STEP = BLANK }; // the blank has no cost, so the rounding step takes its place
-
-struct amount {
-    double value;
-    int64_t denominator; // in lowest terms; 0 if none is small enough
-};
-
-static struct amount fraction(double above, double below)
-{
-    // The least power of ten that makes both whole, to the precision of a double.
-    for (int64_t power = 1; power <= LARGEST_EXACT_SCALE; power *= 10) {
-        double top = above * (double)power, bottom = below * (double)power;
-        if (top > 0x1p50 || bottom > 0x1p50)
-            break;
-        if (fabs(top - round(top)) <= 0x1p-51 * top &&
-            fabs(bottom - round(bottom)) <= 0x1p-51 * bottom)
-            return (struct amount){above / below,
-                                   llround(bottom) / common_divisor(llround(top), llround(bottom))};
-    }
-    return (struct amount){above / below, 0};
-}
-
-static bool read_amount(struct span word, const char *what, struct amount *amount,
+static bool read_amount(struct span word, const char *what, struct ratio *amount,
                         struct error *error)
 {
     const char *slash = memchr(word.at, '/', word.size);
@@ -43,11 +17,11 @@ static bool read_amount(struct span word, const char *what, struct amount *amoun
     if (above <= 0)
         return error_refuse(error, "%s is %s, but must be above zero", what,
                             span_excerpt(word).text);
-    *amount = fraction(above, below);
+    *amount = (struct ratio){above, below};
     return true;
 }
 
-static bool read_list(const char *at, int tiles, struct amount *amounts, struct error *error)
+static bool read_list(const char *at, int tiles, struct ratio *amounts, struct error *error)
 {
     int count = 0;
     for (size_t size; *(at += strspn(at, LIST_GAPS)); at += size) {
@@ -64,7 +38,7 @@ static bool read_list(const char *at, int tiles, struct amount *amounts, struct 
                         count, tiles);
 }
 
-static bool read_file(const char *path, int tiles, struct amount *amounts, struct error *error)
+static bool read_file(const char *path, int tiles, struct ratio *amounts, struct error *error)
 {
     struct source source;
     bool read =
@@ -75,65 +49,25 @@ static bool read_file(const char *path, int tiles, struct amount *amounts, struc
     return read;
 }
 
-static bool read_costs(const char *costs, int tiles, struct amount *amounts, struct error *error)
+static bool read_costs(const char *costs, int tiles, struct cost_ratios *ratios,
+                       struct error *error)
 {
-    struct span text = span_of(costs);
     if (costs[0] == '@')
-        return read_file(costs + 1, tiles, amounts, error);
-    if (!span_is_one_of(text, "heavy inverse sqrt"))
-        return is_letter(costs[0]) && !strpbrk(costs, " ,")
-                   ? error_refuse(
-                         error,
-                         "--tile-costs takes heavy, inverse, sqrt, a list or @FILE, not '%s'",
-                         costs)
-                   : read_list(costs, tiles, amounts, error);
-    for (int tile = 1; tile <= tiles; tile++)
-        amounts[tile] = span_is_one_of(text, "heavy")     ? fraction(tile, 1)
-                        : span_is_one_of(text, "inverse") ? fraction(1, tile)
-                                                          : fraction(sqrt(tile), 1);
-    return true;
-}
-
-static int64_t choose_scale(const struct amount *amounts, int tiles)
-{
-    int64_t scale = 1;
-    double largest = 0;
-    for (int tile = 0; tile <= tiles; tile++) {
-        int64_t denominator = amounts[tile].denominator;
-        if (!denominator ||
-            scale / common_divisor(scale, denominator) > LARGEST_EXACT_SCALE / denominator)
-            return ROUNDED_SCALE;
-        scale = scale / common_divisor(scale, denominator) * denominator;
-        largest = fmax(largest, amounts[tile].value);
-    }
-    return scale > ROUNDED_SCALE && largest * (double)scale > LARGEST_SCALED_COST ? ROUNDED_SCALE
-                                                                                  : scale;
+        return read_file(costs + 1, tiles, ratios->of_tile, error);
+    if (cost_ratios_by_rule(ratios, costs))
+        return true;
+    return is_letter(costs[0]) && !strpbrk(costs, " ,")
+               ? error_refuse(error,
+                              "--tile-costs takes heavy, inverse, sqrt, a list or @FILE, not '%s'",
+                              costs)
+               : read_list(costs, tiles, ratios->of_tile, error);
 }
 
 bool tile_costs_apply(const char *costs, const char *step, struct method *method,
                       struct error *error)
 {
-    struct puzzle *puzzle = &method->puzzle;
-    int tiles = shape_cells(puzzle->shape) - 1;
-    struct amount amounts[MAX_CELLS] = {{0, 1}};
-    for (int tile = 1; tile <= tiles; tile++)
-        amounts[tile] = (struct amount){1, 1};
-    if ((costs && !read_costs(costs, tiles, amounts, error)) ||
-        (step && !read_amount(span_of(step), "--round", &amounts[STEP], error)))
-        return false;
-    double scale = (double)(puzzle->cost_scale = choose_scale(amounts, tiles));
-    for (int tile = 1; tile <= tiles; tile++) {
-        double value = amounts[tile].value;
-        if (value * scale > LARGEST_SCALED_COST)
-            return error_refuse(
-                error, "the cost of tile %d, %g, is too large to sum; the limit is %g here", tile,
-                value, LARGEST_SCALED_COST / scale);
-        if ((puzzle->tile_cost[tile] = llround(value * scale)) == 0)
-            return error_refuse(error, "the cost of tile %d, %g, rounds to zero", tile, value);
-        if (value < amounts[STEP].value)
-            return error_refuse(error, "--round %s would make the cost of tile %d, %g, zero", step,
-                                tile, value);
-    }
-    method->round_step = llround(amounts[STEP].value * scale);
-    return true;
+    struct cost_ratios ratios = unit_cost_ratios();
+    return (!costs || read_costs(costs, shape_cells(method->puzzle.shape) - 1, &ratios, error)) &&
+           (!step || read_amount(span_of(step), "--round", &ratios.step, error)) &&
+           cost_ratios_apply(&ratios, method, error);
 }
