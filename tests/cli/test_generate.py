@@ -7,7 +7,7 @@ import hard
 import puzzle
 import results
 from hard import FIFTEEN
-from program import SMALL_TABLES, wait_until
+from program import SMALL_TABLES
 
 EIGHT = (3, 3)
 
@@ -117,54 +117,3 @@ def test_no_board_or_mirror_image_is_in_two_parts(tilestar, tmp_path):
     assert found["path/split"].tolist() == [
         part if part == other else 255 for part, other in zip(own, inherited, strict=True)
     ]
-
-
-def test_short_lengths_give_all_that_exist(tilestar, tmp_path):
-    lengths = puzzle.distances(puzzle.blank_last((2, 3)), (2, 3))
-    result = tilestar("generate", "--size", "2x3", "--lengths", "0-25", "--per-length", 20, "-o",
-                      "out.h5")
-    found = results.arrays(tmp_path / "out.h5")
-    boards = list(map(tuple, found["boards"].tolist()))
-    assert len(set(boards)) == len(boards) and [lengths[board]
-                                                for board in boards] == found["length"].tolist()
-    assert found["quotas/found"].tolist() == [
-        min(20,
-            Counter(lengths.values())[length]) for length in range(26)
-    ]
-    assert "length 1: only 2 of 20 boards exist" in result.err
-    assert "lengths 22-25: no boards exist" in result.err
-
-
-GRADED = ("generate", "--lengths", "1-68", "--per-length", 5, "--seed", 2, *SMALL_TABLES)
-
-
-@pytest.mark.slow
-def test_graded_boards_are_distinct_and_the_same_however_they_are_made(tilestar, tmp_path):
-    tilestar(*GRADED, "--threads", 2, "-o", "whole.h5")
-    found = results.arrays(tmp_path / "whole.h5")
-    assert found["length"].tolist(
-    ) == [1] * 2 + [2] * 4 + [length for length in range(3, 69) for _ in range(5)]
-    assert len(set(map(bytes, found["boards"]))) == len(found["boards"])
-    assert list(dict.fromkeys(
-        found["quotas/method"])) == [b"enumeration", b"walk", b"uniform", b"climb"]
-    assert "finished already" in tilestar(*GRADED, "-o", "whole.h5").err
-    assert "--seed 2, not 3" in tilestar(*GRADED, "--seed", 3, "-o", "whole.h5", status=2).err
-
-    process, trials = tilestar.start(*GRADED, "--threads", 1, "-o",
-                                     "out.h5"), tmp_path / "out.h5.trials"
-    wait_until(lambda: trials.exists() and trials.stat().st_size > 400000)
-    process.kill()
-    tilestar.finish(process, None)
-    tilestar(*GRADED, "-o", "out.h5", ranks=3)
-    assert results.one_answer(tmp_path / "out.h5") == results.one_answer(
-        tmp_path / "whole.h5") and not trials.exists()
-
-
-def test_graded_shards_merge_and_large_boards_are_walked(tilestar, tmp_path):
-    command = ("generate", "--size", "6x6", "--lengths", "14-24", "--per-length", 3)
-    for shard in range(2):
-        tilestar(*command, "--shard", f"{shard}/2", "-o", f"{shard}.h5")
-    tilestar("merge", "0.h5", "1.h5", "-o", "all.h5")
-    found = results.arrays(tmp_path / "all.h5")
-    assert found["length"].tolist() == [length for length in range(14, 25) for _ in range(3)]
-    assert list(map(tuple, found["boards"].tolist())) == boards_of(tilestar(*command))

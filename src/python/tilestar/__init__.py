@@ -3,7 +3,9 @@ from ._library import ffi as _ffi, lib as _lib
 from .answers import Answers, Status
 from .checking import Checks, check
 from .generating import generate
+from .results import Results, open as open  # noqa: F401
 from .solver import Solver, solve
 
-__all__ = ["Answers", "Checks", "Solver", "Status", "check", "generate", "solve"]
+# `open` is left out, so that `import *` does not hide the built-in one.
+__all__ = ["Answers", "Checks", "Results", "Solver", "Status", "check", "generate", "solve"]
 __version__: str = _ffi.string(_lib.tilestar_version()).decode()
