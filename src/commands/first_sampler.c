@@ -36,7 +36,6 @@ static void keep_trial(struct quotas *quotas, struct pilot *pilot, const struct 
         seeded_board(&(struct seeded_boards){.seed = quotas->seed}, quotas->puzzle, trial->number);
     bool is_uniform = board_equals(&trial->board, &uniform);
     if (is_uniform && trial->number < PILOT_TRIALS && length <= LONGEST_QUOTA_LENGTH) {
-        pilot->boards++;
         pilot->of_length[length]++;
     } else if (length <= quotas->longest) {
         struct quota *quota = &quotas->by_length[length];

@@ -7,6 +7,7 @@
 // Datasets depend on all of these but the last.
 enum {
     MOST_MISSES = 3000, // boards of its stream, since a length last gained one
+    MOST_TOP_MISSES = 8000,
     MOST_UNIFORM_MISSES = 25000,
     FIRST_ROUND = 8,      // a walk's steps are set anew after 8, 16, 32... trials,
     STEERED_TRIALS = 256, // up to this many
@@ -52,19 +53,20 @@ static struct board make_board(const struct length_sampler *sampler, const struc
         return board_walked(puzzle->shape, &puzzle->goal, trial->depth, &random);
     if (stream->method != BY_CLIMB)
         return board_random(puzzle->shape, &puzzle->goal, &random);
-    bool is_top = trial->depth == CLIMB_TO_TOP;
-    return board_climbed(puzzle->shape, &puzzle->goal, trial->depth,
-                         is_top ? (int)(trial->position % 2) : trial->stream, &random);
+    int parity = trial->stream == STREAM_TOP ? (int)(trial->position % 2) : trial->stream;
+    return board_climbed(puzzle->shape, &puzzle->goal, trial->depth, parity, &random);
 }
 
-/** By how much the pilot's boards were longer than their Manhattan distance. */
-static int mean_surplus(const struct length_sampler *sampler)
+// A Manhattan distance greater by three adds only about two to a board's length.
+static int height_for(const struct length_sampler *sampler, int length)
 {
     const struct puzzle *puzzle = sampler->quotas->puzzle;
     int sum = 0;
-    for (int length = 0; length <= LONGEST_QUOTA_LENGTH; length++)
-        sum += length * sampler->pilot.of_length[length];
-    return sum / PILOT_TRIALS - mean_manhattan(puzzle->shape, &puzzle->goal);
+    for (int found = 0; found <= LONGEST_QUOTA_LENGTH; found++)
+        sum += found * sampler->pilot.of_length[found];
+    int height =
+        mean_manhattan(puzzle->shape, &puzzle->goal) + (length - sum / PILOT_TRIALS) * 3 / 2;
+    return height < highest_manhattan(puzzle->shape) ? height : CLIMB_TO_TOP;
 }
 
 // Lengths that need the highest climbs share them, so that those beyond the longest board cost no
@@ -73,19 +75,17 @@ static void assign_streams(struct length_sampler *sampler)
 {
     struct quotas *quotas = sampler->quotas;
     quotas_choose_methods(quotas, &sampler->pilot);
-    int surplus = mean_surplus(sampler), top = highest_manhattan(quotas->puzzle->shape) + surplus;
     for (int length = quotas->shortest; length <= quotas->longest; length++) {
         struct quota *quota = &quotas->by_length[length];
         quota->is_closed |= quota->boards.count >= quota_from_trials(quota);
         if (quota->is_closed)
             continue;
-        bool is_top = quota->method == BY_CLIMB && length >= top;
-        quota->stream = quota->method == BY_UNIFORM ? STREAM_UNIFORM : is_top ? top : length;
+        int depth = quota->method == BY_CLIMB ? height_for(sampler, length) : length;
+        quota->stream = quota->method == BY_UNIFORM ? STREAM_UNIFORM
+                        : depth == CLIMB_TO_TOP     ? STREAM_TOP
+                                                    : length;
         struct stream *stream = &sampler->streams[quota->stream];
         if (!stream->method) {
-            int depth = is_top                      ? CLIMB_TO_TOP
-                        : quota->method == BY_CLIMB ? length - surplus
-                                                    : length;
             *stream = (struct stream){quota->method, .shortest = length, .depth = depth};
             sampler->in_use[sampler->in_use_count++] = quota->stream;
         }
@@ -138,13 +138,15 @@ static void learn(struct length_sampler *sampler)
     stream->pending--;
     if (trial->stream == STREAM_PILOT) {
         sampler->pilot.of_length[trial->length]++;
-        if (++sampler->pilot.boards == PILOT_TRIALS)
+        if (sampler->learned == PILOT_TRIALS)
             assign_streams(sampler);
         return;
     }
     if (is_steered(stream, trial->position))
         steer(stream, trial);
-    uint64_t most_misses = stream->method == BY_UNIFORM ? MOST_UNIFORM_MISSES : MOST_MISSES;
+    uint64_t most_misses = trial->stream == STREAM_UNIFORM ? MOST_UNIFORM_MISSES
+                           : trial->stream == STREAM_TOP   ? MOST_TOP_MISSES
+                                                           : MOST_MISSES;
     for (int length = stream->shortest; length <= stream->longest; length++) {
         struct quota *quota = open_quota(sampler, trial->stream, length);
         if (quota && trial->position - sampler->last_gain[length] > most_misses)

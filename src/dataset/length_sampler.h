@@ -9,8 +9,9 @@
 #include "dataset/quotas.h"
 #include "scheduler/scheduler.h"
 
-/** Other streams are numbered by the length that they aim at. */
-enum { STREAM_UNIFORM = LONGEST_QUOTA_LENGTH + 1, STREAM_PILOT, STREAMS };
+/** Uniform boards, the highest climbs, and the pilot. Other streams are numbered by the length that
+ *  they aim at. */
+enum { STREAM_UNIFORM = LONGEST_QUOTA_LENGTH + 1, STREAM_TOP, STREAM_PILOT, STREAMS };
 
 struct length_sampler;
 

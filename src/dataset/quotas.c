@@ -65,16 +65,21 @@ bool quotas_need_pilot(const struct quotas *quotas)
     return false;
 }
 
+static bool is_usual(const struct pilot *pilot, int length)
+{
+    return pilot->of_length[length] * RAREST_UNIFORM >= PILOT_TRIALS;
+}
+
 void quotas_choose_methods(struct quotas *quotas, const struct pilot *pilot)
 {
-    int shortest = shortest_piloted(quotas->puzzle), shorter = 0;
-    for (int length = 0; length <= quotas->longest; length++) {
-        struct quota *quota = &quotas->by_length[length];
-        bool is_usual = pilot->boards && length >= shortest &&
-                        pilot->of_length[length] * RAREST_UNIFORM >= pilot->boards;
-        bool is_long = 2 * shorter > pilot->boards;
-        shorter += pilot->of_length[length];
-        if (quota->method == BY_NOTHING_YET)
-            quota->method = is_usual ? BY_UNIFORM : is_long ? BY_CLIMB : BY_WALK;
-    }
+    int first_usual = shortest_piloted(quotas->puzzle), last_usual = LONGEST_QUOTA_LENGTH;
+    while (first_usual <= last_usual && !is_usual(pilot, first_usual))
+        first_usual++;
+    while (first_usual < last_usual && !is_usual(pilot, last_usual))
+        last_usual--;
+    for (int length = 0; length <= quotas->longest; length++)
+        if (quotas->by_length[length].method == BY_NOTHING_YET)
+            quotas->by_length[length].method = length < first_usual  ? BY_WALK
+                                               : length > last_usual ? BY_CLIMB
+                                                                     : BY_UNIFORM;
 }

@@ -46,7 +46,7 @@ bool quota_offer(struct quota *quota, const struct board *board);
 enum { PILOT_TRIALS = 4000 };
 
 struct pilot {
-    int boards, of_length[LONGEST_QUOTA_LENGTH + 1];
+    int of_length[LONGEST_QUOTA_LENGTH + 1];
 };
 
 /** Whether uniform boards are easy enough to solve, and may have a length that is still open. */

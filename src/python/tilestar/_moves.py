@@ -52,9 +52,11 @@ class Notation:
         moves = list(moves)
         if all(isinstance(text, str) for text in moves):
             return self._read_texts(moves)
-        if all(numpy.ndim(move) == 0 for move in moves):
+        if all(map(numpy.isscalar, moves)):
             moves = [moves]
         flat = list(itertools.chain.from_iterable(moves))
+        if flat and all(isinstance(move, str) for move in flat):
+            return self._read_texts([" ".join(row) for row in moves])
         return self._read_numbers(flat), _offsets(list(map(len, moves)))
 
     def _read_numbers(self, values: Any) -> Bytes:
