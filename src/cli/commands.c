@@ -46,15 +46,18 @@ const struct command commands[COMMANDS] = {
             .is_parallel = true,
             .operands = "",
             .summary = "Make boards from a seed, solve and label them",
-            .details = "Makes either --count uniformly random boards, or --per-length distinct "
-                       "boards of each optimal length in --lengths. The same seed gives the same "
-                       "boards for any ranks, threads, shards and interruptions.",
+            .details = "Makes either --count boards, uniformly random or the ends of a --walk, or "
+                       "--per-length distinct boards of each optimal length in --lengths. The same "
+                       "seed gives the same boards for any ranks, threads, shards and "
+                       "interruptions.",
             .examples =
                 {
                     {"Random 15-puzzles", "tilestar generate --count 10000 --seed 1 -o random.h5"},
                     {"A hundred of each length, labelled and split for training",
                      "tilestar generate --lengths 1-50 --per-length 100 --labels first-moves "
                      "--split 80,10,10 -o graded.h5"},
+                    {"Ends of random walks, with their exact distances",
+                     "tilestar generate --count 10000 --walk 0-500 -o walks.h5"},
                     {"A few 8-puzzles as a table", "tilestar generate --size 3x3 --count 5"},
                 },
             .heeds_stop = true,

@@ -181,17 +181,29 @@ bool read_omit(const struct option_row *row, const char *text, struct request *r
     return read_word_list(row, text, flags, error);
 }
 
-bool read_lengths(const struct option_row *row, const char *text, struct request *request,
-                  struct error *error)
+static bool read_range(const struct option_row *row, const char *text, int *shortest, int *longest,
+                       struct error *error)
 {
     int ends[2];
     int count = parse_joined(text, "-", ends, 2);
     if (count == 0 || ends[0] > ends[count - 1] || (uint64_t)ends[count - 1] > row->most)
         return error_refuse(error, "one length, or a rising range such as 20-60, up to %" PRIu64,
                             row->most);
-    request->shortest = ends[0];
-    request->longest = ends[count - 1];
+    *shortest = ends[0];
+    *longest = ends[count - 1];
     return true;
+}
+
+bool read_lengths(const struct option_row *row, const char *text, struct request *request,
+                  struct error *error)
+{
+    return read_range(row, text, &request->shortest, &request->longest, error);
+}
+
+bool read_walk(const struct option_row *row, const char *text, struct request *request,
+               struct error *error)
+{
+    return read_range(row, text, &request->shortest_walk, &request->longest_walk, error);
 }
 
 bool read_split(const struct option_row *row, const char *text, struct request *request,

@@ -18,4 +18,4 @@ option_reader read_seconds; // double
 
 // For one option each.
 option_reader read_size, read_moves_of, read_move_letters, read_labels, read_omit, read_lengths,
-    read_split, read_shard;
+    read_walk, read_split, read_shard;

@@ -58,6 +58,11 @@ static bool check_generate(const struct request *request, struct error *error)
         return error_refuse(error,
                             "generate reads no files, but was given '%s'; -o names the output",
                             request->files[0]);
+    if (request->longest_walk >= 0 && (by_length || request->per_length))
+        return error_refuse(error, "--walk goes with --count, not with --lengths or --per-length, "
+                                   "which choose boards by their optimal length");
+    if (request->longest_walk >= 0 && !request->count)
+        return error_refuse(error, "--walk needs --count N");
     if (request->count && (by_length || request->per_length))
         return error_refuse(error,
                             "generate takes --count, or --lengths with --per-length, not both");

@@ -28,8 +28,8 @@ static bool open_text(void *context, void *memory, const struct stored *run, str
 {
     const struct exporter *exporter = context;
     struct text_part *part = memory;
-    (void)run;
     part->table = exporter->table;
+    part->table.seeded = run->description.seeded;
     return (part->table.out = open_memstream(&part->text, &part->size)) || error_no_memory(error);
 }
 
@@ -89,7 +89,8 @@ static bool write_table(struct stored_set *runs, const struct console *console, 
                                            .with_widths = contents->widths,
                                            .lacks_moves = contents->omit_moves,
                                            .lacks_effort = contents->omit_iterations,
-                                           .of_iterations = request->iterations};
+                                           .of_iterations = request->iterations,
+                                           .with_walk_length = contents->walks};
     splitter_init(&exporter.splitter, description->puzzle.shape, &description->puzzle.goal);
     answer_table_header(&exporter.table);
     struct visitor visitor = {

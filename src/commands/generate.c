@@ -5,13 +5,25 @@
 #include "input/goal_choice.h"
 #include "job/describe.h"
 
-static bool generate_uniform(struct generator *generator, struct error *error)
+/** False when memory runs out. */
+static bool describe_seeded(const struct request *request, struct description *description)
 {
-    struct board_source boards = {.seed = generator->request->seed};
+    json_t *options = description->options;
+    return describe_number(options, "count", request->count) &&
+           (request->longest_walk < 0 ||
+            json_object_set_new(
+                options, "walk",
+                json_sprintf("%d-%d", request->shortest_walk, request->longest_walk)) == 0) &&
+           description_note_seed(description);
+}
+
+static bool generate_by_count(struct generator *generator, struct error *error)
+{
+    if (!describe_seeded(generator->request, &generator->description))
+        return error_no_memory(error);
+    struct board_source boards = {.seeded = generator->description.seeded};
     bool finished;
-    return (describe_number(generator->description.options, "count", generator->request->count) ||
-            error_no_memory(error)) &&
-           output_check(generator->output, &generator->description, &finished, error) &&
+    return output_check(generator->output, &generator->description, &finished, error) &&
            (finished || (generator->request->dry_run
                              ? dry_run(generator->request, generator->console, &generator->method,
                                        &generator->description, generator->output, &boards, error)
@@ -33,7 +45,7 @@ static bool lead(struct job *job, const struct request *request, const struct co
         (describe_number(generator.description.options, "seed", request->seed) ||
          error_no_memory(error)) &&
         (generator.output = output_claim(request, console, error)) &&
-        (request->count ? generate_uniform : generate_by_length)(&generator, error);
+        (request->count ? generate_by_count : generate_by_length)(&generator, error);
     output_release(generator.output);
     description_free(&generator.description);
     return done;

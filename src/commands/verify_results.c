@@ -77,6 +77,12 @@ static bool beams_agree(const struct answer *answer)
     return !answer_has_solution(answer) || answer->cost <= last.bound;
 }
 
+static bool ends_its_walk(const struct description *description, const struct answer *answer)
+{
+    struct board end = seeded_board(&description->seeded, &description->puzzle, answer->number);
+    return board_equals(&answer->board, &end);
+}
+
 static const char *fault_of(const struct description *description, const struct answer *answer)
 {
     const struct puzzle *puzzle = &description->puzzle;
@@ -84,6 +90,8 @@ static const char *fault_of(const struct description *description, const struct 
     if (board_reaches(puzzle->shape, &answer->board, &puzzle->goal) ==
         (answer->status == ANSWER_UNSOLVABLE))
         return "its status contradicts its parity";
+    if (description->contents.walks && !ends_its_walk(description, answer))
+        return "its board is not the end of its walk";
     if (!beams_agree(answer))
         return "its beams contradict each other or its cost";
     if (!answer_has_solution(answer))

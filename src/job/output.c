@@ -250,7 +250,9 @@ bool output_fill(struct output *output, struct job *job, struct description *des
                                           &description->notation,
                                           .with_first_moves = batch.first_moves,
                                           .with_tiles = request->count || request->per_length,
-                                          .with_cut_short = description->contents.cut_short};
+                                          .with_cut_short = description->contents.cut_short,
+                                          .with_walk_length = description->contents.walks,
+                                          .seeded = description->seeded};
     answer_table_header(&output->table);
     return job_solve(job, &batch, error);
 }

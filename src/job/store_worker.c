@@ -31,7 +31,6 @@ void store_setup_encode(const struct side_files *files, const struct description
     bytes_put_count(setup, files->tag);
     bytes_put_sized(setup, text, text ? strlen(text) : 0);
     bytes_put_count(setup, boards->next == NULL);
-    bytes_put_count(setup, boards->seed);
     sources_encode(sources, setup);
     free(text);
     free(folder);
@@ -66,7 +65,7 @@ static void begin_board(void *context, struct cursor *order, const struct search
     struct answer *answer = &search->answer;
     answer->id.size = 0;
     if (worker->is_seeded) {
-        answer->board = board_of_seed(&config->puzzle, worker->seed, answer->number);
+        answer->board = seeded_board(&worker->description.seeded, &config->puzzle, answer->number);
     } else {
         size_t cells = (size_t)shape_cells(config->puzzle.shape);
         const uint8_t *tiles = cursor_take(order, cells);
@@ -175,7 +174,6 @@ static bool take_setup(struct store_worker *worker, struct cursor setup)
     worker->files.tag = cursor_count(&setup);
     struct cursor text = cursor_sized(&setup);
     worker->is_seeded = cursor_count(&setup);
-    worker->seed = cursor_count(&setup);
     return description_from_json((const char *)text.data, text.size, &worker->description) &&
            sources_decode(&setup, &worker->sources);
 }

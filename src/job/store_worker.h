@@ -33,8 +33,7 @@ struct store_worker {
     struct side_files files;
     struct description description;
     struct sources sources;
-    bool is_seeded;
-    uint64_t seed;
+    bool is_seeded; // its boards are the description's seeded ones
     int rank, ranks, threads;
     struct log_writer logs;
     _Atomic double sync_gap;

@@ -28,8 +28,9 @@ struct request {
     struct contents contents;
 
     uint64_t count, seed, per_length;
-    int shortest, longest; // --lengths; both -1 if not given
-    int shard, shards;     // 0 of 1 if not given
+    int shortest, longest;           // --lengths; both -1 if not given
+    int shortest_walk, longest_walk; // --walk; likewise
+    int shard, shards;               // 0 of 1 if not given
 
     const char *output, *tables;
     int threads;

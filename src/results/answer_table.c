@@ -170,6 +170,9 @@ void answer_table_row(const struct answer_table *table, const struct answer *ans
         put_word(&line, "split", parts[split]);
     if (table->with_tiles)
         put_puzzle(&line);
+    if (table->with_walk_length && field(&line, "walk_length", table->seeded.are_walks))
+        line.at =
+            field_count(line.at, (uint64_t)seeded_walk_length(&table->seeded, answer->number));
     if (table->with_cut_short)
         put_count(&line, "cut_short", true, answer->is_cut_short);
     end_line(&line);

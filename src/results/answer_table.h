@@ -1,6 +1,7 @@
 // Answers, and their iterations, as rows of text.
 #pragma once
 
+#include "dataset/seeded.h"
 #include "puzzle/notation.h"
 #include "solver/answer.h"
 
@@ -18,6 +19,8 @@ struct answer_table {
     bool with_cut_short, with_widths;              // the last column of answers, and of iterations
     bool lacks_moves, lacks_effort;                // no column of moves; empty ones of effort
     bool of_iterations;                            // and not of answers
+    bool with_walk_length;
+    struct seeded_boards seeded; // that column is empty unless they are walks
 };
 
 void answer_table_header(const struct answer_table *table);

@@ -43,7 +43,7 @@ static inline void put_cost(struct array_rows *rows, enum array array, enum arra
 
 void rows_init(struct array_rows *rows, const struct description *description)
 {
-    *rows = (struct array_rows){.description = description};
+    *rows = (struct array_rows){.description = description, .seeded = description->seeded};
     for (enum array array = 0; array < ARRAYS; array++)
         rows->arrays[array].layout = layout_of(array, description);
     for (int move = 0; move < MOVE_COUNT; move++)
@@ -163,6 +163,8 @@ void rows_add_answer(struct array_rows *rows, const struct answer *answer)
     PUT(rows, ARRAY_STATUS, uint8_t, answer->status);
     PUT(rows, ARRAY_CUT_SHORT, uint8_t, answer->is_cut_short);
     PUT(rows, ARRAY_LENGTH, int16_t, has_solution ? (int)answer->moves.size : NO_LENGTH);
+    PUT(rows, ARRAY_WALK_LENGTH, int16_t,
+        rows->seeded.are_walks ? seeded_walk_length(&rows->seeded, answer->number) : NO_LENGTH);
     put_cost(rows, ARRAY_COST, ARRAY_SCALED_COST, has_solution ? answer->cost : COST_NONE);
     put_cost(rows, ARRAY_LOWER_BOUND, ARRAY_SCALED_LOWER_BOUND, answer->lower_bound);
     put_cost(rows, ARRAY_ESTIMATE, ARRAY_SCALED_ESTIMATE, answer->estimate);

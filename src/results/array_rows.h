@@ -20,6 +20,7 @@ struct array_rows {
     uint64_t boards, iterations; // so far
     uint8_t move_numbers[MOVE_COUNT];
     struct splitter splitter;
+    struct seeded_boards seeded; // the description's, unless that stands for several runs
 };
 
 /** Borrows `description`. */

@@ -96,10 +96,14 @@ bool derived_rows_compare(struct derived_rows *rows, const struct answer *answer
         rows->path_row = sources->next;
     }
     struct comparison comparison = {rows, error, true};
+    const struct seeded_boards *seeded = &rows->description->seeded;
     int part = part_of(rows, &answer->board);
     *fault = NULL;
     if (!HOLDS(&comparison, ARRAY_SPLIT, row, uint8_t, part))
         *fault = "its split is not that of its board";
+    else if (seeded->are_walks && !HOLDS(&comparison, ARRAY_WALK_LENGTH, row, int16_t,
+                                         seeded_walk_length(seeded, answer->number)))
+        *fault = "its walk length is not that of its seed";
     else if (rows->description->contents.path && !path_agrees(&comparison, answer, part))
         *fault = "its rows of /path are not those of its solution";
     else

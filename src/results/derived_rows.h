@@ -1,5 +1,5 @@
-// Works out again what a results file derives from each answer, /split and /path, and compares. It
-// shares no code with array_rows.h, which made them.
+// Works out again what a results file derives from each answer, /split, /walk_length and /path, and
+// compares. It shares no code with array_rows.h, which made them.
 #pragma once
 
 #include "puzzle/split.h"

@@ -23,6 +23,7 @@ enum {
     QUOTAS = 1 << 7,
     WIDTHS = 1 << 8,
     CUT_SHORT = 1 << 9,
+    WALKS = 1 << 10,
 };
 
 static const struct {
@@ -41,6 +42,7 @@ static const struct {
     [ARRAY_FIRST_MOVES] = {"labels/first_moves", ELEMENT_UINT8, BOARD_ROWS, FIRST_MOVES},
     [ARRAY_SPLIT] = {"split", ELEMENT_UINT8, BOARD_ROWS, SPLIT},
     [ARRAY_CUT_SHORT] = {"cut_short", ELEMENT_UINT8, BOARD_ROWS, CUT_SHORT},
+    [ARRAY_WALK_LENGTH] = {"walk_length", ELEMENT_INT16, BOARD_ROWS, WALKS},
     [ARRAY_SCALED_COST] = {"scaled/cost", ELEMENT_INT64, BOARD_ROWS, TILE_COSTS},
     [ARRAY_SCALED_LOWER_BOUND] = {"scaled/lower_bound", ELEMENT_INT64, BOARD_ROWS, TILE_COSTS},
     [ARRAY_SCALED_ESTIMATE] = {"scaled/estimate", ELEMENT_INT64, BOARD_ROWS, TILE_COSTS},
@@ -80,7 +82,7 @@ static int features_of(const struct description *description)
            (contents_have_split(contents) ? SPLIT : 0) |
            (puzzle_has_unit_costs(&description->puzzle) ? 0 : TILE_COSTS) |
            (description->quotas ? QUOTAS : 0) | (contents->widths ? WIDTHS : 0) |
-           (contents->cut_short ? CUT_SHORT : 0);
+           (contents->cut_short ? CUT_SHORT : 0) | (contents->walks ? WALKS : 0);
 }
 
 static size_t longest_method(const json_t *quotas)

@@ -7,6 +7,8 @@
 
 enum { FORMAT_VERSION = 1, NO_MOVE = 255, NO_PART = 255, NO_LENGTH = -1, NO_SCALED_COST = -1 };
 
+// Packed segments hold a run's arrays in this order, so a new one may go only where no stored
+// segment would have it, or as `segment_lacks` allows.
 enum array {
     ARRAY_ID,
     ARRAY_BOARDS,
@@ -19,6 +21,7 @@ enum array {
     ARRAY_FIRST_MOVES,
     ARRAY_SPLIT,
     ARRAY_CUT_SHORT,
+    ARRAY_WALK_LENGTH,
     ARRAY_SCALED_COST,
     ARRAY_SCALED_LOWER_BOUND,
     ARRAY_SCALED_ESTIMATE,

@@ -115,8 +115,10 @@ static bool open_part(void *context, void *memory, const struct stored *run, str
 {
     const struct npy_writer *writer = context;
     struct part *part = memory;
-    (void)run, (void)error;
+    (void)error;
     rows_init(&part->rows, writer->description);
+    if (run)
+        part->rows.seeded = run->description.seeded;
     part->rows.arrays[ARRAY_ITERATION_OFFSETS].bytes.size = 0; // the file has the first already
     return true;
 }

@@ -12,6 +12,7 @@ static bool add_run(struct stored_set *set, const struct stored *run, struct err
     all->board_count += run->description.board_count;
     all->contents.widths |= run->description.contents.widths;
     all->contents.cut_short |= run->description.contents.cut_short;
+    all->contents.walks |= run->description.contents.walks;
     if (run->description.id_width > all->id_width)
         all->id_width = run->description.id_width;
     return history_append(&set->history, &run->history) || error_no_memory(error);

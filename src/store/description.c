@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/quantities.h"
 #include "engine/method.h"
 #include "puzzle/goal.h"
 
@@ -36,6 +37,27 @@ void description_note_beams(struct description *description)
     contents->cut_short = has_algorithm(description, ALGORITHM_BEAM);
     contents->widths = contents->cut_short || (has_algorithm(description, ALGORITHM_AUTO) &&
                                                json_object_get(description->options, "epsilon"));
+}
+
+static bool parse_walk(const char *text, struct seeded_boards *seeded)
+{
+    uint64_t shortest, longest;
+    if (!scan_whole(&text, &shortest) || !scan_word(&text, "-") || !parse_whole(text, &longest) ||
+        shortest > longest || longest > LONGEST_WALK)
+        return false;
+    seeded->shortest_walk = (int)shortest;
+    seeded->longest_walk = (int)longest;
+    return true;
+}
+
+bool description_note_seed(struct description *description)
+{
+    const char *seed = json_string_value(json_object_get(description->options, "seed"));
+    const char *walk = json_string_value(json_object_get(description->options, "walk"));
+    description->contents.walks = walk;
+    description->seeded = (struct seeded_boards){.are_walks = walk};
+    return (!seed || parse_whole(seed, &description->seeded.seed)) &&
+           (!walk || parse_walk(walk, &description->seeded));
 }
 
 const char *contents_labels(const struct contents *contents)

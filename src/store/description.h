@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "base/error.h"
+#include "dataset/seeded.h"
 #include "puzzle/notation.h"
 #include "puzzle/puzzle.h"
 
@@ -14,9 +15,10 @@ struct contents {
     bool first_moves, path;           // --labels
     bool omit_iterations, omit_moves; // --omit
     int split[SPLIT_PARTS];           // --split, in percent; all 0 for none
-    // These follow from the options: see description_note_beams.
+    // These follow from the options: see description_note_beams and description_note_seed.
     bool widths;    // iterations may be beams
     bool cut_short; // a limit may end a board that has a solution
+    bool walks;     // the boards are ends of walks
 };
 
 static inline bool contents_have_split(const struct contents *contents)
@@ -39,6 +41,8 @@ struct description {
     size_t id_width;                   // the longest id of the whole input; 0 if it has none
     uint64_t input_digest;             // of the whole input's ids and boards, in order
 
+    struct seeded_boards seeded; // of `generate --count`; follows from the options
+
     /** Name -> string, for each option that defines the result and is not a field above, spelled
      *  one way only: "memory", "algorithm", "seed" and so on. */
     json_t *options;
@@ -53,8 +57,10 @@ struct description {
 struct description description_copy(const struct description *description);
 void description_free(struct description *description);
 
-/** Sets the contents that the options imply. */
+/** Sets the contents that the algorithm implies. */
 void description_note_beams(struct description *description);
+/** Sets what the options "seed" and "walk" imply. False if either is malformed. */
+bool description_note_seed(struct description *description);
 
 static inline const char *description_moves_of(const struct description *description)
 {

@@ -169,7 +169,7 @@ static bool take_description(json_t *json, struct description *description)
     description->facts = json_incref(facts);
     description->quotas = json_is_null(quotas) ? NULL : json_incref(quotas);
     description_note_beams(description);
-    if (!take_puzzle(goal, costs, &description->puzzle) ||
+    if (!description_note_seed(description) || !take_puzzle(goal, costs, &description->puzzle) ||
         !take_letters(letters, &description->notation) || !counts_are_possible(description) ||
         !facts_are_valid(options) || !facts_are_valid(facts) || !quotas_are_valid(quotas))
         return false;
