@@ -53,8 +53,8 @@ bool read_word(const struct option_row *row, const char *text, struct request *r
     return word >= 0 && store(row, request, &word, sizeof word);
 }
 
-/** Sets the flag of each word in a list with commas. The row has two words. */
-static bool read_word_list(const struct option_row *row, const char *text, bool *const flags[2],
+/** Sets the flag of each word in a list with commas. There is one for each of the row's words. */
+static bool read_word_list(const struct option_row *row, const char *text, bool *const flags[],
                            struct error *error)
 {
     do {
@@ -63,7 +63,7 @@ static bool read_word_list(const struct option_row *row, const char *text, bool 
         int word = find_word(row, text, length, error);
         if (word < 0)
             return false;
-        *flags[word > 0] = true;
+        *flags[word] = true;
         text += length;
     } while (scan_word(&text, ","));
     return true;
@@ -170,8 +170,11 @@ bool read_move_letters(const struct option_row *row, const char *text, struct re
 bool read_labels(const struct option_row *row, const char *text, struct request *request,
                  struct error *error)
 {
-    bool *const flags[] = {&request->contents.first_moves, &request->contents.path};
-    return read_word_list(row, text, flags, error);
+    struct contents *contents = &request->contents;
+    bool *const flags[] = {&contents->first_moves, &contents->path, &contents->path_first_moves};
+    bool is_valid = read_word_list(row, text, flags, error);
+    contents->path |= contents->path_first_moves;
+    return is_valid;
 }
 
 bool read_omit(const struct option_row *row, const char *text, struct request *request,

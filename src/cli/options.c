@@ -26,7 +26,7 @@ const char *const option_group_titles[GROUPS] = {"Boards", "Puzzle", "Search", "
 static const char *const goals[] = {"blank-last", "blank-first", "spiral"};
 static const char *const movers[] = {"blank", "tile"};
 static const char *const cost_rules[] = {"heavy", "inverse", "sqrt"};
-static const char *const labels[] = {"first-moves", "path"};
+static const char *const labels[] = {"first-moves", "path", "path-first-moves"};
 static const char *const omissions[] = {"iterations", "moves"};
 const char *const export_format_names[EXPORT_FORMATS] = {"tsv", "csv", "jsonl", "npy"};
 
@@ -127,7 +127,8 @@ const struct option_row options[] = {
     {"force", NULL, RECORDING | EXPORT | MERGE, GROUP_OUTPUT,
      "Discard an output that is damaged, or that something else has made.", INTO(read_flag, force)},
     {"labels", "LIST", RECORDING, GROUP_OUTPUT,
-     "first-moves marks every optimal first move; path adds the boards along each solution.",
+     "first-moves marks every optimal first move; path adds the boards along each solution; "
+     "path-first-moves adds those with every optimal move of each.",
      .read = read_labels, WORDS(labels)},
     {"omit", "LIST", RECORDING, GROUP_OUTPUT, "Leave iterations, moves or both out of the file.",
      .read = read_omit, WORDS(omissions)},

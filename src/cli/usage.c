@@ -30,10 +30,11 @@ static bool check_recording(const struct request *request, struct error *error)
 
     bool splits = contents_have_split(contents);
     bool omits = contents->omit_iterations || contents->omit_moves;
-    const char *option = contents->path ? "--labels path"
-                         : splits       ? "--split"
-                         : omits        ? "--omit"
-                                        : NULL;
+    const char *option = contents->path_first_moves ? "--labels path-first-moves"
+                         : contents->path           ? "--labels path"
+                         : splits                   ? "--split"
+                         : omits                    ? "--omit"
+                                                    : NULL;
     return !option ||
            error_refuse(error, "%s shapes a results file, so it needs -o FILE.h5", option);
 }

@@ -81,7 +81,10 @@ static void print_board(FILE *out, const struct puzzle *puzzle, const struct boa
     fprintf(out,
             "\nBoard %s, after %.1f s: ", span_excerpt(span_of(answer_name(answer, name))).text,
             search->spent);
-    if (search->subproblem != MAIN_PROBLEM)
+    if (search->subproblem != MAIN_PROBLEM && search->labelling == LABEL_PATH)
+        fprintf(out, "solved at a cost of %.6g; row %zu of %zu of its path is being labelled\n",
+                puzzle_user_cost(puzzle, answer->cost), search->row.step + 1, answer->moves.size);
+    else if (search->subproblem != MAIN_PROBLEM)
         fprintf(out, "solved at a cost of %.6g; its first moves are being labelled\n",
                 puzzle_user_cost(puzzle, answer->cost));
     else

@@ -212,7 +212,7 @@ static bool resume_board(struct store_run *run, struct board_search *search, str
             return false;
         if (!can_go_on_from(&search->answer, &run->plan.description->contents, config))
             answer_reset(&search->answer);
-        board_search_begin(search, config, run->plan.description->contents.first_moves);
+        board_search_begin(search, config, contents_labelling(&run->plan.description->contents));
         return true;
     }
     if (!board_search_decode(cursor_over(&checkpoint->search), config, search) ||

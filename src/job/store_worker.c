@@ -76,7 +76,7 @@ static void begin_board(void *context, struct cursor *order, const struct search
         bytes_put(&answer->id, id.data, id.size);
     }
     answer_reset(answer);
-    board_search_begin(search, config, worker->description.contents.first_moves);
+    board_search_begin(search, config, contents_labelling(&worker->description.contents));
 }
 
 static void add_part(struct bytes *receipt, enum receipt_part part, struct cursor contents)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "solver/path_row.h"
+
 // NULL if the run has no such array, or memory ran out.
 static inline void *add_row(struct array_rows *rows, enum array array)
 {
@@ -48,6 +50,9 @@ void rows_init(struct array_rows *rows, const struct description *description)
         rows->arrays[array].layout = layout_of(array, description);
     for (int move = 0; move < MOVE_COUNT; move++)
         rows->move_numbers[move] = (uint8_t)notation_number(&description->notation, move);
+    for (size_t mask = 0; mask < sizeof rows->masks; mask++)
+        for (int move = 0; move < MOVE_COUNT; move++)
+            rows->masks[mask] |= (mask >> move & 1) << rows->move_numbers[move];
     splitter_init(&rows->splitter, description->puzzle.shape, &description->puzzle.goal);
     rows_restart(rows, 0, 0);
 }
@@ -111,10 +116,7 @@ static int part_of(const struct array_rows *rows, const struct board *board)
 
 static void put_labels(struct array_rows *rows, const struct answer *answer)
 {
-    int mask = 0;
-    for (int move = 0; move < MOVE_COUNT; move++)
-        mask |= (answer->first_moves >> move & 1) << rows->move_numbers[move];
-    PUT(rows, ARRAY_FIRST_MOVES, uint8_t, mask);
+    PUT(rows, ARRAY_FIRST_MOVES, uint8_t, rows->masks[answer->first_moves]);
     PUT(rows, ARRAY_SPLIT, uint8_t, part_of(rows, &answer->board));
 }
 
@@ -133,24 +135,20 @@ static void put_iterations(struct array_rows *rows, const struct answer *answer)
     PUT(rows, ARRAY_ITERATION_OFFSETS, int64_t, rows->iterations);
 }
 
-// What is left of an optimal solution is optimal too, so these distances are exact.
 static void put_path(struct array_rows *rows, const struct answer *answer)
 {
     const struct puzzle *puzzle = &rows->description->puzzle;
-    struct board board = answer->board;
-    int64_t cost = answer->cost;
-    int part = part_of(rows, &board);
-    for (size_t step = 0; step < answer->moves.size; step++) {
-        int move = answer->moves.data[step];
-        put(rows, ARRAY_PATH_BOARDS, board.tiles, (size_t)shape_cells(puzzle->shape));
-        PUT(rows, ARRAY_PATH_LENGTH, int16_t, answer->moves.size - step);
-        PUT(rows, ARRAY_PATH_COST, double, puzzle_user_cost(puzzle, cost));
-        PUT(rows, ARRAY_PATH_MOVE, uint8_t, rows->move_numbers[move]);
+    int part = part_of(rows, &answer->board);
+    for (struct path_row row = path_row_first(answer); row.step < answer->moves.size;
+         path_row_advance(&row, puzzle, answer)) {
+        put(rows, ARRAY_PATH_BOARDS, row.board.tiles, (size_t)shape_cells(puzzle->shape));
+        PUT(rows, ARRAY_PATH_LENGTH, int16_t, answer->moves.size - row.step);
+        PUT(rows, ARRAY_PATH_COST, double, puzzle_user_cost(puzzle, row.cost));
+        PUT(rows, ARRAY_PATH_MOVE, uint8_t, rows->move_numbers[answer->moves.data[row.step]]);
         PUT(rows, ARRAY_PATH_SOURCE, int64_t, rows->boards);
         // Its source's part alone would put a board that lies on two paths in two parts.
-        PUT(rows, ARRAY_PATH_SPLIT, uint8_t, part_of(rows, &board) == part ? part : NO_PART);
-        int64_t paid = puzzle->tile_cost[board_move(puzzle->shape, &board, move)];
-        cost = paid < cost ? cost - paid : 0;
+        PUT(rows, ARRAY_PATH_SPLIT, uint8_t, part_of(rows, &row.board) == part ? part : NO_PART);
+        PUT(rows, ARRAY_PATH_FIRST_MOVES, uint8_t, rows->masks[path_row_first_moves(&row, answer)]);
     }
 }
 

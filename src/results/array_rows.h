@@ -17,8 +17,8 @@ struct pending_rows {
 struct array_rows {
     const struct description *description;
     struct pending_rows arrays[ARRAYS];
-    uint64_t boards, iterations; // so far
-    uint8_t move_numbers[MOVE_COUNT];
+    uint64_t boards, iterations;                              // so far
+    uint8_t move_numbers[MOVE_COUNT], masks[1 << MOVE_COUNT]; // the user's, for each of ours
     struct splitter splitter;
     struct seeded_boards seeded; // the description's, unless that stands for several runs
 };

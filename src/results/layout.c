@@ -24,6 +24,7 @@ enum {
     WIDTHS = 1 << 8,
     CUT_SHORT = 1 << 9,
     WALKS = 1 << 10,
+    PATH_FIRST_MOVES = 1 << 11,
 };
 
 static const struct {
@@ -60,6 +61,7 @@ static const struct {
     [ARRAY_PATH_MOVE] = {"path/move", ELEMENT_UINT8, DETAIL_ROWS, PATH},
     [ARRAY_PATH_SOURCE] = {"path/source", ELEMENT_INT64, DETAIL_ROWS, PATH},
     [ARRAY_PATH_SPLIT] = {"path/split", ELEMENT_UINT8, DETAIL_ROWS, PATH | SPLIT},
+    [ARRAY_PATH_FIRST_MOVES] = {"path/first_moves", ELEMENT_UINT8, DETAIL_ROWS, PATH_FIRST_MOVES},
     [ARRAY_RANK_ATTEMPT] = {"ranks/attempt", ELEMENT_INT64, SUMMARY_ROWS, 0},
     [ARRAY_RANK_RANK] = {"ranks/rank", ELEMENT_INT64, SUMMARY_ROWS, 0},
     [ARRAY_RANK_BOARDS] = {"ranks/boards", ELEMENT_INT64, SUMMARY_ROWS, 0},
@@ -82,7 +84,8 @@ static int features_of(const struct description *description)
            (contents_have_split(contents) ? SPLIT : 0) |
            (puzzle_has_unit_costs(&description->puzzle) ? 0 : TILE_COSTS) |
            (description->quotas ? QUOTAS : 0) | (contents->widths ? WIDTHS : 0) |
-           (contents->cut_short ? CUT_SHORT : 0) | (contents->walks ? WALKS : 0);
+           (contents->cut_short ? CUT_SHORT : 0) | (contents->walks ? WALKS : 0) |
+           (contents->path_first_moves ? PATH_FIRST_MOVES : 0);
 }
 
 static size_t longest_method(const json_t *quotas)

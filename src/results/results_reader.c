@@ -198,9 +198,10 @@ bool results_reader_seek(struct results_reader *reader, uint64_t row, struct err
     }
     // /path has no offsets, but its sources rise.
     struct array_reader *sources = &reader->arrays[ARRAY_PATH_SOURCE];
-    if (!has(reader, ARRAY_MOVES) && !reader->failure.fault &&
-        array_reader_seek_value(sources, (int64_t)row, &reader->failure))
-        reader->arrays[ARRAY_PATH_MOVE].next = sources->next;
+    if ((!has(reader, ARRAY_MOVES) || has(reader, ARRAY_PATH_FIRST_MOVES)) &&
+        !reader->failure.fault && array_reader_seek_value(sources, (int64_t)row, &reader->failure))
+        reader->arrays[ARRAY_PATH_MOVE].next = reader->arrays[ARRAY_PATH_FIRST_MOVES].next =
+            sources->next;
     return report(reader, error);
 }
 
@@ -242,6 +243,26 @@ static void read_moves(struct results_reader *reader, struct answer *answer, siz
     expect(reader, all_bits < MOVE_COUNT, source);
 }
 
+static uint8_t next_mask(struct results_reader *reader, enum array array)
+{
+    int mask = NEXT(reader, array, uint8_t), moves = 0;
+    expect(reader, mask < 1 << MOVE_COUNT, array);
+    for (int number = 0; number < MOVE_COUNT; number++)
+        moves |= (mask >> number & 1) << reader->moves_by_number[number];
+    return (uint8_t)moves;
+}
+
+static void read_labels(struct results_reader *reader, struct answer *answer)
+{
+    if (has(reader, ARRAY_FIRST_MOVES))
+        answer->first_moves = next_mask(reader, ARRAY_FIRST_MOVES);
+    if (!has(reader, ARRAY_PATH_FIRST_MOVES) || answer->status != ANSWER_SOLVED)
+        return;
+    uint8_t *masks = bytes_extend(&answer->path_first_moves, answer->moves.size);
+    for (size_t step = 0; masks && step < answer->moves.size; step++)
+        masks[step] = next_mask(reader, ARRAY_PATH_FIRST_MOVES);
+}
+
 static void read_solution(struct results_reader *reader, struct answer *answer)
 {
     int status = NEXT(reader, ARRAY_STATUS, uint8_t), length = NEXT(reader, ARRAY_LENGTH, int16_t);
@@ -258,9 +279,6 @@ static void read_solution(struct results_reader *reader, struct answer *answer)
     expect(reader, answer_has_solution(answer) == (length >= 0), ARRAY_LENGTH);
     expect(reader, answer_has_solution(answer) == (answer->cost != COST_NONE), ARRAY_COST);
     read_moves(reader, answer, length > 0 ? (size_t)length : 0);
-    int mask = has(reader, ARRAY_FIRST_MOVES) ? NEXT(reader, ARRAY_FIRST_MOVES, uint8_t) : 0;
-    for (int number = 0; number < MOVE_COUNT; number++)
-        answer->first_moves |= (mask >> number & 1) << reader->moves_by_number[number];
 }
 
 static void read_iterations(struct results_reader *reader, struct answer *answer)
@@ -292,6 +310,7 @@ bool results_reader_next(struct results_reader *reader, struct answer *answer, s
     answer_reset(answer);
     read_board(reader, answer);
     read_solution(reader, answer);
+    read_labels(reader, answer);
     if (has(reader, ARRAY_ITERATION_OFFSETS))
         read_iterations(reader, answer);
     reader->row++;

@@ -12,6 +12,8 @@ const char *const answer_status_names[ANSWER_STATUSES] = {"solved", "bounded", "
 enum { MOVE_BITS = 2, MOVES_PER_BYTE = 4, ALL_MOVES = (1 << MOVE_COUNT) - 1 };
 // Encoded in place of the status.
 enum { BOUNDED_AND_CUT_SHORT = ANSWER_STATUSES };
+// Added to the mask of first moves if those of the path follow the moves.
+enum { HAS_PATH_MASKS = ALL_MOVES + 1, MASKS_PER_BYTE = 2 };
 #define NANOSECONDS 1e9
 
 void answer_reset(struct answer *answer)
@@ -19,7 +21,7 @@ void answer_reset(struct answer *answer)
     answer->status = ANSWER_LIMIT;
     answer->cost = COST_NONE;
     answer->lower_bound = answer->estimate = 0;
-    answer->moves.size = answer->iterations.size = 0;
+    answer->moves.size = answer->path_first_moves.size = answer->iterations.size = 0;
     answer->first_moves = 0;
     answer->is_cut_short = false;
     answer->limits = (struct board_limits){0};
@@ -29,12 +31,14 @@ void answer_free(struct answer *answer)
 {
     bytes_free(&answer->id);
     bytes_free(&answer->moves);
+    bytes_free(&answer->path_first_moves);
     bytes_free(&answer->iterations);
 }
 
 bool answer_failed(const struct answer *answer)
 {
-    return answer->id.failed || answer->moves.failed || answer->iterations.failed;
+    return answer->id.failed || answer->moves.failed || answer->path_first_moves.failed ||
+           answer->iterations.failed;
 }
 
 const char *answer_name(const struct answer *answer, char name[ANSWER_NAME_SIZE])
@@ -102,6 +106,25 @@ static void take_moves(struct cursor *cursor, struct bytes *moves)
         unpacked[i] = (packed[i / MOVES_PER_BYTE] >> (i % MOVES_PER_BYTE * MOVE_BITS)) % MOVE_COUNT;
 }
 
+static void put_masks(struct bytes *bytes, const struct bytes *masks)
+{
+    size_t size = (masks->size + MASKS_PER_BYTE - 1) / MASKS_PER_BYTE;
+    uint8_t *packed = bytes_extend(bytes, size);
+    if (!packed)
+        return;
+    memset(packed, 0, size);
+    for (size_t i = 0; i < masks->size; i++)
+        packed[i / MASKS_PER_BYTE] |= masks->data[i] << (i % MASKS_PER_BYTE * MOVE_COUNT);
+}
+
+static void take_masks(struct cursor *cursor, size_t count, struct bytes *masks)
+{
+    const uint8_t *packed = cursor_take(cursor, (count + MASKS_PER_BYTE - 1) / MASKS_PER_BYTE);
+    uint8_t *unpacked = packed ? bytes_extend(masks, count) : NULL;
+    for (size_t i = 0; unpacked && i < count; i++)
+        unpacked[i] = packed[i / MASKS_PER_BYTE] >> (i % MASKS_PER_BYTE * MOVE_COUNT) & ALL_MOVES;
+}
+
 void effort_encode(struct effort effort, struct bytes *bytes)
 {
     bytes_put_count(bytes, effort.expanded);
@@ -152,8 +175,11 @@ void answer_encode(const struct answer *answer, struct shape shape, struct bytes
         board_limits_encode(answer->limits, bytes);
     if (answer_has_solution(answer)) {
         bytes_put_count(bytes, (uint64_t)answer->cost);
-        bytes_put_count(bytes, answer->first_moves);
+        bool has_path_masks = answer->path_first_moves.size;
+        bytes_put_count(bytes, answer->first_moves | (has_path_masks ? HAS_PATH_MASKS : 0));
         put_moves(bytes, &answer->moves);
+        if (has_path_masks)
+            put_masks(bytes, &answer->path_first_moves);
     }
     for (size_t i = 0; i < answer_iteration_count(answer); i++)
         put_iteration(bytes, &answer_iterations(answer)[i]);
@@ -206,8 +232,11 @@ bool answer_decode(struct cursor *cursor, struct shape shape, struct answer *ans
         answer->limits = board_limits_decode(&body);
     if (answer_has_solution(answer)) {
         answer->cost = (int64_t)cursor_count_up_to(&body, COST_NONE);
-        answer->first_moves = (uint8_t)cursor_count_up_to(&body, ALL_MOVES);
+        uint64_t labels = cursor_count_up_to(&body, HAS_PATH_MASKS | ALL_MOVES);
+        answer->first_moves = labels & ALL_MOVES;
         take_moves(&body, &answer->moves);
+        if (labels & HAS_PATH_MASKS)
+            take_masks(&body, answer->moves.size, &answer->path_first_moves);
     }
     while (cursor_has_more(&body))
         answer_add_iteration(answer, take_iteration(&body));

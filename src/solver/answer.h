@@ -17,7 +17,14 @@ enum answer_status {
 
 extern const char *const answer_status_names[ANSWER_STATUSES];
 
-/** Owns its three buffers. Start from all zeros; one answer can be filled again and again. */
+/** Which boards get a mask of their optimal first moves. Checkpoints hold these values. */
+enum labelling {
+    LABEL_NONE,
+    LABEL_BOARD,
+    LABEL_PATH, // the board, and the others along its solution
+};
+
+/** Owns its buffers. Start from all zeros; one answer can be filled again and again. */
 struct answer {
     uint64_t number; // the board's place in the whole input, from 0
     struct bytes id; // UTF-8 with no terminator; empty if the input gave none
@@ -29,7 +36,8 @@ struct answer {
     int64_t estimate;    // COST_NONE if unsolvable
     struct bytes moves;  // an `enum move` in each byte
     uint8_t first_moves; // bit m: `enum move` m starts an optimal solution; 0 unless asked for
-    bool is_cut_short;   // it is ANSWER_BOUNDED, and a limit ended it before its widest beam
+    struct bytes path_first_moves; // such a mask before each of `moves`; empty unless asked for
+    bool is_cut_short;          // it is ANSWER_BOUNDED, and a limit ended it before its widest beam
     struct board_limits limits; // if it met one, what it was allowed
 
     struct bytes iterations; // an array of `struct iteration`: any beams first, then the others

@@ -5,6 +5,7 @@
 
 #include "beam/construction.h"
 #include "solver/beam_steps.h"
+#include "solver/labels.h"
 
 static void drop_unfinished_iteration(struct answer *answer)
 {
@@ -22,41 +23,26 @@ static void drop_beams(struct answer *answer)
         memmove(answer->iterations.data, answer->iterations.data + size, answer->iterations.size);
 }
 
-// A first move is optimal if the rest can be done for what it leaves of the optimal cost. That
-// rest cannot go back through the board, which takes the whole of that cost.
 bool board_search_pose(struct board_search *search, const struct search_config *config,
                        int subproblem)
 {
-    const struct puzzle *puzzle = &config->puzzle;
-    search->subproblem = subproblem;
-    search->query = (struct query){search->answer.board, .ceiling = COST_NONE};
-    if (subproblem == MAIN_PROBLEM) {
-        search->query.most_nodes = config->board_nodes;
-        search->query.wants_estimate_only = beams_go_first(&config->rule.beams, &search->answer);
-        return true;
-    }
-    int tile = board_move(puzzle->shape, &search->query.board, subproblem);
-    search->query.ceiling = search->answer.cost - puzzle->tile_cost[tile];
-    search->query.barred_moves = (uint8_t)(1 << move_opposite(subproblem));
-    return tile != BLANK && search->query.ceiling >= 0;
+    if (subproblem != MAIN_PROBLEM)
+        return labels_pose(search, &config->puzzle, subproblem);
+    search->subproblem = MAIN_PROBLEM;
+    search->query = (struct query){
+        search->answer.board, .ceiling = COST_NONE, .most_nodes = config->board_nodes,
+        .wants_estimate_only = beams_go_first(&config->rule.beams, &search->answer)};
+    return true;
 }
 
 static void next_subproblem(struct board_search *search, const struct search_config *config)
 {
     work_list_free(&search->work_list);
-    search->stage = BOARD_DONE;
-    if (!search->wants_first_moves)
-        return;
-    int first = search->subproblem == MAIN_PROBLEM ? 0 : search->subproblem + 1;
-    for (int move = first; move < MOVE_COUNT; move++)
-        if (!(search->answer.first_moves >> move & 1) && board_search_pose(search, config, move)) {
-            search->stage = BOARD_TO_EXPAND;
-            return;
-        }
+    search->stage = labels_pose_next(search, &config->puzzle) ? BOARD_TO_EXPAND : BOARD_DONE;
 }
 
 void board_search_begin(struct board_search *search, const struct search_config *config,
-                        bool wants_first_moves)
+                        enum labelling labelling)
 {
     struct answer *answer = &search->answer;
     work_list_free(&search->work_list);
@@ -64,7 +50,7 @@ void board_search_begin(struct board_search *search, const struct search_config 
     if (!answer_has_solution(answer))
         drop_beams(answer);
     answer->is_cut_short = false;
-    search->wants_first_moves = wants_first_moves;
+    search->labelling = labelling;
     search->spent = 0;
     search->stage = BOARD_TO_EXPAND;
     board_search_pose(search, config, MAIN_PROBLEM);
@@ -109,10 +95,9 @@ static bool take_solution(struct board_search *search, const struct search_confi
         answer->status = ANSWER_BOUNDED;
         answer->moves.size = 0;
         bytes_put(&answer->moves, moves, length);
-        if (search->wants_first_moves && length)
-            answer->first_moves = (uint8_t)(1 << moves[0]);
+        labels_begin(search);
     } else if (!own && cost == search->query.ceiling) {
-        answer->first_moves |= 1 << search->subproblem;
+        labels_mark(search);
     }
     return !answer_failed(answer) || error_no_memory(error);
 }
@@ -188,7 +173,7 @@ static void end_at_limit(struct board_search *search, const struct search_config
     if (!answer->is_cut_short) {
         answer->status = ANSWER_LIMIT;
         answer->cost = COST_NONE;
-        answer->moves.size = 0;
+        answer->moves.size = answer->path_first_moves.size = 0;
         answer->first_moves = 0;
     }
     work_list_free(&search->work_list);

@@ -1,9 +1,9 @@
 // One board on its way to an answer. It poses subproblems to an engine, one after another: first
-// the board itself, then, for labels, whether each other first move is optimal too. Pure state: it
-// can be encoded, and carried on by any thread of any rank, or by a later run.
+// the board itself, then those of its labels. Pure state: it can be encoded, and carried on by any
+// thread of any rank, or by a later run.
 #pragma once
 
-#include "solver/answer.h"
+#include "solver/path_row.h"
 #include "solver/work_list.h"
 
 /** The same for all boards of a run. */
@@ -27,9 +27,10 @@ struct board_search {
     struct query query; // first, so that an engine's pointer to it leads back here
     struct answer answer;
     enum board_stage stage;
-    bool wants_first_moves;
-    int subproblem; // MAIN_PROBLEM, or the first move that is being tested
-    double spent;   // seconds that count towards `board_time`
+    enum labelling labelling;
+    int subproblem;      // MAIN_PROBLEM, or the move that is being tested
+    struct path_row row; // from which that move starts
+    double spent;        // seconds that count towards `board_time`
     uint64_t frontier_hash;
     struct work_list work_list; // all zeros until the board is split
 };
@@ -37,11 +38,10 @@ struct board_search {
 /** Starts on the board in `answer`, trusting the lower bound, the complete iterations and any
  *  solution that are there; for a new board, call answer_reset first. */
 void board_search_begin(struct board_search *search, const struct search_config *config,
-                        bool wants_first_moves);
+                        enum labelling labelling);
 void board_search_free(struct board_search *search);
 
-/** Sets the subproblem and its query. False for a first move that is off the board, or too costly
- * by itself. */
+/** Sets the subproblem and its query. False as for `labels_pose`. */
 bool board_search_pose(struct board_search *search, const struct search_config *config,
                        int subproblem);
 

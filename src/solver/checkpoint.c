@@ -15,13 +15,35 @@ static void skip_progress_hints(struct cursor *encoded)
     *encoded = ahead;
 }
 
+static bool has_step(enum labelling labelling, int subproblem)
+{
+    return labelling == LABEL_PATH && subproblem != MAIN_PROBLEM;
+}
+
+static bool take_row(struct cursor *encoded, const struct puzzle *puzzle, int subproblem,
+                     struct board_search *search)
+{
+    const struct answer *answer = &search->answer;
+    search->row = path_row_first(answer);
+    if (!has_step(search->labelling, subproblem))
+        return true;
+    uint64_t step = cursor_count(encoded);
+    if (step >= answer->path_first_moves.size)
+        return false;
+    while (search->row.step < step)
+        path_row_advance(&search->row, puzzle, answer);
+    return true;
+}
+
 void board_search_encode(const struct board_search *search, const struct search_config *config,
                          struct bytes *bytes)
 {
     answer_encode(&search->answer, config->puzzle.shape, bytes);
     bytes_put_count(bytes, search->stage);
-    bytes_put_count(bytes, search->wants_first_moves);
+    bytes_put_count(bytes, search->labelling);
     bytes_put_count(bytes, (uint64_t)search->subproblem);
+    if (has_step(search->labelling, search->subproblem))
+        bytes_put_count(bytes, search->row.step);
     bytes_put_real(bytes, search->spent);
     if (search->work_list.frontier_size) {
         bytes_put_count(bytes, search->frontier_hash);
@@ -35,8 +57,10 @@ bool board_search_decode(struct cursor encoded, const struct search_config *conf
     if (!answer_decode(&encoded, config->puzzle.shape, &search->answer))
         return false;
     search->stage = (enum board_stage)cursor_count_up_to(&encoded, BOARD_SPLIT);
-    search->wants_first_moves = cursor_count_up_to(&encoded, true);
+    search->labelling = (enum labelling)cursor_count_up_to(&encoded, LABEL_PATH);
     int subproblem = (int)cursor_count_up_to(&encoded, MAIN_PROBLEM);
+    if (!take_row(&encoded, &config->puzzle, subproblem, search))
+        return false;
     search->spent = cursor_real(&encoded);
     work_list_free(&search->work_list);
     if (cursor_has_more(&encoded)) {

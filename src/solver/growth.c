@@ -40,6 +40,7 @@ struct iteration_forecast forecast_iterations(const struct board_search *search)
 }
 
 // A label's iteration lies below one of the board's moves, and has about its share of the board's.
+// Each move along the path about halves that.
 static struct effort likely_effort(const struct board_search *search)
 {
     const struct probe_choice *choice = &search->work_list.choice;
@@ -50,8 +51,9 @@ static struct effort likely_effort(const struct board_search *search)
     if (!log.count || search->work_list.beam_width)
         return (struct effort){0};
     struct effort last = log.iterations[log.count - 1].effort;
-    double times =
-        likely_growth(&search->answer) / (search->subproblem == MAIN_PROBLEM ? 1 : MOVE_COUNT - 1);
+    double times = likely_growth(&search->answer);
+    if (search->subproblem != MAIN_PROBLEM)
+        times = ldexp(times / (MOVE_COUNT - 1), -(int)search->row.step);
     return (struct effort){.generated = (uint64_t)(times * (double)last.generated),
                            .seconds = times * last.seconds};
 }

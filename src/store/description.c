@@ -62,8 +62,13 @@ bool description_note_seed(struct description *description)
 
 const char *contents_labels(const struct contents *contents)
 {
-    static const char *const names[] = {"", "first-moves", "path", "first-moves,path"};
-    return names[contents->first_moves + 2 * contents->path];
+    static const char *const names[] = {"",
+                                        "first-moves",
+                                        "path",
+                                        "first-moves,path",
+                                        "path-first-moves",
+                                        "first-moves,path-first-moves"};
+    return names[contents->first_moves + 2 * (contents->path + contents->path_first_moves)];
 }
 
 const char *contents_omitted(const struct contents *contents)
@@ -109,6 +114,8 @@ void description_fingerprint(const struct description *description, char text[FI
         hash = hash_add(hash, numbers[i]);
     for (int i = 0; i < shape_cells(puzzle->shape); i++)
         hash = hash_add(hash_add(hash, puzzle->goal.tiles[i]), (uint64_t)puzzle->tile_cost[i]);
+    if (contents->path_first_moves)
+        hash = hash_text(hash, "path_first_moves");
     hash = hash_members(hash, description->options);
     for (size_t i = 0; i < json_array_size(description->quotas); i++)
         hash = hash_members(hash, json_array_get(description->quotas, i));

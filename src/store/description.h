@@ -6,13 +6,14 @@
 #include "base/error.h"
 #include "dataset/seeded.h"
 #include "puzzle/notation.h"
-#include "puzzle/puzzle.h"
+#include "solver/answer.h"
 
 enum { SPLIT_PARTS = 3, FINGERPRINT_TEXT = 17 };
 
 /** What results hold besides the answers themselves. */
 struct contents {
     bool first_moves, path;           // --labels
+    bool path_first_moves;            // --labels too; only with `path`
     bool omit_iterations, omit_moves; // --omit
     int split[SPLIT_PARTS];           // --split, in percent; all 0 for none
     // These follow from the options: see description_note_beams and description_note_seed.
@@ -24,6 +25,13 @@ struct contents {
 static inline bool contents_have_split(const struct contents *contents)
 {
     return contents->split[0] || contents->split[1] || contents->split[2];
+}
+
+static inline enum labelling contents_labelling(const struct contents *contents)
+{
+    return contents->path_first_moves ? LABEL_PATH
+           : contents->first_moves    ? LABEL_BOARD
+                                      : LABEL_NONE;
 }
 
 // As --labels and --omit spell them; "" for none.

@@ -17,6 +17,9 @@ enum { HEXADECIMAL = 16, WHOLE_PERCENT = 100, MAX_METHOD_BYTES = 255 };
     " sI sI sI si si sI ss" \
     " so so so}"
 
+// A member only where it is true.
+#define PATH_FIRST_MOVES "path_first_moves"
+
 static json_t *shared_or(json_t *value, json_t *(*make)(void))
 {
     return value ? json_incref(value) : make();
@@ -61,6 +64,8 @@ char *description_to_json(const struct description *description)
         "facts", shared_or(description->facts, json_object),
         "quotas", shared_or(description->quotas, json_null));
     // clang-format on
+    if (contents->path_first_moves)
+        failures += json_object_set_new(json, PATH_FIRST_MOVES, json_true());
     char *text = failures ? NULL : json_dumps(json, JSON_COMPACT);
     json_decref(json);
     return text;
@@ -158,8 +163,10 @@ static bool take_description(json_t *json, struct description *description)
     // clang-format on
     description->puzzle.cost_scale = scale;
     description->notation.of_tile = of_tile;
-    description->contents = (struct contents){first_moves, path, omit_iterations, omit_moves,
-                                              .split = {split[0], split[1], split[2]}};
+    bool path_first_moves = path && json_is_true(json_object_get(json, PATH_FIRST_MOVES));
+    description->contents =
+        (struct contents){first_moves,     path,       path_first_moves,
+                          omit_iterations, omit_moves, .split = {split[0], split[1], split[2]}};
     description->total_boards = (uint64_t)total;
     description->first_board = (uint64_t)first;
     description->board_count = (uint64_t)count;

@@ -24,7 +24,7 @@ const struct answer *solve_for_real(const struct board *board)
     struct poller poller = poller_idle();
     search.answer.board = *board;
     answer_reset(&search.answer);
-    board_search_begin(&search, &config, false);
+    board_search_begin(&search, &config, LABEL_NONE);
     if (!solver_advance(&solver, &search, 1, INFINITY, &poller, &(struct error){0}))
         abort();
     return &search.answer;

@@ -36,7 +36,7 @@ static enum supply supply(void *context, struct board_search *search, struct err
     uint64_t number = search->answer.number = run->supplied++;
     search->answer.board = run->boards[number];
     answer_reset(&search->answer);
-    board_search_begin(search, &run->config, true);
+    board_search_begin(search, &run->config, LABEL_BOARD);
     if (run->checkpoints[number].size)
         assert_true(
             board_search_decode(cursor_over(&run->checkpoints[number]), &run->config, search));

@@ -102,7 +102,7 @@ static enum supply supply(void *context, struct board_search *search, struct err
     uint64_t number = search->answer.number = play->supplied++;
     search->answer.board = play->expected[number].board;
     answer_reset(&search->answer);
-    board_search_begin(search, &play->config, false);
+    board_search_begin(search, &play->config, LABEL_NONE);
     if (play->checkpoints[number].size)
         assert_true(
             board_search_decode(cursor_over(&play->checkpoints[number]), &play->config, search));

@@ -53,7 +53,7 @@ static int set_up(void **state)
                                            .board_time = INFINITY};
     board_move(shape, &search.answer.board, MOVE_UP);
     answer_reset(&search.answer);
-    board_search_begin(&search, &scene->config, false);
+    board_search_begin(&search, &scene->config, LABEL_NONE);
     struct iteration earlier[EARLIER_ITERATIONS];
     uint64_t nodes = (uint64_t)BUSY_ROOTS * NODES_EACH;
     for (int at = 0; at < EARLIER_ITERATIONS; at++)

@@ -43,7 +43,7 @@ static const struct answer *go_on(struct bench *bench, int64_t polls)
 {
     struct board_search *search = &bench->search;
     struct error error;
-    board_search_begin(search, &bench->config, false);
+    board_search_begin(search, &bench->config, LABEL_NONE);
     for (;; polls *= 2) {
         int64_t left = polls;
         struct poller poller = {has_polls_left, &left, .deadline = INFINITY};

@@ -174,7 +174,7 @@ static void assert_iteration_gives(int64_t cost, int64_t overflow, enum answer_s
                                    .board_time = INFINITY};
     config.puzzle.tile_cost[board_move(shape, &search.answer.board, MOVE_UP)] = 10;
     answer_reset(&search.answer);
-    board_search_begin(&search, &config, false);
+    board_search_begin(&search, &config, LABEL_NONE);
     struct expansion expansion = {OUTCOME_FRONTIER_LIMIT, .lower_bound = 5, .next_bound = 20,
                                   .frontier_size = 1};
     struct error error;
