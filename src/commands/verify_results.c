@@ -240,7 +240,7 @@ static bool solve_again(struct audit *audit, struct job *job, const struct reque
                             .beam_width = (uint32_t)request->beam_width};
     audit->finds_labels = description->contents.first_moves && method.algorithm != ALGORITHM_BEAM;
     struct batch batch = {.count = audit->boards,
-                          .first_moves = audit->finds_labels,
+                          .labelling = audit->finds_labels ? LABEL_BOARD : LABEL_NONE,
                           .source = {next_board, .context = audit},
                           .sink = {.take = compare_answer, .context = audit}};
     solved = solved && describe_partition(request, &method, error) &&

@@ -18,7 +18,7 @@ struct sink {
 /** Source and sink run between steps of rank 0's own search, so each call should be brief. */
 struct batch {
     uint64_t first, count; // the boards' numbers
-    bool first_moves;      // label them
+    enum labelling labelling;
     struct board_source source;
     struct sink sink;
     /** May be NULL. Gets the sink's context, and turns the counts of answers that are to be shown

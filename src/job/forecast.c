@@ -107,7 +107,7 @@ static bool solve_sample(struct sample *sample, struct sampler *sampler, struct 
     sample->solved = sample->kept = sample->answers.size = 0;
     sample->nodes = sample->squares = 0;
     struct batch batch = {.count = sample->size,
-                          .first_moves = sample->description->contents.first_moves,
+                          .labelling = contents_labelling(&sample->description->contents),
                           .source = {next_board, .context = sample},
                           .sink = {.take = take_answer, .context = sample}};
     return sampler_solve(sampler, &batch, error);

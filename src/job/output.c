@@ -241,14 +241,14 @@ bool output_fill(struct output *output, struct job *job, struct description *des
                fill_file(output, job, description, source, error);
     struct batch batch = {.first = description->first_board,
                           .count = description->board_count,
-                          .first_moves = description->contents.first_moves,
+                          .labelling = contents_labelling(&description->contents),
                           .source = source,
                           .sink = {take_answer, hint_at_fewer_iterations, output}};
     output->table = (struct answer_table){output->console->out,
                                           SYNTAX_TSV,
                                           &description->puzzle,
                                           &description->notation,
-                                          .with_first_moves = batch.first_moves,
+                                          .with_first_moves = description->contents.first_moves,
                                           .with_tiles = request->count || request->per_length,
                                           .with_cut_short = description->contents.cut_short,
                                           .with_walk_length = description->contents.walks,

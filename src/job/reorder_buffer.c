@@ -87,7 +87,7 @@ static bool start_afresh(struct reorder_buffer *buffer, struct board_search *sea
                          struct error *error)
 {
     answer_reset(&search->answer);
-    board_search_begin(search, buffer->config, buffer->batch->first_moves);
+    board_search_begin(search, buffer->config, buffer->batch->labelling);
     if (search->stage != BOARD_DONE)
         return true;
     buffer->scratch.size = 0;

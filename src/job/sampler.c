@@ -71,7 +71,7 @@ static bool take_answer(void *context, const struct answer *answer, struct error
 bool sampler_solve(struct sampler *sampler, const struct batch *batch, struct error *error)
 {
     struct batch limited = {.count = BATCH_UNCOUNTED,
-                            .first_moves = batch->first_moves,
+                            .labelling = batch->labelling,
                             .source = {next_board, .context = sampler},
                             .sink = {.take = take_answer, .context = sampler}};
     sampler->batch = batch;
