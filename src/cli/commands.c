@@ -110,6 +110,8 @@ const struct command commands[COMMANDS] = {
                     {"For a spreadsheet", "tilestar export results.h5 --format csv -o results.csv"},
                     {"For NumPy", "tilestar export results.h5 --format npy -o arrays"},
                     {"A row for each iteration", "tilestar export results.h5 --iterations"},
+                    {"The boards along the solutions, for training",
+                     "tilestar export results.h5 --path -o path.jsonl"},
                 },
         },
     [COMMAND_MERGE] =

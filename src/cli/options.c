@@ -140,6 +140,9 @@ const struct option_row options[] = {
      WORDS(export_format_names)},
     {"iterations", NULL, EXPORT, GROUP_OUTPUT, "A row for each iteration, not for each board.",
      INTO(read_flag, iterations)},
+    {"path", NULL, EXPORT, GROUP_OUTPUT,
+     "A row for each board along each solution, of a run with --labels path.",
+     INTO(read_flag, path)},
 
     {"threads", "N", SEARCHING | MERGE | REPORT | EXPORT | TABLES, GROUP_RUN,
      "Threads for each rank. Default: OMP_NUM_THREADS, else the cores that it may use.",

@@ -85,6 +85,8 @@ static bool check_generate(const struct request *request, struct error *error)
 
 static bool complete_export(struct request *request, struct error *error)
 {
+    if (request->path && request->iterations)
+        return error_refuse(error, "export takes --path or --iterations, not both");
     if (!output_name_choose_format(request->output, &request->format, error))
         return false;
     if (request->format == EXPORT_NPY && !request->output)

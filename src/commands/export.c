@@ -2,7 +2,6 @@
 
 #include "base/drafts.h"
 #include "job/target.h"
-#include "puzzle/split.h"
 #include "results/answer_table.h"
 #include "results/npy_writer.h"
 #include "results/stored_set.h"
@@ -11,10 +10,8 @@
 #include <unistd.h>
 
 struct exporter {
-    const struct request *request;
+    const struct stored_set *runs;
     struct answer_table table;
-    struct splitter splitter;
-    const int *percents; // of the split
 };
 
 /** A block's rows, in memory. */
@@ -47,13 +44,12 @@ static bool format_rows(void *context, void *memory, const struct answer *answer
     const struct exporter *exporter = context;
     const struct answer_table *table = &((struct text_part *)memory)->table;
     (void)error;
-    if (exporter->request->iterations)
+    if (table->rows == ROWS_OF_ITERATIONS)
         iteration_table_rows(table, answer);
+    else if (table->rows == ROWS_OF_PATHS)
+        path_table_rows(table, answer, stored_set_row(exporter->runs, answer));
     else
-        answer_table_row(table, answer,
-                         table->with_split ? splitter_part(&exporter->splitter, exporter->percents,
-                                                           SPLIT_PARTS, &answer->board)
-                                           : 0);
+        answer_table_row(table, answer);
     return true;
 }
 
@@ -63,7 +59,7 @@ static bool write_text(void *context, void *memory, struct error *error)
     struct text_part *part = memory;
     if (fflush(part->table.out) != 0 || ferror(part->table.out))
         return error_no_memory(error);
-    const char *path = exporter->request->output;
+    const char *path = exporter->runs->request->output;
     if (fwrite(part->text, 1, part->size, exporter->table.out) < part->size)
         return error_errno(error, "cannot write %s", path ? path : "to standard output");
     return fseek(part->table.out, 0, SEEK_SET) == 0 || error_no_memory(error);
@@ -77,21 +73,29 @@ static bool write_table(struct stored_set *runs, const struct console *console, 
     const struct request *request = runs->request;
     const struct description *description = &runs->description;
     const struct contents *contents = &description->contents;
-    struct exporter exporter = {.request = request, .percents = contents->split};
-    exporter.table = (struct answer_table){out,
-                                           syntaxes[request->format],
-                                           &description->puzzle,
-                                           &description->notation,
-                                           .with_first_moves = contents->first_moves,
-                                           .with_tiles = true,
-                                           .with_split = contents_have_split(contents),
-                                           .with_cut_short = contents->cut_short,
-                                           .with_widths = contents->widths,
-                                           .lacks_moves = contents->omit_moves,
-                                           .lacks_effort = contents->omit_iterations,
-                                           .of_iterations = request->iterations,
-                                           .with_walk_length = contents->walks};
-    splitter_init(&exporter.splitter, description->puzzle.shape, &description->puzzle.goal);
+    enum table_rows rows = request->path         ? ROWS_OF_PATHS
+                           : request->iterations ? ROWS_OF_ITERATIONS
+                                                 : ROWS_OF_BOARDS;
+    struct splitter splitter;
+    splitter_init(&splitter, description->puzzle.shape, &description->puzzle.goal);
+    struct exporter exporter = {.runs = runs};
+    exporter.table = (struct answer_table){
+        out,
+        syntaxes[request->format],
+        &description->puzzle,
+        &description->notation,
+        rows,
+        .with_first_moves = request->path ? contents->path_first_moves : contents->first_moves,
+        .with_tiles = true,
+
+        .with_cut_short = contents->cut_short,
+        .with_widths = contents->widths,
+        .lacks_moves = contents->omit_moves,
+        .lacks_effort = contents->omit_iterations,
+
+        .with_walk_length = contents->walks,
+        .splitter = contents_have_split(contents) ? &splitter : NULL,
+        .split = contents->split};
     answer_table_header(&exporter.table);
     struct visitor visitor = {
         &exporter, sizeof(struct text_part), open_text, format_rows, write_text, free_text};
@@ -175,8 +179,8 @@ static bool find_longest(const struct request *request, const atomic_bool *stop,
 static bool check_array_files(const struct request *request, struct error *error)
 {
     char path[PATH_MAX];
-    for (enum array array = 0; array < ARRAYS; array++) {
-        if (!npy_array_path(request->output, array, path, error) ||
+    for (int file = 0; file < NPY_FILES; file++) {
+        if (!npy_file_path(request->output, file, path, error) ||
             !target_spares_inputs(request, path, error))
             return false;
         if (!request->force && path_exists(path))
@@ -188,9 +192,7 @@ static bool check_array_files(const struct request *request, struct error *error
 static bool write_arrays(struct stored_set *runs, size_t longest, const struct console *console,
                          struct error *error)
 {
-    const struct request *request = runs->request;
-    struct npy_writer *writer =
-        npy_writer_create(request->output, &runs->description, longest, request->iterations, error);
+    struct npy_writer *writer = npy_writer_create(runs, longest, error);
     struct visitor visitor = npy_writer_visitor(writer);
     if (writer && stored_set_visit(runs, console, &visitor, error))
         return npy_writer_finish(writer, &runs->history, error);
@@ -204,7 +206,7 @@ static bool export_to_folder(const struct request *request, const struct console
     size_t longest = 0;
     struct file_lock lock;
     bool is_new = !path_exists(request->output);
-    if (!find_longest(request, console->stop, &longest, error) ||
+    if (!(request->path || find_longest(request, console->stop, &longest, error)) ||
         !target_lock_folder(request, console, &lock, error))
         return false;
     struct stored_set runs;

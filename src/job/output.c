@@ -162,7 +162,7 @@ static bool take_answer(void *context, const struct answer *answer, struct error
 {
     struct output *output = context;
     hint_at_fewer_iterations(output, answer);
-    answer_table_row(&output->table, answer, 0);
+    answer_table_row(&output->table, answer);
     return !ferror(output->table.out) || error_errno(error, "cannot write to standard output");
 }
 

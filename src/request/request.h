@@ -40,5 +40,5 @@ struct request {
     bool force, copy_tables, alone, dry_run;
 
     enum export_format format;
-    bool iterations, resolve, replay_only;
+    bool iterations, path, resolve, replay_only;
 };

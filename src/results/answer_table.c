@@ -2,6 +2,8 @@
 
 #include "puzzle/goal.h"
 #include "results/fields.h"
+#include "results/layout.h"
+#include "solver/path_row.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -95,6 +97,17 @@ static void put_moves(struct line *line, const char *name, bool has_value, const
     json_mark(line, '"');
 }
 
+/** In the notation's order. */
+static void put_first_moves(struct line *line, bool has_value, int mask)
+{
+    const struct notation *notation = line->table->notation;
+    uint8_t moves[MOVE_COUNT], count = 0;
+    for (const char *letter = notation->letters; *letter; letter++)
+        if (mask >> notation_move(notation, *letter) & 1)
+            moves[count++] = (uint8_t)notation_move(notation, *letter);
+    put_moves(line, "first_moves", has_value, moves, count);
+}
+
 static void put_count(struct line *line, const char *name, bool has_value, uint64_t count)
 {
     if (field(line, name, has_value))
@@ -142,9 +155,22 @@ static void put_puzzle(struct line *line)
         put_tiles(line, "goal", &puzzle->goal);
 }
 
-void answer_table_row(const struct answer_table *table, const struct answer *answer, int split)
+static int part_of(const struct answer_table *table, const struct board *board)
 {
-    static const char *const parts[] = {"train", "validation", "test"};
+    return splitter_part(table->splitter, table->split, SPLIT_PARTS, board);
+}
+
+static void put_part(struct line *line, int part)
+{
+    static const char *const parts[SPLIT_PARTS] = {"train", "validation", "test"};
+    if (part < SPLIT_PARTS)
+        put_word(line, "split", parts[part]);
+    else
+        field(line, "split", false);
+}
+
+void answer_table_row(const struct answer_table *table, const struct answer *answer)
+{
     bool has_solution = answer_has_solution(answer);
     char text[ROW_BYTES];
     struct line line = {table, answer == &HEADER, text, text};
@@ -157,17 +183,12 @@ void answer_table_row(const struct answer_table *table, const struct answer *ans
     put_cost(&line, "lower_bound", answer->lower_bound);
     put_cost(&line, "estimate", answer->estimate);
     put_effort(&line, !table->lacks_effort, answer_effort(answer));
-    uint8_t first_moves[MOVE_COUNT], count = 0; // in the notation's order
-    for (const char *letter = table->notation->letters; table->with_first_moves && *letter;
-         letter++)
-        if (answer->first_moves >> notation_move(table->notation, *letter) & 1)
-            first_moves[count++] = (uint8_t)notation_move(table->notation, *letter);
     if (table->with_first_moves)
-        put_moves(&line, "first_moves", has_solution, first_moves, count);
+        put_first_moves(&line, has_solution, answer->first_moves);
     if (table->with_tiles)
         put_tiles(&line, "tiles", &answer->board);
-    if (table->with_split)
-        put_word(&line, "split", parts[split]);
+    if (table->splitter)
+        put_part(&line, part_of(table, &answer->board));
     if (table->with_tiles)
         put_puzzle(&line);
     if (table->with_walk_length && field(&line, "walk_length", table->seeded.are_walks))
@@ -199,10 +220,43 @@ void iteration_table_rows(const struct answer_table *table, const struct answer 
         put_iteration(table, answer, at + 1, answer_iterations(answer)[at]);
 }
 
+static void put_path_row(const struct answer_table *table, const struct answer *answer,
+                         const struct path_row *row, int move, uint64_t source, int source_part)
+{
+    char text[ROW_BYTES];
+    struct line line = {table, answer == &HEADER, text, text};
+    put_id(&line, answer);
+    put_count(&line, "source", true, source);
+    put_count(&line, "length", true, answer->moves.size - row->step);
+    put_cost(&line, "cost", row->cost);
+    put_moves(&line, "move", true, &(uint8_t){(uint8_t)move}, 1);
+    if (table->with_first_moves)
+        put_first_moves(&line, true, path_row_first_moves(row, answer));
+    put_tiles(&line, "tiles", &row->board);
+    if (table->splitter)
+        put_part(&line, part_of(table, &row->board) == source_part ? source_part : NO_PART);
+    put_puzzle(&line);
+    end_line(&line);
+}
+
+void path_table_rows(const struct answer_table *table, const struct answer *answer, uint64_t source)
+{
+    if (answer->status != ANSWER_SOLVED)
+        return;
+    int part = table->splitter ? part_of(table, &answer->board) : NO_PART;
+    for (struct path_row row = path_row_first(answer); row.step < answer->moves.size;
+         path_row_advance(&row, table->puzzle, answer))
+        put_path_row(table, answer, &row, answer->moves.data[row.step], source, part);
+}
+
 void answer_table_header(const struct answer_table *table)
 {
-    if (table->syntax != SYNTAX_JSONL && table->of_iterations)
+    if (table->syntax == SYNTAX_JSONL)
+        return;
+    if (table->rows == ROWS_OF_ITERATIONS)
         put_iteration(table, &HEADER, 0, (struct iteration){0});
-    else if (table->syntax != SYNTAX_JSONL)
-        answer_table_row(table, &HEADER, 0);
+    else if (table->rows == ROWS_OF_PATHS)
+        put_path_row(table, &HEADER, &(struct path_row){0}, 0, 0, NO_PART);
+    else
+        answer_table_row(table, &HEADER);
 }

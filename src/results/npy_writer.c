@@ -26,8 +26,8 @@ struct array_file {
 
 struct npy_writer {
     size_t longest; // solution
-    const struct description *description;
-    struct array_file files[ARRAYS];
+    const struct stored_set *runs;
+    struct array_file files[NPY_FILES];
     uint64_t boards, iterations; // so far
     locale_t utf8;
 };
@@ -35,10 +35,10 @@ struct npy_writer {
 /** The rows of some answers, with offsets and sources that count from the first of them. */
 struct part {
     struct array_rows rows;
-    struct bytes converted[ARRAYS]; // of those arrays whose rows differ in NumPy
+    struct bytes converted[NPY_FILES]; // of those arrays whose rows differ in NumPy
 };
 
-static void write_header(const struct npy_writer *writer, enum array array)
+static void write_header(const struct npy_writer *writer, int array)
 {
     static const char kinds[] = {
         [ELEMENT_UINT8] = 'u', [ELEMENT_STATUS] = 'u',  [ELEMENT_INT16] = 'i',
@@ -58,26 +58,41 @@ static void write_header(const struct npy_writer *writer, enum array array)
             text);
 }
 
-bool npy_array_path(const char *folder, enum array array, char path[PATH_MAX], struct error *error)
+/** The array whose rows the file holds. */
+static enum array rows_of(int file)
 {
-    if (snprintf(path, PATH_MAX, "%s/%s.npy", folder, array_path(array)) >= PATH_MAX)
+    return file == NPY_PATH_ID ? ARRAY_ID : (enum array)file;
+}
+
+static const char *name_of(int file)
+{
+    return file == NPY_PATH_ID ? "path/id" : array_path((enum array)file);
+}
+
+bool npy_file_path(const char *folder, int file, char path[PATH_MAX], struct error *error)
+{
+    if (snprintf(path, PATH_MAX, "%s/%s.npy", folder, name_of(file)) >= PATH_MAX)
         return error_refuse(error, "the name of the folder is too long");
     for (char *slash; (slash = strchr(path + strlen(folder) + 1, '/'));)
         *slash = '_';
     return true;
 }
 
-static bool open_file(struct npy_writer *writer, const char *folder, enum array array,
-                      bool only_iterations, struct error *error)
+static bool is_asked_for(const struct request *request, int file)
 {
-    const char *name = array_path(array);
+    const char *group = request->path ? "path/" : request->iterations ? "iterations/" : NULL;
+    return group ? strncmp(name_of(file), group, strlen(group)) == 0 : file != NPY_PATH_ID;
+}
+
+static bool open_file(struct npy_writer *writer, int array, struct error *error)
+{
+    const struct request *request = writer->runs->request;
     struct array_file *file = &writer->files[array];
-    if (!npy_array_path(folder, array, file->path, error) ||
+    if (!npy_file_path(request->output, array, file->path, error) ||
         !draft_name(file->path, file->temporary, error))
         return false;
-    file->layout = layout_of(array, writer->description);
-    file->is_wanted =
-        file->layout.path && (!only_iterations || strstr(name, "iterations/") == name);
+    file->layout = layout_of(rows_of(array), &writer->runs->description);
+    file->is_wanted = file->layout.path && is_asked_for(request, array);
     if (!file->is_wanted)
         return true;
     if (!(file->out = fopen(file->temporary, "wxe")))
@@ -88,8 +103,8 @@ static bool open_file(struct npy_writer *writer, const char *folder, enum array 
     return true;
 }
 
-struct npy_writer *npy_writer_create(const char *folder, const struct description *description,
-                                     size_t longest, bool only_iterations, struct error *error)
+struct npy_writer *npy_writer_create(const struct stored_set *runs, size_t longest,
+                                     struct error *error)
 {
     struct npy_writer *writer = calloc(1, sizeof *writer);
     if (!writer) {
@@ -97,13 +112,14 @@ struct npy_writer *npy_writer_create(const char *folder, const struct descriptio
         return NULL;
     }
     writer->longest = longest;
-    writer->description = description;
+    writer->runs = runs;
     writer->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     bool opened = writer->utf8 || error_errno(error, "cannot convert ids for NumPy");
-    for (enum array array = 0; opened && array < ARRAYS; array++)
-        opened = open_file(writer, folder, array, only_iterations, error);
+    for (int array = 0; opened && array < NPY_FILES; array++)
+        opened = open_file(writer, array, error);
     // Only now, so that of two exports that no lock keeps apart, one at most can finish.
-    for (struct array_file *file = writer->files; opened && file < writer->files + ARRAYS; file++)
+    for (struct array_file *file = writer->files; opened && file < writer->files + NPY_FILES;
+         file++)
         drafts_remove(file->path, file->temporary);
     if (opened)
         return writer;
@@ -116,7 +132,7 @@ static bool open_part(void *context, void *memory, const struct stored *run, str
     const struct npy_writer *writer = context;
     struct part *part = memory;
     (void)error;
-    rows_init(&part->rows, writer->description);
+    rows_init(&part->rows, &writer->runs->description);
     if (run)
         part->rows.seeded = run->description.seeded;
     part->rows.arrays[ARRAY_ITERATION_OFFSETS].bytes.size = 0; // the file has the first already
@@ -127,7 +143,7 @@ static void free_part(void *memory)
 {
     struct part *part = memory;
     rows_free(&part->rows);
-    for (enum array array = 0; array < ARRAYS; array++)
+    for (int array = 0; array < NPY_FILES; array++)
         bytes_free(&part->converted[array]);
 }
 
@@ -160,16 +176,29 @@ static void convert_moves(const struct npy_writer *writer, struct part *part)
     pending->bytes.size = 0;
 }
 
+/** Gives the last answer's path rows its id. */
+static void repeat_id(const struct npy_writer *writer, struct part *part, size_t rows)
+{
+    const struct bytes *ids = &part->converted[ARRAY_ID];
+    size_t size = writer->files[ARRAY_ID].layout.element_size * CHARACTER_BYTES;
+    for (; rows > 0 && ids->size >= size; rows--)
+        bytes_put(&part->converted[NPY_PATH_ID], ids->data + ids->size - size, size);
+}
+
 static bool add_answer(void *context, void *memory, const struct answer *answer,
                        struct error *error)
 {
     const struct npy_writer *writer = context;
     struct part *part = memory;
-    if (writer->files[ARRAY_MOVES].layout.path && answer->moves.size > writer->longest)
+    if (writer->files[ARRAY_MOVES].is_wanted && answer->moves.size > writer->longest)
         return error_fail(error, "the run went on while it was being exported; try again");
+    if (writer->runs->request->path)
+        part->rows.boards = stored_set_row(writer->runs, answer);
     rows_add_answer(&part->rows, answer);
     convert_texts(writer, part, ARRAY_ID);
     convert_moves(writer, part);
+    if (writer->files[NPY_PATH_ID].is_wanted && answer->status == ANSWER_SOLVED)
+        repeat_id(writer, part, answer->moves.size);
     return true;
 }
 
@@ -179,11 +208,11 @@ static void add_to_each(struct bytes *numbers, uint64_t amount)
         ((uint64_t *)(void *)numbers->data)[at] += amount;
 }
 
-static bool write_array(struct npy_writer *writer, struct part *part, enum array array,
+static bool write_array(struct npy_writer *writer, struct part *part, int array,
                         struct error *error)
 {
     struct array_file *file = &writer->files[array];
-    struct pending_rows *pending = &part->rows.arrays[array];
+    struct pending_rows *pending = &part->rows.arrays[rows_of(array)];
     bool is_text = file->layout.element == ELEMENT_TEXT;
     struct bytes *rows =
         is_text || array == ARRAY_MOVES ? &part->converted[array] : &pending->bytes;
@@ -204,8 +233,9 @@ static bool write_part(void *context, void *memory, struct error *error)
     struct npy_writer *writer = context;
     struct part *part = memory;
     add_to_each(&part->rows.arrays[ARRAY_ITERATION_OFFSETS].bytes, writer->iterations);
-    add_to_each(&part->rows.arrays[ARRAY_PATH_SOURCE].bytes, writer->boards);
-    for (enum array array = 0; array < ARRAYS; array++)
+    if (!writer->runs->request->path) // else there is no file of boards for them to index
+        add_to_each(&part->rows.arrays[ARRAY_PATH_SOURCE].bytes, writer->boards);
+    for (int array = 0; array < NPY_FILES; array++)
         if (!write_array(writer, part, array, error))
             return false;
     writer->boards += part->rows.boards;
@@ -220,7 +250,7 @@ struct visitor npy_writer_visitor(struct npy_writer *writer)
                             add_answer, write_part,          free_part};
 }
 
-static bool complete_file(struct npy_writer *writer, enum array array, struct error *error)
+static bool complete_file(struct npy_writer *writer, int array, struct error *error)
 {
     struct array_file *file = &writer->files[array];
     if (!file->is_wanted)
@@ -241,11 +271,11 @@ bool npy_writer_finish(struct npy_writer *writer, const struct history *history,
     convert_texts(writer, &part, ARRAY_QUOTA_METHOD);
     bool done = write_part(writer, &part, error);
     free_part(&part);
-    for (enum array array = 0; done && array < ARRAYS; array++)
+    for (int array = 0; done && array < NPY_FILES; array++)
         done = complete_file(writer, array, error);
-    for (struct array_file *file = writer->files; done && file < writer->files + ARRAYS; file++)
+    for (struct array_file *file = writer->files; done && file < writer->files + NPY_FILES; file++)
         done = remove_file(file->path, error);
-    for (struct array_file *file = writer->files; done && file < writer->files + ARRAYS; file++)
+    for (struct array_file *file = writer->files; done && file < writer->files + NPY_FILES; file++)
         done = !file->is_wanted || publish_file(file->temporary, file->path, error);
     npy_writer_discard(writer);
     return done;
@@ -255,7 +285,7 @@ void npy_writer_discard(struct npy_writer *writer)
 {
     if (!writer)
         return;
-    for (struct array_file *file = writer->files; file < writer->files + ARRAYS; file++) {
+    for (struct array_file *file = writer->files; file < writer->files + NPY_FILES; file++) {
         if (!file->out)
             continue;
         fclose(file->out);

@@ -2,19 +2,23 @@
 #pragma once
 
 #include "results/layout.h"
-#include "results/stored_scan.h"
+#include "results/stored_set.h"
 
 #include <limits.h>
 
 struct npy_writer;
 
-/** The file in `folder` that would hold the array. Refuses a name that is too long. */
-bool npy_array_path(const char *folder, enum array array, char path[PATH_MAX], struct error *error);
+/** Files are numbered as the arrays are. One more has the id of each path row's source. */
+enum { NPY_PATH_ID = ARRAYS, NPY_FILES };
 
-/** Begins each file as a draft. The caller holds the folder's lock and keeps
- *  `description` until the end. `longest` is the most moves that any answer will have. */
-struct npy_writer *npy_writer_create(const char *folder, const struct description *description,
-                                     size_t longest, bool only_iterations, struct error *error);
+/** Refuses a name that is too long. */
+bool npy_file_path(const char *folder, int file, char path[PATH_MAX], struct error *error);
+
+/** Begins each file that the request asks for as a draft. The caller holds the folder's lock and
+ *  keeps `runs` until the end. `longest` is the most moves that any answer will have, if /moves is
+ *  among the files. */
+struct npy_writer *npy_writer_create(const struct stored_set *runs, size_t longest,
+                                     struct error *error);
 
 /** Adds the answers of a scan. */
 struct visitor npy_writer_visitor(struct npy_writer *writer);

@@ -26,6 +26,9 @@ bool stored_set_open(struct stored_set *set, const struct request *request, stru
         return false;
     if (request->iterations && set->current.description.contents.omit_iterations)
         return error_refuse(error, "%s was made with --omit iterations", set->current.path);
+    if (request->path && !set->current.description.contents.path)
+        return error_refuse(error, "%s has no path rows: it was made without --labels path",
+                            set->current.path);
     set->description = description_copy(&set->current.description);
     bool added = history_append(&set->history, &set->current.history) || error_no_memory(error);
     for (int file = 1; added && file < request->file_count; file++) {
@@ -50,6 +53,7 @@ bool stored_set_visit(struct stored_set *set, const struct console *console,
     struct stored *run = &set->current;
     for (int file = 0; file < set->request->file_count; file++) {
         if (file > 0) {
+            set->rows_before += run->description.board_count;
             stored_close(run);
             if (!stored_open(run, set->request->files[file], error))
                 return false;

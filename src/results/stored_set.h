@@ -11,12 +11,19 @@ struct stored_set {
     struct history history;         // of all
     struct bytes checkpoints;       // as `stored_checkpoints` gives them, of the runs visited
     struct stored current;
+    uint64_t rows_before; // of the runs before it, once they are finished
 };
 
-/** Refuses runs that differ in their puzzle or in what they hold, or that lack the iterations which
- *  the request asks for. Close it even if this fails. */
+/** Refuses runs that differ in their puzzle or in what they hold, or that lack the iterations or
+ *  the path rows which the request asks for. Close it even if this fails. */
 bool stored_set_open(struct stored_set *set, const struct request *request, struct error *error);
 void stored_set_close(struct stored_set *set);
+
+/** The row that a board of the run being visited has among all, once they are finished. */
+static inline uint64_t stored_set_row(const struct stored_set *set, const struct answer *answer)
+{
+    return set->rows_before + answer->number - set->current.description.first_board;
+}
 
 /** Goes through all answers, once, on the request's threads. `console` is told of unfinished runs,
  *  and can stop it. */
