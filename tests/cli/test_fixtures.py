@@ -4,9 +4,10 @@ import shutil
 import numpy
 import pytest
 
+import hard
 import puzzle
 import results
-from program import ROOT
+from program import ROOT, SMALL_TABLES
 
 FIXTURES = ROOT / "tests" / "fixtures" / "format-1"
 STORES = FIXTURES.with_name("store-2")
@@ -147,3 +148,28 @@ def test_beams_that_were_cut_short_or_stopped_go_on(tilestar, tmp_path, folder, 
                                puzzle.blank_last(shape), shape)
     assert [row["cut_short"] for row in rows] == ["0"] * 3
     assert ": sound;" in tilestar("verify", name).out
+
+
+@pytest.mark.parametrize("folder, name", [(FIXTURES, "walks.h5"), (STORES, "packed-walks.h5")])
+def test_walks_with_path_masks_open_and_grow(tilestar, tmp_path, folder, name):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    assert ": sound; 40 boards" in tilestar("verify", name, "--resolve").out
+    tilestar("generate", "--size", "2x3", "--count", 50, "--walk", "0-60", "--labels",
+             "first-moves,path-first-moves", "--split", "80,10,10", "--omit", "iterations", "-o",
+             name)
+    found, old = results.arrays(tmp_path / name), results.arrays(FIXTURES / "walks.h5")
+    assert found["ranks/boards"][-1] == 10
+    for array in "boards", "walk_length", "path/boards", "path/first_moves":
+        assert numpy.array_equal(found[array][:len(old[array])], old[array]), array
+
+
+def test_a_store_with_a_checkpoint_among_path_labels_is_resumed(tilestar, tmp_path):
+    shutil.copytree(STORES, tmp_path, dirs_exist_ok=True)
+    assert "row 3 of 51 of its path" in tilestar("report", "stopped-path.h5").out
+    tilestar("solve", "-", "--heuristic", "manhattan", "--labels", "path-first-moves", "-o",
+             "stopped-path.h5", stdin=f"{hard.MIDDLING}\n1 2 3 4 5 6 7 8 9 10 11 12 13 0 14 15\n")
+    found = results.arrays(tmp_path / "stopped-path.h5")
+    tilestar("solve", tilestar.write_boards(found["path/boards"].tolist()), *SMALL_TABLES,
+             "--labels", "first-moves", "-o", "rows.h5")
+    assert (found["path/first_moves"].tolist()
+            == results.arrays(tmp_path / "rows.h5")["labels/first_moves"].tolist())

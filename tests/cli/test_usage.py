@@ -57,7 +57,7 @@ def test_help_outweighs_a_mistake(tilestar):
     ("solve in --move-letters UULD", "U, L, R and D in some order"),
     ("solve in --epsilon -1", "a number from 0"),
     ("solve in --epsilon 0.1 --labels first-moves", "cannot go with --epsilon"),
-    ("solve in --labels first-moves,last", "first-moves or path"),
+    ("solve in --labels first-moves,last", "first-moves, path or path-first-moves"),
     ("solve in --labels path", "needs -o"),
     ("solve in -o a.h5 -o b.h5", "only once"),
     ("solve in -o out.csv", "tilestar export"),
