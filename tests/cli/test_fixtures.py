@@ -163,13 +163,25 @@ def test_walks_with_path_masks_open_and_grow(tilestar, tmp_path, folder, name):
         assert numpy.array_equal(found[array][:len(old[array])], old[array]), array
 
 
+STOPPED_PATH = ("solve", "-", "--heuristic", "manhattan", "--labels", "path-first-moves", "-o",
+                "stopped-path.h5")
+STOPPED_PATH_BOARDS = f"{hard.MIDDLING}\n1 2 3 4 5 6 7 8 9 10 11 12 13 0 14 15\n"
+
+
 def test_a_store_with_a_checkpoint_among_path_labels_is_resumed(tilestar, tmp_path):
     shutil.copytree(STORES, tmp_path, dirs_exist_ok=True)
     assert "row 3 of 51 of its path" in tilestar("report", "stopped-path.h5").out
-    tilestar("solve", "-", "--heuristic", "manhattan", "--labels", "path-first-moves", "-o",
-             "stopped-path.h5", stdin=f"{hard.MIDDLING}\n1 2 3 4 5 6 7 8 9 10 11 12 13 0 14 15\n")
+    tilestar(*STOPPED_PATH, stdin=STOPPED_PATH_BOARDS)
     found = results.arrays(tmp_path / "stopped-path.h5")
     tilestar("solve", tilestar.write_boards(found["path/boards"].tolist()), *SMALL_TABLES,
              "--labels", "first-moves", "-o", "rows.h5")
     assert (found["path/first_moves"].tolist()
             == results.arrays(tmp_path / "rows.h5")["labels/first_moves"].tolist())
+
+
+def test_a_board_that_runs_out_of_time_among_path_labels_is_not_solved(tilestar, tmp_path):
+    shutil.copytree(STORES, tmp_path, dirs_exist_ok=True)
+    tilestar(*STOPPED_PATH, "--board-time", "1ms", stdin=STOPPED_PATH_BOARDS)
+    found = results.arrays(tmp_path / "stopped-path.h5")
+    assert [results.STATUSES[status] for status in found["status"]] == ["limit", "solved"]
+    assert found["lower_bound"].tolist() == [51, 2] and found["path/source"].tolist() == [1, 1]

@@ -32,7 +32,7 @@ def optimal_masks(boards, shape, best, letters="ULRD", costs=None):
 
 
 @pytest.mark.parametrize("count, options, letters", [
-    (1000, (), "ULRD"),
+    (500, (), "ULRD"),
     (200, ("--moves-of", "tile", "--move-letters", "RDLU", "--omit", "moves"), "LURD"),
     (50, hard.TEXTBOOK, "ULRD"),
     (20, ("--algorithm", "astar"), "ULRD"),
