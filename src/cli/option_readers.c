@@ -53,15 +53,15 @@ bool read_word(const struct option_row *row, const char *text, struct request *r
     return word >= 0 && store(row, request, &word, sizeof word);
 }
 
-/** Sets the flag of each word in a list with commas. There is one for each of the row's words. */
+/** Sets the flag of each word in a list with commas. The flags are in the order of the words. */
 static bool read_word_list(const struct option_row *row, const char *text, bool *const flags[],
-                           struct error *error)
+                           int flag_count, struct error *error)
 {
     do {
         text += strspn(text, " ");
         size_t length = strcspn(text, ",");
         int word = find_word(row, text, length, error);
-        if (word < 0)
+        if (word < 0 || word >= flag_count)
             return false;
         *flags[word] = true;
         text += length;
@@ -172,7 +172,7 @@ bool read_labels(const struct option_row *row, const char *text, struct request 
 {
     struct contents *contents = &request->contents;
     bool *const flags[] = {&contents->first_moves, &contents->path, &contents->path_first_moves};
-    bool is_valid = read_word_list(row, text, flags, error);
+    bool is_valid = read_word_list(row, text, flags, sizeof flags / sizeof *flags, error);
     contents->path |= contents->path_first_moves;
     return is_valid;
 }
@@ -181,7 +181,7 @@ bool read_omit(const struct option_row *row, const char *text, struct request *r
                struct error *error)
 {
     bool *const flags[] = {&request->contents.omit_iterations, &request->contents.omit_moves};
-    return read_word_list(row, text, flags, error);
+    return read_word_list(row, text, flags, sizeof flags / sizeof *flags, error);
 }
 
 static bool read_range(const struct option_row *row, const char *text, int *shortest, int *longest,

@@ -163,10 +163,13 @@ static bool take_description(json_t *json, struct description *description)
     // clang-format on
     description->puzzle.cost_scale = scale;
     description->notation.of_tile = of_tile;
-    bool path_first_moves = path && json_is_true(json_object_get(json, PATH_FIRST_MOVES));
-    description->contents =
-        (struct contents){first_moves,     path,       path_first_moves,
-                          omit_iterations, omit_moves, .split = {split[0], split[1], split[2]}};
+    description->contents = (struct contents){
+        .first_moves = first_moves,
+        .path = path,
+        .path_first_moves = path && json_is_true(json_object_get(json, PATH_FIRST_MOVES)),
+        .omit_iterations = omit_iterations,
+        .omit_moves = omit_moves,
+        .split = {split[0], split[1], split[2]}};
     description->total_boards = (uint64_t)total;
     description->first_board = (uint64_t)first;
     description->board_count = (uint64_t)count;
