@@ -6,7 +6,6 @@
 
 #include <locale.h>
 #include <stdio.h>
-#include <strings.h>
 
 /** Sets the options' error if it is false. */
 typedef bool chooser(tilestar_options *options, const char *name, const char *value);
@@ -18,23 +17,19 @@ static bool refuse(tilestar_options *options, const char *name, const char *want
 }
 
 /** The value's place among the words, or -1 with a refusal. */
-static int find_word(tilestar_options *options, const char *name, const char *value,
-                     const char *const *words, int count)
+static int choose_word(tilestar_options *options, const char *name, const char *value,
+                       const char *const *words, int count)
 {
-    char list[256] = "";
-    for (int at = 0; at < count; at++) {
-        if (strcasecmp(value, words[at]) == 0)
-            return at;
-        const char *joint = at == 0 ? "" : at < count - 1 ? ", " : " or ";
-        snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", joint, words[at]);
-    }
-    refuse(options, name, list, value);
-    return -1;
+    struct error list;
+    int word = find_word(words, count, value, strlen(value), &list);
+    if (word < 0)
+        refuse(options, name, list.message, value);
+    return word;
 }
 
 static bool choose_algorithm(tilestar_options *options, const char *name, const char *value)
 {
-    int word = find_word(options, name, value, algorithm_names, ALGORITHMS);
+    int word = choose_word(options, name, value, algorithm_names, ALGORITHMS);
     if (word >= 0)
         options->method.algorithm = (enum algorithm)word;
     return word >= 0;
@@ -42,7 +37,7 @@ static bool choose_algorithm(tilestar_options *options, const char *name, const 
 
 static bool choose_heuristic(tilestar_options *options, const char *name, const char *value)
 {
-    int word = find_word(options, name, value, heuristic_names, HEURISTICS);
+    int word = choose_word(options, name, value, heuristic_names, HEURISTICS);
     if (word >= 0)
         options->method.heuristic = (enum heuristic)word;
     return word >= 0;
@@ -50,7 +45,7 @@ static bool choose_heuristic(tilestar_options *options, const char *name, const 
 
 static bool choose_kernel(tilestar_options *options, const char *name, const char *value)
 {
-    int word = find_word(options, name, value, kernel_names, KERNEL_CHOICES);
+    int word = choose_word(options, name, value, kernel_names, KERNEL_CHOICES);
     if (word >= 0)
         options->kernel = (enum kernel_choice)word;
     return word >= 0;
@@ -58,7 +53,7 @@ static bool choose_kernel(tilestar_options *options, const char *name, const cha
 
 static bool choose_copy(tilestar_options *options, const char *name, const char *value)
 {
-    int word = find_word(options, name, value, (const char *const[]){"no", "yes"}, 2);
+    int word = choose_word(options, name, value, (const char *const[]){"no", "yes"}, 2);
     if (word >= 0)
         options->copies_tables = word;
     return word >= 0;
@@ -69,7 +64,7 @@ static bool choose_goal(tilestar_options *options, const char *name, const char 
     const char *presets[GOAL_PRESETS];
     for (enum goal_preset preset = 0; preset < GOAL_PRESETS; preset++)
         presets[preset] = goal_preset_name(preset);
-    int word = find_word(options, name, value, presets, GOAL_PRESETS);
+    int word = choose_word(options, name, value, presets, GOAL_PRESETS);
     struct puzzle *puzzle = &options->method.puzzle;
     if (word >= 0)
         puzzle->goal = goal_preset_board((enum goal_preset)word, puzzle->shape);
@@ -80,7 +75,7 @@ static bool choose_bytes(tilestar_options *options, const char *name, const char
 {
     struct method *method = &options->method;
     return parse_bytes(value, strcmp(name, "memory") ? &method->search_memory : &method->memory) ||
-           refuse(options, name, "a size with its unit, such as 500M, 3G or 1.5GiB", value);
+           refuse(options, name, BYTES_WANTED, value);
 }
 
 static bool choose_beam_width(tilestar_options *options, const char *name, const char *value)
@@ -105,7 +100,7 @@ static bool choose_board_time(tilestar_options *options, const char *name, const
 {
     double seconds;
     if (!parse_seconds(value, &seconds) || seconds <= 0)
-        return refuse(options, name, "a time above zero, such as 90s, 15m or 1:30:00", value);
+        return refuse(options, name, SECONDS_WANTED, value);
     options->limits.seconds = seconds;
     return true;
 }

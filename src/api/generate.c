@@ -78,12 +78,12 @@ static enum supply solve_some_trials(tilestar_solver *solver, struct length_samp
 static bool solve_trials(tilestar_solver *solver)
 {
     struct length_sampler *sampler = length_sampler_create(&solver->generated, &solver->error);
-    bool wanted_first_moves = solver->wants_first_moves;
-    solver->wants_first_moves = false;
+    enum labelling callers = solver->labelling;
+    solver->labelling = LABEL_NONE;
     enum supply supply = sampler ? SUPPLY_LATER : SUPPLY_FAILED;
     while (supply == SUPPLY_LATER)
         supply = solve_some_trials(solver, sampler);
-    solver->wants_first_moves = wanted_first_moves;
+    solver->labelling = callers;
     length_sampler_free(sampler);
     return supply == SUPPLY_ENDED;
 }

@@ -33,7 +33,7 @@ struct tilestar_solver {
     atomic_bool stop;
     struct master *master;
     void *estimating; // a workspace of the engine, once there is need
-    bool wants_first_moves;
+    enum labelling labelling;
     int (*carry_on)(void *context);
     void *context;
     double poll_due;

@@ -54,7 +54,7 @@ const char *tilestar_solver_message(const tilestar_solver *solver)
 void tilestar_solver_set_first_moves(tilestar_solver *solver, int wanted)
 {
     if (solver)
-        solver->wants_first_moves = wanted;
+        solver->labelling = wanted ? LABEL_BOARD : LABEL_NONE;
 }
 
 void tilestar_solver_set_board_seconds(tilestar_solver *solver, double seconds)
@@ -117,7 +117,7 @@ static enum supply supply(void *context, struct board_search *search, struct err
         size_t place = search->answer.number = solver->supplied++;
         search->answer.board = board_in_batch(solver->config.puzzle.shape, solver->boards, place);
         answer_reset(&search->answer);
-        board_search_begin(search, &solver->config, solver->wants_first_moves);
+        board_search_begin(search, &solver->config, solver->labelling);
         if (search->stage != BOARD_DONE)
             return SUPPLY_READY;
         solver->answers[place].status = ANSWER_UNSOLVABLE;
@@ -178,7 +178,7 @@ tilestar_result tilestar_solve(tilestar_solver *solver, const uint8_t *boards, s
     solver_forget_answers(solver);
     quotas_free(&solver->generated);
     const char *inexact = method_inexact_option(&solver->tables->method);
-    bool solved = (!solver->wants_first_moves || !inexact ||
+    bool solved = (solver->labelling == LABEL_NONE || !inexact ||
                    error_refuse(&solver->error, "first moves are exact, so they cannot go with %s",
                                 inexact)) &&
                   batch_check(solver->config.puzzle.shape, boards, count, &solver->error) &&

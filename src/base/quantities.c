@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -117,4 +118,18 @@ bool parse_seconds(const char *text, double *seconds)
 {
     return parse_real(text, seconds) || parse_with_units(text, seconds) ||
            parse_clock(text, seconds);
+}
+
+int find_word(const char *const *words, int count, const char *text, size_t length,
+              struct error *error)
+{
+    char list[sizeof error->message] = "";
+    for (int at = 0; at < count; at++) {
+        if (strlen(words[at]) == length && strncasecmp(words[at], text, length) == 0)
+            return at;
+        const char *joint = at == 0 ? "" : at < count - 1 ? ", " : " or ";
+        snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", joint, words[at]);
+    }
+    error_set(error, FAULT_REFUSED, "%s", list);
+    return -1;
 }

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/quantities.h"
 
@@ -30,26 +29,11 @@ bool read_text(const struct option_row *row, const char *text, struct request *r
     return store(row, request, (const void *)&text, sizeof text);
 }
 
-/** The place among the row's words of the first `length` bytes of `text`, or -1 with a refusal. */
-static int find_word(const struct option_row *row, const char *text, size_t length,
-                     struct error *error)
-{
-    char list[sizeof error->message] = "";
-    for (int at = 0; at < row->word_count; at++) {
-        if (strlen(row->words[at]) == length && strncasecmp(row->words[at], text, length) == 0)
-            return at;
-        const char *joint = at == 0 ? "" : at < row->word_count - 1 ? ", " : " or ";
-        snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", joint, row->words[at]);
-    }
-    error_set(error, FAULT_REFUSED, "%s", list);
-    return -1;
-}
-
 bool read_word(const struct option_row *row, const char *text, struct request *request,
                struct error *error)
 {
     _Static_assert(sizeof(enum algorithm) == sizeof(int), "enums are stored as int");
-    int word = find_word(row, text, strlen(text), error);
+    int word = find_word(row->words, row->word_count, text, strlen(text), error);
     return word >= 0 && store(row, request, &word, sizeof word);
 }
 
@@ -60,7 +44,7 @@ static bool read_word_list(const struct option_row *row, const char *text, bool 
     do {
         text += strspn(text, " ");
         size_t length = strcspn(text, ",");
-        int word = find_word(row, text, length, error);
+        int word = find_word(row->words, row->word_count, text, length, error);
         if (word < 0 || word >= flag_count)
             return false;
         *flags[word] = true;
@@ -106,7 +90,7 @@ bool read_bytes(const struct option_row *row, const char *text, struct request *
 {
     uint64_t bytes;
     if (!parse_bytes(text, &bytes))
-        return error_refuse(error, "a size with its unit, such as 500M, 3G or 1.5GiB");
+        return error_refuse(error, BYTES_WANTED);
     return store(row, request, &bytes, sizeof bytes);
 }
 
@@ -115,7 +99,7 @@ bool read_seconds(const struct option_row *row, const char *text, struct request
 {
     double seconds;
     if (!parse_seconds(text, &seconds) || seconds <= 0)
-        return error_refuse(error, "a time above zero, such as 90s, 15m or 1:30:00");
+        return error_refuse(error, SECONDS_WANTED);
     return store(row, request, &seconds, sizeof seconds);
 }
 
@@ -150,7 +134,7 @@ bool read_size(const struct option_row *row, const char *text, struct request *r
 bool read_moves_of(const struct option_row *row, const char *text, struct request *request,
                    struct error *error)
 {
-    int word = find_word(row, text, strlen(text), error);
+    int word = find_word(row->words, row->word_count, text, strlen(text), error);
     request->notation.of_tile = word == 1;
     return word >= 0;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cli/option_readers.h"
+#include "dataset/quotas.h"
 #include "tilestar/tilestar.h"
 
 enum {
@@ -65,9 +66,9 @@ const struct option_row options[] = {
      .read = read_walk, .most = LONGEST_WALK},
     {"lengths", "A-B", GENERATE, GROUP_BOARDS,
      "Make distinct boards of each optimal length from A to B.", .read = read_lengths,
-     .most = 1000},
+     .most = LONGEST_QUOTA_LENGTH},
     {"per-length", "N", GENERATE, GROUP_BOARDS, "How many boards of each length.",
-     INTO(read_whole, per_length), .least = 1, .most = 1000000000},
+     INTO(read_whole, per_length), .least = 1, .most = LARGEST_QUOTA},
     {"seed", "S", GENERATE, GROUP_BOARDS, "Chooses the boards. Default: 0.", INTO(read_whole, seed),
      .most = UINT64_MAX},
     {"shard", "I/N", RECORDING, GROUP_BOARDS,
@@ -111,7 +112,7 @@ const struct option_row options[] = {
      INTO(read_text, partition)},
     {"epsilon", "E", RECORDING, GROUP_SEARCH,
      "Accept answers that cost up to 1 + E times the optimum.", INTO(read_real, epsilon),
-     .most = 1000},
+     .most = GREATEST_EPSILON},
     {"round", "STEP", RECORDING | TABLES, GROUP_SEARCH,
      "Search with tile costs rounded to multiples of STEP, for fewer iterations.",
      INTO(read_text, round)},

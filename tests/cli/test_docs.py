@@ -3,6 +3,7 @@
 Blocks marked `sh` or `python` are run, page by page, in a folder that has the checkout's data/,
 jobs/ and docs/. Of those marked `console`, test_install.py runs the ones that install, and
 test_slurm.py smaller jobs than the cluster page's; the README's start the tests themselves.
+tests/python runs the page on Python.
 """
 import os
 import re
@@ -18,7 +19,8 @@ RUNNABLE = "sh", "python"
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [page for page in PAGES if code_blocks(page, *RUNNABLE)],
+@pytest.mark.parametrize("page", [page for page in PAGES
+                                  if code_blocks(page, *RUNNABLE) and page.name != "python.md"],
                          ids=lambda page: page.name)
 def test_a_pages_commands_run(tilestar, tmp_path, page):
     for name in "data", "jobs", "docs":
@@ -29,7 +31,8 @@ def test_a_pages_commands_run(tilestar, tmp_path, page):
     shells = {"python": [sys.executable], "sh": ["bash", "-euo", "pipefail"]}
     for language, code in code_blocks(page, *RUNNABLE):
         done = subprocess.run([*shells[language], "-c", code.replace("mpirun", LAUNCHER)],
-                              cwd=tmp_path, env={**tilestar.environment(), "PATH": path},
+                              cwd=tmp_path, env={**tilestar.environment(), "PATH": path,
+                                                 "PYTHONPATH": str(PROGRAM.parent / "python")},
                               capture_output=True, text=True)
         assert done.returncode == 0, code + done.stderr
 

@@ -48,14 +48,6 @@ def test_the_examples_run():
     assert int(verdict.split()[-2]) == 42 - "".join(board).count(".") >= 7
 
 
-@pytest.mark.slow
-def test_numpy_batches_are_labelled_through_ctypes(prefix):
-    (library, ) = prefix.glob("lib*/**/libtilestar.so")
-    means = re.findall(r"solvable, mean length (\S+)",
-                       run(sys.executable, EXAMPLES / "label_batches.py", library))
-    assert list(map(float, means)) == pytest.approx([52.6] * 3, abs=2)
-
-
 def configure_user_project(prefix, folder, language, components, target="tilestar"):
     source = {"C": "user.c", "CXX": "user.cpp"}[language]
     shutil.copy(EXAMPLES / "solve_boards.c", folder / source)
