@@ -144,7 +144,7 @@ TILESTAR_API void tilestar_solver_set_poll(tilestar_solver *solver, int (*carry_
 TILESTAR_API tilestar_result tilestar_solve(tilestar_solver *solver, const uint8_t *boards,
                                             size_t count);
 /** Writes the heuristic's value for each board, which no solution costs less than; NaN for an
- *  unsolvable one. Uses one thread, and keeps the last answers. Fails as tilestar_solve does. */
+ *  unsolvable one. Keeps the last answers. Fails as tilestar_solve does. */
 TILESTAR_API tilestar_result tilestar_estimate(tilestar_solver *solver, const uint8_t *boards,
                                                size_t count, double *estimates);
 /** Finds the boards of `tilestar generate --lengths shortest-longest --per-length N`, and forgets

@@ -4,17 +4,18 @@
 #include "solver/beam_steps.h"
 
 #include <math.h>
+#include <omp.h>
 #include <stdlib.h>
 
-enum { BOARDS_PER_EXPANSION = 4096 };
+enum { BLOCK = 256, BOARDS_BETWEEN_POLLS = 32 * BLOCK }; // for each thread
 
-/** Some of the boards, as an engine's feed. */
+/** A block of boards, as an engine's feed. */
 struct estimates {
     const struct search_config *config;
     const uint8_t *boards;
     double *values;
     size_t count, taken;
-    struct query queries[BOARDS_PER_EXPANSION];
+    struct query queries[BLOCK];
 };
 
 static const struct query *take_query(void *context)
@@ -42,29 +43,47 @@ static void give_estimate(void *context, const struct query *query,
         puzzle_user_cost(&estimates->config->puzzle, expansion->estimate);
 }
 
+static bool estimate_block(tilestar_solver *solver, const uint8_t *boards, size_t count,
+                           double *values, struct error *error)
+{
+    const struct engine *engine = solver->tables->engine;
+    void **workspace = &solver->estimating[omp_get_thread_num()];
+    if (!*workspace)
+        *workspace = engine->workspace_create(engine);
+    struct estimates estimates = {&solver->config, boards, values, count, .taken = 0};
+    struct poller poller = poller_idle();
+    return (*workspace || error_no_memory(error)) &&
+           engine->expand(*workspace, &(struct feed){take_query, give_estimate, &estimates},
+                          &poller, error);
+}
+
+static bool estimate_on_all_threads(tilestar_solver *solver, const uint8_t *boards, size_t count,
+                                    double *values)
+{
+    size_t cells = (size_t)shape_cells(solver->config.puzzle.shape);
+#pragma omp parallel for num_threads(solver->threads) schedule(dynamic) if (count > BLOCK)
+    for (size_t first = 0; first < count; first += BLOCK) {
+        struct error error;
+        if (!estimate_block(solver, boards + first * cells,
+                            count - first < BLOCK ? count - first : BLOCK, values + first, &error))
+#pragma omp critical(tilestar_estimate_error)
+            solver->error = error;
+    }
+    return solver->error.fault == FAULT_NONE;
+}
+
 static bool estimate_all(tilestar_solver *solver, const uint8_t *boards, size_t count,
                          double *values)
 {
-    const struct engine *engine = solver->tables->engine;
-    struct error *error = &solver->error;
     size_t cells = (size_t)shape_cells(solver->config.puzzle.shape);
+    size_t step = (size_t)solver->threads * BOARDS_BETWEEN_POLLS;
     if (!solver->estimating)
-        solver->estimating = engine->workspace_create(engine);
-    struct estimates *estimates = solver->estimating ? malloc(sizeof *estimates) : NULL;
-    bool done = estimates || error_no_memory(error);
-    for (size_t first = 0; done && first < count; first += BOARDS_PER_EXPANSION) {
-        estimates->config = &solver->config;
-        estimates->boards = boards + first * cells;
-        estimates->values = values + first;
-        estimates->count =
-            count - first < BOARDS_PER_EXPANSION ? count - first : BOARDS_PER_EXPANSION;
-        estimates->taken = 0;
-        struct poller poller = poller_idle();
-        done = (solver_carries_on(solver) || error_stopped(error)) &&
-               engine->expand(solver->estimating,
-                              &(struct feed){take_query, give_estimate, estimates}, &poller, error);
-    }
-    free(estimates);
+        solver->estimating = (void **)calloc((size_t)solver->threads, sizeof *solver->estimating);
+    bool done = solver->estimating || error_no_memory(&solver->error);
+    for (size_t first = 0; done && first < count; first += step)
+        done = (solver_carries_on(solver) || error_stopped(&solver->error)) &&
+               estimate_on_all_threads(solver, boards + first * cells,
+                                       count - first < step ? count - first : step, values + first);
     return done;
 }
 

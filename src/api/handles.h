@@ -32,7 +32,7 @@ struct tilestar_solver {
     int threads;
     atomic_bool stop;
     struct master *master;
-    void *estimating; // a workspace of the engine, once there is need
+    void **estimating; // a workspace of the engine for each thread, once there is need
     enum labelling labelling;
     int (*carry_on)(void *context);
     void *context;

@@ -40,8 +40,10 @@ void tilestar_solver_destroy(tilestar_solver *solver)
         return;
     solver_forget_answers(solver);
     quotas_free(&solver->generated);
-    if (solver->estimating)
-        solver->tables->engine->workspace_destroy(solver->estimating);
+    for (int thread = 0; solver->estimating && thread < solver->threads; thread++)
+        if (solver->estimating[thread])
+            solver->tables->engine->workspace_destroy(solver->estimating[thread]);
+    free((void *)solver->estimating);
     master_destroy(solver->master);
     free(solver);
 }
