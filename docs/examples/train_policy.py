@@ -4,7 +4,7 @@ import numpy
 
 import tilestar
 
-HIDDEN, EPOCHS, BATCH, RATE, MOST_MOVES = 128, 12, 64, 1.5, 80
+HIDDEN, EPOCHS, BATCH, RATE, MOST_MOVES = 128, 4, 64, 1.5, 80
 chance = numpy.random.default_rng(0)
 
 
@@ -20,14 +20,14 @@ class Policy:
         hidden = numpy.maximum(inputs @ self.first, 0)
         return inputs, hidden, hidden @ self.second
 
-    def learn(self, boards: numpy.ndarray, is_optimal: numpy.ndarray) -> None:
+    def learn(self, boards: numpy.ndarray, is_optimal: numpy.ndarray, rate: float) -> None:
         """Raises the probability of the optimal moves together, since any of them will do."""
         inputs, hidden, scores = self.forward(boards)
         odds = numpy.exp(scores - scores.max(axis=1, keepdims=True)) + 1e-12
         wanted = odds * is_optimal
         error = odds / odds.sum(axis=1, keepdims=True) - wanted / wanted.sum(axis=1, keepdims=True)
-        self.first -= RATE / len(boards) * inputs.T @ (error @ self.second.T * (hidden > 0))
-        self.second -= RATE / len(boards) * hidden.T @ error
+        self.first -= rate / len(boards) * inputs.T @ (error @ self.second.T * (hidden > 0))
+        self.second -= rate / len(boards) * hidden.T @ error
 
     def play(self, boards: numpy.ndarray) -> numpy.ndarray:
         """The best legal moves that do not undo the last, padded with -1 from the goal on."""
@@ -45,18 +45,20 @@ class Policy:
 
 
 def main() -> None:
-    # Walks repeat boards, and no board may be in both parts.
-    walked = tilestar.generate(60000, size="3x3", walk=(1, 60))
-    boards = chance.permutation(numpy.unique(walked, axis=0))
+    boards = tilestar.generate(60000, size="3x3", walk=(1, 100))
     answers = tilestar.solve(boards, labels="first-moves")
     assert answers.first_moves is not None
     is_optimal = answers.first_moves[:, None] >> numpy.arange(4, dtype="u1") & 1
-    test, train = numpy.split(numpy.flatnonzero(answers.length > 0), [2000])
+
+    # Walks repeat boards near the goal, which every game passes. None of those may be in the test.
+    _, places, counts = numpy.unique(boards, axis=0, return_index=True, return_counts=True)
+    test = chance.permutation(places[counts == 1])[:2000]
+    train = numpy.setdiff1d(numpy.flatnonzero(answers.length > 0), test)
 
     policy = Policy()
-    for _ in range(EPOCHS):
+    for epoch in range(EPOCHS):
         for rows in numpy.array_split(chance.permutation(train), len(train) // BATCH):
-            policy.learn(boards[rows], is_optimal[rows])
+            policy.learn(boards[rows], is_optimal[rows], RATE * (1 - epoch / EPOCHS))
 
     moves = policy.play(boards[test])
     audit = tilestar.check(boards[test], moves)
