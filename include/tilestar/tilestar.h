@@ -58,7 +58,7 @@ TILESTAR_API tilestar_result tilestar_options_set_folder(tilestar_options *optio
                                                          const char *folder);
 /** Sets one of the program's options, from text as the program takes it: "algorithm", "heuristic",
  *  "kernel", "memory", "search-memory", "beam-width", "epsilon", "partition" or "tables"; "goal",
- * by its name; "tile-costs", by a rule's name or as a list such as "1,0.5,1/3"; "round", after any
+ *  by its name; "tile-costs", by a rule's name or as a list such as "1,0.5,1/3"; "round", after any
  *  costs; "copy-tables", "yes" or "no"; or "board-time" or "board-nodes", which solvers start with.
  *  TILESTAR_REFUSED for any other name, or a bad value. */
 TILESTAR_API tilestar_result tilestar_options_choose(tilestar_options *options, const char *name,
@@ -92,8 +92,8 @@ typedef enum tilestar_verdict {
 /** Plays each board's moves, up to the first that is illegal. Board i has those from
  *  `moves[offsets[i]]` up to `moves[offsets[i + 1]]`; TILESTAR_NO_MOVE is passed over. Writes each
  *  board's verdict, the number and the cost of the moves that were made, and the board that they
- * led to. Any of those four may be NULL. TILESTAR_REFUSED: one is not a board, or the offsets fall;
- * nothing was written. */
+ *  led to. Any of those four may be NULL. TILESTAR_REFUSED: one is not a board, or the offsets
+ *  fall; nothing was written. */
 TILESTAR_API tilestar_result tilestar_check(tilestar_options *options, const uint8_t *boards,
                                             size_t count, const uint8_t *moves,
                                             const uint64_t *offsets, uint8_t *verdicts,
@@ -113,8 +113,8 @@ TILESTAR_API void tilestar_tables_close(tilestar_tables *tables);
 /* Solving */
 
 /** Works on so many threads, with up to 64 MB each, besides the search memory, and 100 MB more on a
- * hard 5x5 board. Any threads may make solvers of the same tables at once. NULL for a number out of
- * range, or when memory runs out. */
+ *  hard 5x5 board. Any threads may make solvers of the same tables at once. NULL for a number out
+ *  of range, or when memory runs out. */
 TILESTAR_API tilestar_solver *tilestar_solver_create(const tilestar_tables *tables, int threads);
 /** Takes NULL. */
 TILESTAR_API void tilestar_solver_destroy(tilestar_solver *solver);
@@ -132,7 +132,7 @@ TILESTAR_API void tilestar_solver_set_board_seconds(tilestar_solver *solver, dou
 TILESTAR_API void tilestar_solver_set_board_nodes(tilestar_solver *solver, uint64_t nodes);
 
 /** Called by the solver's calling thread, ten times a second while a call lasts. Returning 0
- * cancels the call. It may use no function of this solver but tilestar_cancel. May be NULL. */
+ *  cancels the call. It may use no function of this solver but tilestar_cancel. May be NULL. */
 TILESTAR_API void tilestar_solver_set_poll(tilestar_solver *solver, int (*carry_on)(void *context),
                                            void *context);
 
@@ -149,7 +149,7 @@ TILESTAR_API tilestar_result tilestar_estimate(tilestar_solver *solver, const ui
                                                size_t count, double *estimates);
 /** Finds the boards of `tilestar generate --lengths shortest-longest --per-length N`, and forgets
  *  the last answers. TILESTAR_REFUSED unless the range rises within 0 to 1,000, N is from 1 to
- * 10^9, and the solver is exact, without tile costs or limits. */
+ *  10^9, and the solver is exact, without tile costs or limits. */
 TILESTAR_API tilestar_result tilestar_generate_lengths(tilestar_solver *solver, uint64_t seed,
                                                        int shortest, int longest,
                                                        uint64_t per_length);
@@ -177,7 +177,7 @@ TILESTAR_API tilestar_status tilestar_answer_status(const tilestar_solver *solve
 TILESTAR_API int tilestar_answer_is_cut_short(const tilestar_solver *solver, size_t board);
 /** -1 without a solution. */
 TILESTAR_API int tilestar_answer_length(const tilestar_solver *solver, size_t board);
-/** As many as its length. They hold until the next tilestar_solve. */
+/** As many as its length. They hold until the answers are replaced or forgotten. */
 TILESTAR_API const uint8_t *tilestar_answer_moves(const tilestar_solver *solver, size_t board);
 /** Each is NaN where there is none. */
 TILESTAR_API double tilestar_answer_cost(const tilestar_solver *solver, size_t board);
@@ -195,7 +195,7 @@ TILESTAR_API void tilestar_answers_copy(const tilestar_solver *solver, int16_t *
 TILESTAR_API size_t tilestar_answers_longest(const tilestar_solver *solver);
 /** The same for all that the functions above give for a board, and for the heuristic's value at its
  *  start. Each board has a row of tilestar_answers_longest in `moves`, padded with
- * TILESTAR_NO_MOVE. Any may be NULL. */
+ *  TILESTAR_NO_MOVE. Any may be NULL. */
 TILESTAR_API void tilestar_answers_copy_all(const tilestar_solver *solver, uint8_t *statuses,
                                             uint8_t *cut_short, int16_t *lengths, double *costs,
                                             double *lower_bounds, double *estimates,

@@ -50,7 +50,8 @@ static bool estimate_block(tilestar_solver *solver, const uint8_t *boards, size_
     void **workspace = &solver->estimating[omp_get_thread_num()];
     if (!*workspace)
         *workspace = engine->workspace_create(engine);
-    struct estimates estimates = {&solver->config, boards, values, count, .taken = 0};
+    struct estimates estimates = {&solver->config, boards, .count = count};
+    estimates.values = values;
     struct poller poller = poller_idle();
     return (*workspace || error_no_memory(error)) &&
            engine->expand(*workspace, &(struct feed){take_query, give_estimate, &estimates},

@@ -103,7 +103,7 @@ static bool read_rows(struct stored_rows *rows, const char *output, struct error
     bool has_memory = !checkpoints.failed && !key_set_failed(&rows->boards);
     bytes_free(&checkpoints);
     stored_close(&stored);
-    return !error->fault && (has_memory || error_no_memory(error));
+    return !error->fault && rows->of_row && (has_memory || error_no_memory(error));
 }
 
 static bool is_stored(const struct stored_rows *rows, const struct key_set *boards, size_t place)

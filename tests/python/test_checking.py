@@ -45,6 +45,7 @@ def test_each_form_of_moves_is_played_as_by_hand(moves_of, letters):
 @pytest.mark.parametrize("moves", [
     "DDR", "d, d, r", "Down down RIGHT.", "['D', 'D', 'R']", ["DDR"], [["D", "D", "R"]], [3, 3, 2],
     [[3, 3, 2]], numpy.array([3, 3, 2, 255]), [numpy.array([3, 3, 2])],
+    numpy.array([["DDR"]], object), list(map(numpy.array, [3, 3, 2])),
 ])
 def test_one_boards_moves_are_taken_in_any_form(moves):
     assert tilestar.check(NEAR, moves).valid.tolist() == [True]
@@ -71,5 +72,8 @@ def test_mistakes_are_refused():
         tilestar.check([1] * 9, "D")
     with pytest.raises(ValueError, match="5x5 boards need goal="):
         tilestar.check(range(25), "D")
+    for moves in {"DDR": "U"}, {"DDR"}, b"DDR":
+        with pytest.raises(TypeError, match="texts, lists or an array"):
+            tilestar.check(NEAR, moves)
     with pytest.raises(ValueError, match="use .valid"):
         bool(tilestar.check(NEAR, "U"))

@@ -43,6 +43,27 @@ def test_ctrl_c_ends_a_call_and_the_solver_goes_on(call):
     assert solver.solve(NEAR).length == [2]
 
 
+def test_another_thread_cancels_one_call():
+    solver = slow_solver()
+    solver.cancel()
+    with ThreadPoolExecutor(1) as pool:
+        busy = pool.submit(solver.solve, ENDLESS)
+        await_search()
+        solver.cancel()
+    assert "stopped early" in str(busy.exception()) and solver.solve(NEAR).length == [2]
+
+
+def test_a_signal_handler_closes_the_solver():
+    solver = slow_solver()
+    previous = signal.signal(signal.SIGUSR1, lambda *_: solver.close())
+    threading.Thread(target=lambda: (await_search(), os.kill(os.getpid(), signal.SIGUSR1))).start()
+    with pytest.raises(RuntimeError, match="stopped early"):
+        solver.solve(ENDLESS)
+    signal.signal(signal.SIGUSR1, previous)
+    with pytest.raises(ValueError, match="closed"):
+        solver.solve(NEAR)
+
+
 def test_a_build_shows_progress_and_heeds_ctrl_c(tmp_path, capsys):
     tasks = []
 
@@ -124,7 +145,9 @@ def test_a_worker_is_forked_while_the_solver_is_busy():
 
 
 def test_a_pickled_solver_keeps_its_options_and_a_closed_one_refuses():
-    with tilestar.Solver("2x2", goal="blank-first", moves_of="tile", tile_costs="heavy") as solver:
+    goal = [0, 1, 2, 3]
+    with tilestar.Solver("2x2", goal=goal, moves_of="tile", tile_costs="heavy") as solver:
+        goal.reverse()
         copy = pickle.loads(pickle.dumps(solver))
     answers = copy.solve([2, 1, 0, 3])
     assert (answers.letters, answers.cost) == (["D"], [2])

@@ -38,6 +38,7 @@ def mixed_boards(shape, goal, steps):
     ((3, 3), 20, dict(tile_costs="sqrt", round=.25), ""),
     ((2, 3), 99, dict(tile_costs=[1, .5, Fraction(1, 3), 2, 1e-2], algorithm="rbfs"),
      "--tile-costs 1,0.5,1/3,2,0.01 --algorithm rbfs"),
+    ((2, 3), 99, dict(tile_costs={5: 1, 4: 2, 3: 3, 2: 4, 1: 5}), "--tile-costs 5,4,3,2,1"),
     ((3, 4), 99, dict(goal="blank-first"), ""),
     ((6, 6), 999, dict(algorithm="beam", beam_width=64), ""),
     ((6, 6), 999, dict(algorithm="beam", board_nodes=20000), ""),
@@ -90,7 +91,7 @@ def solver():
     numpy.array(HARDEST, numpy.int8), numpy.array(HARDEST, ">u2"),
     numpy.array(HARDEST[::-1], numpy.uint8)[::-1],
     numpy.asfortranarray(numpy.array(HARDEST, numpy.uint8).reshape(3, 3)),
-    numpy.frombuffer(bytes(HARDEST), numpy.uint8),
+    numpy.frombuffer(bytes(HARDEST), numpy.uint8), numpy.array(HARDEST, object),
 ])
 def test_a_board_is_taken_in_any_form(solver, boards):
     assert solver.solve(boards).length.tolist() == tilestar.solve(boards).length.tolist() == [31]
@@ -131,10 +132,12 @@ def test_a_bad_board_is_refused_and_the_solver_goes_on(solver, boards, message):
     (dict(epsilon=-1), "epsilon takes a number from 0"),
     (dict(epsilon=.1, labels="first-moves"), "first moves are exact.*epsilon"),
     (dict(tile_costs="sqrt", round=.5, labels="first-moves"), "first moves are exact.*round"),
+    (dict(labels=True), "labels takes 'first-moves'"),
     (dict(labels="path"), "only the program writes path labels"),
     (dict(tile_costs=[1, 2]), "each of the 8 tiles"),
     (dict(tile_costs=[1] * 9), "each of the 8 tiles"),
     (dict(tile_costs=[0] + [1] * 7), "above zero"),
+    (dict(tile_costs=dict.fromkeys(range(8), 1)), "the tiles from 1 on"),
     (dict(round=2), "would make the cost of tile 1, 1, zero"),
     (dict(board_time=0), "above zero"),
     (dict(goal="middle"), "blank-last, blank-first or spiral"),
@@ -158,3 +161,48 @@ def test_what_the_boards_cannot_tell_must_be_said():
         tilestar.solve(puzzle.blank_last((5, 5)))
     with pytest.warns(UserWarning, match="none of the 8 boards can reach the default goal"):
         tilestar.solve(tilestar.generate(8, size="3x3", goal="spiral"))
+    with pytest.warns(UserWarning, match="if they are 2x8 or 8x2"):
+        tilestar.solve(tilestar.generate(20, size="2x8", walk=(1, 2)), heuristic="manhattan",
+                       board_nodes=1)
+
+
+def test_a_goal_is_taken_as_the_program_lists_it():
+    assert tilestar.solve([1, 0, 2, 3], goal="0 1, 2 3").letters == ["L"]
+
+
+@pytest.mark.parametrize("costs", [set(range(1, 9)), [[1, 2], [3, 4], [5, 6], [7, 8]]])
+def test_costs_in_no_clear_order_are_refused(costs):
+    with pytest.raises(TypeError, match="tile_costs"):
+        tilestar.solve(HARDEST, tile_costs=costs)
+
+
+@pytest.fixture(scope="module")
+def stored(program):
+    """A file of another size, goal, costs and notation, with an unsolvable board."""
+    shape = 2, 8
+    boards = mixed_boards(shape, puzzle.blank_first(shape), 12)
+    program("solve", program.write_boards(boards), "--size", "2x8", "--goal", "blank-first",
+            "--tile-costs", "inverse", "--moves-of", "tile", "--move-letters", "UDLR",
+            "--heuristic", "manhattan", "-o", "stored.h5")
+    with tilestar.open(program.folder / "stored.h5") as data:
+        yield data
+
+
+def assert_columns_are_taken(stored, boards, moves):
+    answers = tilestar.solve(boards, heuristic="manhattan", **stored.puzzle)
+    numpy.testing.assert_array_equal(answers.cost, stored["cost"])
+    numpy.testing.assert_array_equal(answers.moves, stored["moves"])
+    assert (tilestar.check(boards, moves, **stored.puzzle).valid == (stored["length"] >= 0)).all()
+
+
+def test_a_files_puzzle_gives_its_answers_again(stored):
+    assert_columns_are_taken(stored, stored["boards"], stored["moves"])
+
+
+@pytest.mark.parametrize("module, reader", [("pandas", "read_parquet"), ("polars", "read_parquet"),
+                                            ("pyarrow.parquet", "read_table")])
+def test_the_columns_of_parquet_are_taken(stored, tmp_path, module, reader):
+    pytest.importorskip("pyarrow", reason="pyarrow is not installed")
+    stored.to_parquet(tmp_path / "out.parquet")
+    table = getattr(pytest.importorskip(module), reader)(tmp_path / "out.parquet")
+    assert_columns_are_taken(stored, table["boards"], table["moves"])

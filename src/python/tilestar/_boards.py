@@ -1,5 +1,7 @@
 """Boards as users hold them, turned into the rows of bytes that the library takes."""
 import math
+from collections.abc import Mapping, Set
+from typing import Any
 
 import numpy
 from numpy.typing import ArrayLike, NDArray
@@ -10,9 +12,17 @@ Bytes = NDArray[numpy.uint8]
 NO_TILE = 255
 
 
+def as_array(values: Any, what: str) -> numpy.ndarray:
+    """Also of a column of lists, as pandas and Arrow have them, which NumPy leaves as objects."""
+    if isinstance(values, (Mapping, Set)):
+        raise TypeError(f"{what} must be in a list or an array, not a {type(values).__name__}")
+    array = numpy.asarray(values)
+    return numpy.array(array.tolist()) if array.dtype == object else array
+
+
 def whole_numbers(values: ArrayLike, what: str) -> numpy.ndarray:
     """Refuses what a cast to integers would change. Floats stay floats."""
-    array = numpy.asarray(values)
+    array = as_array(values, what)
     is_whole = array.dtype.kind in "iu" or (array.dtype.kind == "f" and
                                             numpy.array_equal(array, numpy.rint(array)))
     if not is_whole:

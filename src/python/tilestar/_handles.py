@@ -36,7 +36,10 @@ class Handles:
         self._owned: dict[str, Any] = {}
         self._threads = threads
         self._lock, self._process = threading.Lock(), os.getpid()
-        self._poll = Callback("int(void *)", lambda context: 1)
+        self._holder: int | None = None  # the thread whose call is under way
+        self._is_closed = False
+        cancelled = self._cancelled = [False]  # a list, so that the callback does not keep `self`
+        self._poll = Callback("int(void *)", lambda context: not cancelled[0])
         # Not at exit, when a daemon thread may still be solving.
         weakref.finalize(self, _release, self._owned).atexit = False
         self._open_tables(options, progress)
@@ -63,29 +66,45 @@ class Handles:
         if self._process != os.getpid():
             if self._lock.locked():
                 self._owned.pop("solver", None)
-            self._lock, self._process = threading.Lock(), os.getpid()
+            self._lock, self._process, self._holder = threading.Lock(), os.getpid(), None
 
     @contextlib.contextmanager
     def solver(self) -> Iterator[Any]:
         """The C solver, for one thread at a time."""
         self._recover_from_fork()
+        if self._holder == threading.get_ident():
+            raise RuntimeError("a signal handler cannot use a solver whose call it has interrupted")
         with self._lock:
-            if "tables" not in self._owned:
-                raise ValueError("the solver is closed")
-            if "solver" not in self._owned:
-                solver = lib.tilestar_solver_create(self._owned["tables"], self._threads)
-                if solver == ffi.NULL:
-                    raise MemoryError("out of memory")
-                lib.tilestar_solver_set_poll(solver, self._poll.pointer, ffi.NULL)
-                self._owned["solver"] = solver
-            yield self._owned["solver"]
+            try:
+                self._holder, self._cancelled[0] = threading.get_ident(), False
+                if self._is_closed:
+                    raise ValueError("the solver is closed")
+                yield self._owned.get("solver") or self._create_solver()
+            finally:
+                if self._is_closed:
+                    _release(self._owned)
+                self._holder = None
+
+    def _create_solver(self) -> Any:
+        solver = lib.tilestar_solver_create(self._owned["tables"], self._threads)
+        if solver == ffi.NULL:
+            raise MemoryError("out of memory")
+        lib.tilestar_solver_set_poll(solver, self._poll.pointer, ffi.NULL)
+        self._owned["solver"] = solver
+        return solver
 
     def expect(self, result: int) -> None:
         """Of a call of the solver's, while it is held."""
         self._poll.reraise()
         expect(result, lib.tilestar_solver_message(self._owned["solver"]))
 
+    def cancel(self) -> None:
+        self._cancelled[0] = True
+
     def close(self) -> None:
+        """In a signal handler, it leaves the release to the call that was interrupted."""
         self._recover_from_fork()
-        with self._lock:
-            _release(self._owned)
+        self._is_closed = self._cancelled[0] = True
+        if self._holder != threading.get_ident():
+            with self._lock:
+                _release(self._owned)

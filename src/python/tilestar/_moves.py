@@ -1,6 +1,8 @@
 """Moves in a user's notation, and in the library's: the blank's, numbered by ULRD."""
 import itertools
 import re
+from collections.abc import Mapping, Set
+from numbers import Real
 from typing import Any
 
 import numpy
@@ -41,23 +43,30 @@ class Notation:
 
         Takes texts, lists of numbers, or rows padded with 255 or -1; or one board's.
         """
-        if isinstance(moves, str):
-            moves = [moves]
-        if hasattr(moves, "__array__") and numpy.asarray(moves).dtype.kind in "iuf":
-            array = numpy.atleast_2d(numpy.asarray(moves))
-            if array.ndim > 2:
-                raise ValueError(f"moves must be a row for each board, not of shape {array.shape}")
-            starts = numpy.arange(len(array) + 1) * array.shape[1]
-            return self._read_numbers(array.ravel()), starts.astype(numpy.uint64)
-        moves = list(moves)
-        if all(isinstance(text, str) for text in moves):
-            return self._read_texts(moves)
-        if all(map(numpy.isscalar, moves)):
-            moves = [moves]
-        flat = list(itertools.chain.from_iterable(moves))
+        if isinstance(moves, (Mapping, Set, bytes)):
+            raise TypeError(f"moves must be texts, lists or an array, not {type(moves).__name__}")
+        if hasattr(moves, "__array__"):
+            array = numpy.asarray(moves)
+            if array.dtype.kind in "iuf":
+                return self._read_rows(numpy.atleast_2d(array))
+            moves = array.tolist()
+        # A results file in Parquet has null for no solution.
+        rows: list[Any] = ([moves] if isinstance(moves, str) else
+                           ["" if row is None else row for row in moves])
+        if all(isinstance(row, str) for row in rows):
+            return self._read_texts(rows)
+        if all(isinstance(row, Real) or getattr(row, "shape", None) == () for row in rows):
+            rows = [rows]
+        flat = list(itertools.chain.from_iterable(rows))
         if flat and all(isinstance(move, str) for move in flat):
-            return self._read_texts([" ".join(row) for row in moves])
-        return self._read_numbers(flat), _offsets(list(map(len, moves)))
+            return self._read_texts([" ".join(row) for row in rows])
+        return self._read_numbers(flat), _offsets(list(map(len, rows)))
+
+    def _read_rows(self, array: numpy.ndarray) -> tuple[Bytes, NDArray[numpy.uint64]]:
+        if array.ndim > 2:
+            raise ValueError(f"moves must be a row for each board, not of shape {array.shape}")
+        starts = numpy.arange(len(array) + 1) * array.shape[1]
+        return self._read_numbers(array.ravel()), starts.astype(numpy.uint64)
 
     def _read_numbers(self, values: Any) -> Bytes:
         numbers = whole_numbers(values, "moves that are not all texts")

@@ -2,17 +2,18 @@
 import numbers
 import os
 import re
+from collections.abc import Mapping
 from typing import Any, Sequence
 
 import numpy
 from numpy.typing import ArrayLike
 
-from ._boards import Shape, as_boards
+from ._boards import Shape, as_array, as_boards
 from ._library import expect, ffi, lib, pointer
 
 Size = str | Sequence[int]
 Goal = str | ArrayLike
-Costs = str | ArrayLike
+Costs = str | ArrayLike | Mapping
 
 DEFAULT_SHAPE = (4, 4)
 
@@ -30,6 +31,7 @@ def stated_shape(size: Size | None, goal: Goal | None) -> Shape | None:
     """What the options say of it. A flat goal that is not square says nothing without the size."""
     if size is not None:
         return read_size(size)
+    goal = _listed(goal)
     if goal is None or isinstance(goal, str):
         return None
     return as_boards(goal, None, "the goal")[1]
@@ -50,10 +52,21 @@ def _spell(name: str, value: Any) -> bytes:
     if isinstance(value, numbers.Real):
         is_whole = isinstance(value, numbers.Integral) or float(value).is_integer()
         return f"{int(value) if is_whole else value}{'B' * name.endswith('memory')}".encode()
-    if name not in ("partition", "tile_costs"):
-        raise TypeError(f"{name} takes a text or a number, not {value!r}")
-    is_nested = name == "partition" and not all(isinstance(part, numbers.Real) for part in value)
-    return (b"/" if is_nested else b",").join(_spell(name, part) for part in value)
+    if name == "tile_costs" and isinstance(value, Mapping):
+        if sorted(value) != list(range(1, len(value) + 1)):
+            raise ValueError("tile_costs, as a dict, must have the tiles from 1 on as its keys")
+        value = [value[tile] for tile in sorted(value)]
+    if name == "tile_costs" and as_array(value, name).ndim == 1:
+        return b",".join(_spell("a cost", cost) for cost in as_array(value, name).tolist())
+    if name == "partition":
+        return b"/".join(b",".join(_spell("a tile", tile) for tile in tiles) for tiles in value)
+    raise TypeError(f"{name} cannot be {value!r}")
+
+
+def _listed(goal: Goal | None) -> Goal | None:
+    """Turns a text that lists the tiles, as the program takes one, into that list."""
+    is_list = isinstance(goal, str) and re.fullmatch(r"[\d\s,]+", goal)
+    return [int(tile) for tile in re.findall(r"\d+", str(goal))] if is_list else goal
 
 
 class Options:
@@ -64,6 +77,7 @@ class Options:
         if handle == ffi.NULL:
             raise MemoryError("out of memory")
         self.handle = ffi.gc(handle, lib.tilestar_options_destroy)
+        goal = _listed(goal)
         if goal is None or isinstance(goal, str):
             others = {"goal": goal, **others}
         else:

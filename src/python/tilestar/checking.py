@@ -45,7 +45,8 @@ def check(boards: ArrayLike, moves: ArrayLike | Sequence[str] | Sequence[Sequenc
     if count == 1 and len(offsets) == 1:  # one board, and an empty list
         offsets = numpy.zeros(2, numpy.uint64)
     if len(offsets) != count + 1:
-        raise ValueError(f"there are {count} boards, but moves for {len(offsets) - 1}")
+        raise ValueError(f"there are {count} boards, but moves for {len(offsets) - 1}; each "
+                         "board needs a text or a row, even of one move")
     options = Options(shape, goal, tile_costs=tile_costs)
     verdicts, lengths = numpy.empty(count, numpy.uint8), numpy.empty(count, numpy.int64)
     costs, ends = numpy.empty(count), numpy.empty_like(tiles)

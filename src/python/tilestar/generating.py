@@ -105,7 +105,7 @@ def generate(count: float | None = None, *, size: Size | None = None, goal: Goal
         first = _whole("start", start, 1 << 62)
         boards, found = _seeded(shape, goal, seed, range(first + rows.start, first + rows.stop),
                                 None if walk is None else _read_range("walk", walk))
-    elif count is None and walk is None and not start and lengths is not None and per_length:
+    elif (count, walk, start) == (None, None, 0) and lengths is not None and per_length is not None:
         ends, wanted = _read_range("lengths", lengths), _whole("per_length", per_length, 1 << 64)
         _rows_of_shard(0, shard)
         with Solver(shape, goal="blank-last" if goal is None else goal, **search) as solver:

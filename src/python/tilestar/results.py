@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import os
+from fractions import Fraction
 from typing import Any
 
 import h5py
@@ -26,6 +27,7 @@ class Results:
         goal: The goal's tiles, row by row; 0 is the blank.
         move_letters: Move i is `move_letters[i]`.
         moves_of: Whose direction a letter names: "blank" or "tile".
+        puzzle: Those four and any tile costs, as keywords for `solve`, `Solver` and `check`.
         columns: The names of the columns of the boards.
         path_columns: Those of the path rows; empty without `--labels path`.
         path_count: The number of path rows. `len()` gives the number of boards.
@@ -49,6 +51,10 @@ class Results:
         self.goal: tuple[int, ...] = attributes["goal"]
         self.move_letters: str = attributes["move_letters"]
         self.moves_of: str = attributes["moves_of"]
+        costs = [Fraction(cost, attributes["cost_scale"]) for cost in attributes["tile_costs"][1:]]
+        self.puzzle: dict[str, Any] = dict(
+            size=self.size, goal=self.goal, move_letters=self.move_letters, moves_of=self.moves_of,
+            tile_costs=None if set(costs) == {1} else costs)
         self.columns, self.path_columns = self._boards.columns, self._paths.columns
         self.path_count = self._paths.rows
 
@@ -138,7 +144,7 @@ class Results:
         table = self._table(path)
         if columns is None:
             wanted = list(TRAINING_COLUMNS)
-            if set(table.attributes["tile_costs"][1:]) != {table.attributes["cost_scale"]}:
+            if self.puzzle["tile_costs"]:
                 wanted.append("cost")
             if status is not None and listed(status) != ("solved",):
                 wanted.append("status")

@@ -10,10 +10,11 @@ import h5py
 import numpy
 from numpy.typing import NDArray
 
+from .answers import Status
 from .stored import SPLITS, STATUSES, Column, Table, decoded
 
 Batch = dict[str, NDArray[Any]]
-Names = str | Sequence[str]
+Names = str | Status | Sequence[str | Status]
 
 # Rows are read in blocks, each a chunk of `boards` on 4x4. They do not follow the file's own
 # chunks, so that repacking a file does not change what a seed gives.
@@ -22,7 +23,9 @@ BLOCKS_IN_ORDER = 16  # read together where nothing is shuffled
 
 
 def listed(names: Names) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(dict.fromkeys(names))
+    several = [names] if isinstance(names, (str, Status)) else names
+    return tuple(dict.fromkeys(name.name.lower() if isinstance(name, Status) else name
+                               for name in several))
 
 
 def split_code(table: Table, split: str) -> int:

@@ -1,4 +1,5 @@
 """Solves boards."""
+import copy
 import functools
 import operator
 import os
@@ -16,11 +17,13 @@ from ._moves import Notation
 from ._options import DEFAULT_SHAPE, Costs, Goal, Options, Size, require_goal, stated_shape
 from .answers import Answers, Status
 
+_OTHER_SIZES = {(4, 4): "2x8 or 8x2", (6, 6): "4x9 or 9x4"}  # of as many cells
 _TELLING_BOARDS = 8  # so many unsolvable ones are seldom chance
 
 
 def _wants_first_moves(labels: str | Sequence[str] | None) -> bool:
-    names = set(labels.split(",") if isinstance(labels, str) else labels or ())
+    is_list = isinstance(labels, (list, tuple, set))
+    names = set(labels or ()) if is_list or not labels else set(str(labels).split(","))
     if names - {"first-moves"}:
         raise ValueError(f"labels takes 'first-moves', not {labels!r}; only the program writes "
                          "path labels")
@@ -56,8 +59,9 @@ class Solver:
             heuristic=heuristic, beam_width=beam_width, partition=partition, epsilon=epsilon,
             search_memory=search_memory, board_time=board_time, board_nodes=board_nodes,
             tables=tables, copy_tables=copy_tables, kernel=kernel)
-        self._keywords = dict(search, moves_of=moves_of, move_letters=move_letters, labels=labels,
-                              threads=threads, progress=bool(progress))
+        self._keywords = copy.deepcopy(dict(search, moves_of=moves_of, move_letters=move_letters,
+                                            labels=labels, threads=threads,
+                                            progress=bool(progress)))
         self._notation = Notation(moves_of, move_letters)
         self._wants_first_moves = _wants_first_moves(labels)
         shown = printed_progress() if progress is True else progress or None
@@ -105,8 +109,12 @@ class Solver:
                 found.append(numpy.frombuffer(tiles[:], numpy.uint8).reshape(-1, cells))
         return found
 
+    def cancel(self) -> None:
+        """From any thread: makes the call under way, if there is one, raise RuntimeError."""
+        self._handles.cancel()
+
     def close(self) -> None:
-        """Frees the tables now, which garbage collection would do later."""
+        """Cancels any call, and frees the tables, which garbage collection would do later."""
         self._handles.close()
 
     def __enter__(self) -> "Solver":
@@ -126,4 +134,9 @@ def solve(boards: ArrayLike, *, size: Size | None = None, **options: Any) -> Ans
     """
     tiles, shape = as_boards(boards, stated_shape(size, options.get("goal")))
     with Solver(shape, **options) as solver:
-        return solver._solve(tiles)
+        answers = solver._solve(tiles)
+    other = _OTHER_SIZES.get(shape) if size is None and numpy.shape(boards)[-2:] != shape else None
+    if other and 0 < (answers.status == Status.UNSOLVABLE).sum() < len(answers):
+        warnings.warn(f"some boards are unsolvable as {shape[0]}x{shape[1]}; if they are {other}, "
+                      "all these answers are wrong: pass their size", stacklevel=2)
+    return answers

@@ -9,8 +9,10 @@ import h5py
 import numpy
 from numpy.typing import NDArray
 
+from .answers import Status
+
 FORMAT_VERSION = 1
-STATUSES = ("solved", "bounded", "unsolvable", "limit")
+STATUSES = tuple(status.name.lower() for status in Status)
 SPLITS = ("train", "validation", "test")
 PADDING = 255  # in `moves`
 CHUNK_CACHE_BYTES = 1 << 19  # for each column: our largest chunk
