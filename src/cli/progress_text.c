@@ -66,7 +66,7 @@ void progress_text(const struct progress *progress, char text[PROGRESS_TEXT])
             append(text, "; this iteration takes about %.2g core-hours", progress->long_hours);
         if (progress->long_next_hours > 0)
             append(text, ", the next %.2g", progress->long_next_hours);
-        if (progress->long_holds_run)
+        if (progress->long_holds_run && !progress->noun) // trials take no limit
             append(text, "; it is holding the run, and --board-time can limit it");
     }
 }

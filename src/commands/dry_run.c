@@ -112,7 +112,7 @@ static void print_memory(const struct plan *plan, const struct engine *engine)
                         : THREAD_BYTES + (double)engine->beam_bytes;
     double first_rank = RANK_BYTES + SEGMENT_BYTES * (double)segment_count(description);
     if (request->per_length)
-        first_rank += (double)description->total_boards *
+        first_rank += ((double)description->total_boards + plan->forecast.listed_boards) *
                       (CHOSEN_BOARD_BYTES + shape_cells(description->puzzle.shape));
     fprintf(plan->out, "Memory      at most %s on a node with one rank of %d thread%s\n",
             size_text(tables + first_rank + thread * plan->threads).text, plan->threads,

@@ -87,12 +87,10 @@ static bool write_table(struct stored_set *runs, const struct console *console, 
         rows,
         .with_first_moves = request->path ? contents->path_first_moves : contents->first_moves,
         .with_tiles = true,
-
         .with_cut_short = contents->cut_short,
         .with_widths = contents->widths,
         .lacks_moves = contents->omit_moves,
         .lacks_effort = contents->omit_iterations,
-
         .with_walk_length = contents->walks,
         .splitter = contents_have_split(contents) ? &splitter : NULL,
         .split = contents->split};
@@ -184,7 +182,10 @@ static bool check_array_files(const struct request *request, struct error *error
             !target_spares_inputs(request, path, error))
             return false;
         if (!request->force && path_exists(path))
-            return refuse_existing(path, error);
+            return error_refuse(error,
+                                "%s exists; name another folder, or pass --force to remove all of "
+                                "the earlier export's arrays",
+                                path);
     }
     return true;
 }

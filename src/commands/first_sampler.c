@@ -12,6 +12,12 @@ bool is_of_first_sampler(const struct description *description)
            !json_object_get(description->options, SAMPLER_OPTION);
 }
 
+bool is_of_both_samplers(const struct description *description)
+{
+    const char *sampler = json_string_value(json_object_get(description->options, SAMPLER_OPTION));
+    return sampler && strcmp(sampler, BOTH_SAMPLERS) == 0;
+}
+
 void first_sampler_adopt_quotas(struct quotas *quotas, const struct description *description)
 {
     for (int length = quotas->shortest; length <= quotas->longest; length++) {

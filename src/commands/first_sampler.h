@@ -6,9 +6,11 @@
 
 /** Descriptions have this option, with the sampler's number, unless they are of the first. */
 #define SAMPLER_OPTION "sampler"
-#define PRESENT_SAMPLER 2
+#define PRESENT_SAMPLER "2"
+#define BOTH_SAMPLERS "1,2" // the present one has topped up the first one's trials
 
 bool is_of_first_sampler(const struct description *description);
+bool is_of_both_samplers(const struct description *description);
 
 /** Sets the quotas to the methods and the numbers of boards that a description has recorded. */
 void first_sampler_adopt_quotas(struct quotas *quotas, const struct description *description);

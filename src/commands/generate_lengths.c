@@ -45,9 +45,13 @@ static bool check_before_searching(struct generator *generator, bool *finished, 
     const struct description *found = output_found(generator->output);
     if (found)
         take_choice(&expected, found);
-    bool is_inherited = found && is_of_first_sampler(found) &&
-                        description_leads_to(found, &expected, &(struct error){0});
-    return (is_inherited || describe_number(expected.options, SAMPLER_OPTION, PRESENT_SAMPLER) ||
+    const char *sampler = PRESENT_SAMPLER;
+    if (found && is_of_first_sampler(found) &&
+        description_leads_to(found, &expected, &(struct error){0}))
+        sampler = NULL;
+    else if (found && is_of_both_samplers(found))
+        sampler = BOTH_SAMPLERS;
+    return (!sampler || describe_text(expected.options, SAMPLER_OPTION, sampler) ||
             error_no_memory(error)) &&
            output_check(generator->output, &expected, finished, error);
 }
@@ -99,8 +103,17 @@ static uint64_t digest_of(const struct quotas *quotas)
 static bool choose_afresh(struct generator *generator, struct quotas *quotas, struct error *error)
 {
     struct description *description = &generator->description;
-    if (!length_trials_run(generator, quotas, error))
+    bool inherits;
+    if (!length_trials_run(generator, quotas, &inherits, error))
         return false;
+    if (inherits)
+        console_notice(
+            generator->console,
+            "%s keeps the boards that the first release had found, so it differs from a new run's",
+            generator->request->output);
+    if (!describe_text(description->options, SAMPLER_OPTION,
+                       inherits ? BOTH_SAMPLERS : PRESENT_SAMPLER))
+        return error_no_memory(error);
     uint64_t total = 0;
     for (int length = 0; length <= quotas->longest; length++)
         total += quotas->by_length[length].boards.count;
@@ -116,17 +129,19 @@ static bool choose_for_first_sampler(struct generator *generator, struct quotas 
 {
     const struct description *found = output_found(generator->output);
     first_sampler_adopt_quotas(quotas, found);
-    if (!length_trials_run(generator, quotas, error))
+    if (!length_trials_run(generator, quotas, &(bool){false}, error))
         return false;
     json_incref(found->quotas);
     take_choice(&generator->description, found);
     if (digest_of(quotas) == found->input_digest)
         return true;
+    if (!first_sampler_keep_rows(quotas, generator->request->output, error))
+        return false;
     console_notice(generator->console,
                    "%s was begun by the first release, and lacks some of its trials; it keeps its "
                    "stored boards, and gets new ones in its other rows",
                    generator->request->output);
-    return first_sampler_keep_rows(quotas, generator->request->output, error);
+    return true;
 }
 
 static bool choose_and_label(struct generator *generator, struct error *error)

@@ -75,8 +75,7 @@ static bool open_journal(struct trials *trials, struct error *error)
     struct side_files files;
     char path[PATH_MAX];
     bool goes_on;
-    if ((describe_number(ours.options, SAMPLER_OPTION, PRESENT_SAMPLER) ||
-         error_no_memory(error)) &&
+    if ((describe_text(ours.options, SAMPLER_OPTION, PRESENT_SAMPLER) || error_no_memory(error)) &&
         side_files_init(&files, generator->request->output, error) &&
         check_journal(trials, side_path(&files, TRIALS_SUFFIX, path), &ours, &goes_on, error) &&
         (json_object_set_new(ours.facts, FIRST_SAMPLERS_TRIALS,
@@ -107,16 +106,9 @@ static bool record_trial(void *context, const struct answer *answer, struct erro
 // Users asked for boards, not trials.
 static void count_boards(void *context, struct progress *progress)
 {
-    const struct quotas *quotas = ((const struct trials *)context)->quotas;
+    const struct trials *trials = context;
     double share_before = (double)progress->done_before / ((double)progress->done + 1);
-    progress->done = progress->total = 0;
-    for (int length = quotas->shortest; length <= quotas->longest; length++) {
-        const struct quota *quota = &quotas->by_length[length];
-        if (quota->method == BY_ENUMERATION)
-            continue;
-        progress->done += quota->boards.count;
-        progress->total += quota->is_closed ? quota->boards.count : quota_from_trials(quota);
-    }
+    length_sampler_count(trials->sampler, &progress->done, &progress->total);
     progress->done_before = (uint64_t)(share_before * (double)progress->done);
     progress->noun = "boards chosen";
 }
@@ -143,7 +135,7 @@ static bool show_enumeration(void *context, double share_done)
     return !atomic_load(console->stop);
 }
 
-bool length_trials_run(const struct generator *generator, struct quotas *quotas,
+bool length_trials_run(const struct generator *generator, struct quotas *quotas, bool *inherits,
                        struct error *error)
 {
     struct trials trials = {generator, quotas, .journal = NULL};
@@ -155,6 +147,7 @@ bool length_trials_run(const struct generator *generator, struct quotas *quotas,
                                           generator->console->stop, error) &&
                 solve_trials(&trials, error) && enumerate_large_layers(quotas, watch, error);
     journal_close(trials.journal);
+    *inherits = trials.inherited > 0;
     return done;
 }
 

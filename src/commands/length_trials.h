@@ -5,8 +5,9 @@
 #include "commands/generator.h"
 #include "dataset/quotas.h"
 
-/** Prepares the job, and fills the quotas. */
-bool length_trials_run(const struct generator *generator, struct quotas *quotas,
+/** Prepares the job, and fills the quotas. Sets `inherits` if the first sampler began the trials.
+ */
+bool length_trials_run(const struct generator *generator, struct quotas *quotas, bool *inherits,
                        struct error *error);
 /** Once the output is finished. */
 bool length_trials_remove(const struct request *request, struct error *error);

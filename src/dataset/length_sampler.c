@@ -27,7 +27,8 @@ struct stream {
 struct trial {
     int stream, depth;
     uint64_t position;
-    int length; // once it is solved
+    int length;  // once it is solved,
+    bool is_hit; // and whether an open quota then wanted that
 };
 
 struct length_sampler {
@@ -37,6 +38,7 @@ struct length_sampler {
     struct stream streams[STREAMS];
     int in_use[STREAMS], in_use_count, turn;
     uint64_t last_gain[LONGEST_QUOTA_LENGTH + 1]; // positions in each length's stream
+    uint64_t hits[LONGEST_QUOTA_LENGTH + 1];      // solved, but not yet learned from
     struct trial trials[MOST_PENDING];
     uint64_t made, solved, learned; // counts of trials
 };
@@ -136,6 +138,8 @@ static void learn(struct length_sampler *sampler)
     const struct trial *trial = &sampler->trials[sampler->learned++ % MOST_PENDING];
     struct stream *stream = &sampler->streams[trial->stream];
     stream->pending--;
+    if (trial->is_hit)
+        sampler->hits[trial->length]--;
     if (trial->stream == STREAM_PILOT) {
         sampler->pilot.of_length[trial->length]++;
         if (sampler->learned == PILOT_TRIALS)
@@ -163,7 +167,8 @@ static void learn(struct length_sampler *sampler)
 /** What a stream's open lengths lack. */
 struct need {
     uint64_t boards, misses;
-    int longest[2]; // of each parity; 0 for none
+    uint64_t uniform_trials; // that the rarest is likely to take, if they are all uniform
+    int longest[2];          // of each parity; 0 for none
 };
 
 static struct need need_of(const struct length_sampler *sampler, int number)
@@ -174,7 +179,10 @@ static struct need need_of(const struct length_sampler *sampler, int number)
         const struct quota *quota = open_quota(sampler, number, length);
         if (!quota)
             continue;
-        need.boards += quota_from_trials(quota) - quota->boards.count;
+        uint64_t lacking = quota_from_trials(quota) - quota->boards.count;
+        uint64_t trials = lacking * PILOT_TRIALS / (uint64_t)(sampler->pilot.of_length[length] + 1);
+        need.boards += lacking;
+        need.uniform_trials = trials > need.uniform_trials ? trials : need.uniform_trials;
         need.misses = stream->position - stream->pending - sampler->last_gain[length];
         need.longest[length % 2] = length;
     }
@@ -186,7 +194,7 @@ static bool may_add_trial(const struct stream *stream, struct need need)
 {
     bool awaits_round = stream->method == BY_WALK && begins_round(stream->position);
     uint64_t most_pending = awaits_round                   ? 1
-                            : stream->method == BY_UNIFORM ? 1024 + 64 * need.boards
+                            : stream->method == BY_UNIFORM ? 256 + need.uniform_trials / 2
                                                            : 4 + 2 * need.boards + need.misses / 4;
     return need.boards && stream->pending < most_pending;
 }
@@ -255,7 +263,25 @@ int length_sampler_record(struct length_sampler *sampler, int length)
 {
     struct trial *trial = &sampler->trials[sampler->solved++ % MOST_PENDING];
     trial->length = length;
+    trial->is_hit = open_quota(sampler, trial->stream, length);
+    if (trial->is_hit)
+        sampler->hits[length]++;
     return trial->stream;
+}
+
+void length_sampler_count(const struct length_sampler *sampler, uint64_t *found, uint64_t *sought)
+{
+    const struct quotas *quotas = sampler->quotas;
+    *found = *sought = 0;
+    for (int length = quotas->shortest; length <= quotas->longest; length++) {
+        const struct quota *quota = &quotas->by_length[length];
+        if (quota->method == BY_ENUMERATION)
+            continue;
+        uint64_t most = quota->is_closed ? quota->boards.count : quota_from_trials(quota);
+        uint64_t likely = quota->boards.count + sampler->hits[length];
+        *found += likely < most ? likely : most;
+        *sought += most;
+    }
 }
 
 struct length_sampler *length_sampler_create(struct quotas *quotas, struct error *error)

@@ -27,3 +27,5 @@ enum supply length_sampler_next(struct length_sampler *sampler, struct board *bo
                                 struct error *error);
 /** Takes the optimal length of the earliest trial that has none yet, and returns its stream. */
 int length_sampler_record(struct length_sampler *sampler, int length);
+/** For showing progress: about how many boards the trials have found, and are to find. */
+void length_sampler_count(const struct length_sampler *sampler, uint64_t *found, uint64_t *sought);

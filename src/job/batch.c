@@ -13,6 +13,17 @@ struct running_batch {
     double began, progress_due, sync_due;
 };
 
+static struct progress progress_of(const struct running_batch *run, double now)
+{
+    const struct reorder_buffer *buffer = &run->buffer;
+    const struct batch *batch = buffer->batch;
+    struct progress progress = {buffer->done, batch->count == BATCH_UNCOUNTED ? 0 : batch->count,
+                                buffer->done_before, .seconds = now - run->began};
+    if (batch->recount)
+        batch->recount(batch->sink.context, &progress);
+    return progress;
+}
+
 static void show_progress(const struct running_batch *run, double now)
 {
     const struct reorder_buffer *buffer = &run->buffer;
@@ -20,11 +31,8 @@ static void show_progress(const struct running_batch *run, double now)
     const struct board_search *longest = master_longest_board(run->scheduling->master).search;
     if (longest && batch->sink.glimpse)
         batch->sink.glimpse(batch->sink.context, &longest->answer);
-    struct progress progress = {buffer->done, batch->count == BATCH_UNCOUNTED ? 0 : batch->count,
-                                buffer->done_before, .seconds = now - run->began};
-    if (batch->recount)
-        batch->recount(batch->sink.context, &progress);
-    scheduling_show(run->scheduling, progress, reorder_buffer_is_full(buffer), run->console);
+    scheduling_show(run->scheduling, progress_of(run, now), reorder_buffer_is_full(buffer),
+                    run->console);
 }
 
 static bool sync_answers(struct running_batch *run, struct error *error)
@@ -71,15 +79,16 @@ static bool solve_and_deliver(struct running_batch *run, struct error *error)
         if (!reorder_buffer_deliver(&run->buffer, &more, error))
             return false;
     const struct reorder_buffer *buffer = &run->buffer;
+    uint64_t done = progress_of(run, clock_seconds()).done;
     if (!solved && journal)
-        error_set_resumable(error, buffer->done,
+        error_set_resumable(error, done,
                             buffer->done > buffer->done_before ||
                                 scheduling_has_searched_subtrees(run->scheduling));
     else if (!solved)
         error_set(error, FAULT_STOPPED,
                   "stopped early with %" PRIu64
                   " boards done; only a run with -o can go on where it stopped",
-                  buffer->done);
+                  done);
     return solved;
 }
 

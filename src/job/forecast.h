@@ -17,6 +17,7 @@ struct forecast {
     double answer_bytes;   // in a log, until it is packed
     // For the whole run.
     double extra_cpu_seconds, extra_bytes; // of the search for boards of given lengths
+    double listed_boards;                  // the most that its enumeration holds at once
 };
 
 /** Takes ever larger samples, spread evenly over the description's boards, until the sampler's time

@@ -9,6 +9,7 @@
 #include "job/describe.h"
 
 enum { FIRST_WANTED = 4, MOST_WANTED = 4096, GROWTH = 4 };
+#define SECONDS_TO_LIST_A_BOARD 4e-7 // measured on 4x4, up to length 22
 
 /** Of some trials. */
 struct trial_cost {
@@ -146,6 +147,23 @@ static struct trial_cost expected_cost(const struct length_sample *sample)
     return cost;
 }
 
+// Enumeration goes up to the longest length whose trials cannot fill it, and holds three layers.
+static void add_enumeration(const struct length_sample *sample, struct forecast *forecast)
+{
+    const struct quota *quotas = sample->quotas.by_length;
+    int last = sample->quotas.longest;
+    for (; last >= sample->quotas.shortest; last--) {
+        struct quota real = quotas[last];
+        real.wanted = sample->request->per_length;
+        if (quota_from_trials(&real) < real.wanted)
+            break;
+    }
+    for (int length = 0; last >= sample->quotas.shortest && length <= last; length++) {
+        forecast->extra_cpu_seconds += SECONDS_TO_LIST_A_BOARD * quotas[length].likely;
+        forecast->listed_boards += length > last - 3 ? quotas[length].likely : 0;
+    }
+}
+
 static bool is_not_stopped(void *context, double share_done)
 {
     (void)share_done;
@@ -173,6 +191,7 @@ bool forecast_from_lengths(struct forecast *forecast, struct sampler *sampler,
         struct trial_cost cost = expected_cost(&sample);
         forecast->extra_cpu_seconds = sampler->cpu_seconds * cost.nodes / fmax(sample.all.nodes, 1);
         forecast->extra_bytes = cost.journal_bytes;
+        add_enumeration(&sample, forecast);
         // Repeated boards would compress too well.
         uint64_t distinct = sample.wanted * (uint64_t)(request->longest - request->shortest + 1);
         sampled = forecast_from_sample(forecast, sampler, description,

@@ -72,10 +72,14 @@ def test_trials_alone_are_kept_through_another_kill(tilestar, tmp_path):
     keep_frames(tmp_path / "unfinished.h5.trials", 19)
     shutil.copy(tmp_path / "unfinished.h5.trials", tmp_path / "twin.h5.trials")
     tilestar(*WHOLE, "-o", "twin.h5")
-    tilestar(*WHOLE, *OUT, env=side_files.Faults(tilestar).at("write", "*.trials", 8), status=-9)
-    tilestar(*WHOLE, *OUT)
+    faults = side_files.Faults(tilestar)
+    for fault in ("write", "*.trials", 8), ("rename", "unfinished.h5"):
+        tilestar(*WHOLE, *OUT, env=faults.at(*fault), status=-9)
+    assert "keeps the boards that the first release had found" in tilestar(*WHOLE, *OUT).err
     found, old = stored(tilestar, "unfinished.h5"), stored(tilestar, "finished.h5")
     assert found == stored(tilestar, "twin.h5")
+    assert results.attributes(tmp_path / "unfinished.h5")["sampler"] == "1,2"
+    assert "finished already" in tilestar(*WHOLE, *OUT).err
     assert 50 < len(found.items() & old.items()) < 81
     assert_is_graded(tilestar, "unfinished.h5", range(21, 48), 3)
 

@@ -1,4 +1,6 @@
 """Boards of given lengths."""
+import re
+import signal
 import zlib
 from collections import Counter, defaultdict
 
@@ -6,6 +8,7 @@ import pytest
 
 import puzzle
 import results
+import side_files
 from program import SMALL_TABLES, wait_until
 
 
@@ -121,5 +124,22 @@ def test_a_huge_quota_lists_no_boards_of_other_lengths(tilestar, tmp_path):
     wait_until(lambda: trials.exists() and trials.stat().st_size > 1000000)
     with open(f"/proc/{process.pid}/status") as status:
         peak = next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
-    process.kill()
-    assert peak < 200000  # kB; that length and the one before have 42 million boards
+    process.send_signal(signal.SIGTERM)
+    assert peak < 200000  # kB; that length and the one before have 43 million boards
+    # Of the 14,000 or more trials, one in five has that length.
+    assert 1000 < int(re.search(r"with (\d+) boards done", tilestar.finish(process, 75).err)[1])
+
+
+def test_trials_are_no_more_than_the_quota_needs(tilestar, tmp_path):
+    tilestar("generate", "--size", "3x4", "--lengths", "36-36", "--per-length", 1000, "-o",
+             "out.h5", env=side_files.Faults(tilestar).at("rename", "out.h5"), status=-9)
+    # The pilot, and about 5,500 more, of some 100 bytes each.
+    assert (tmp_path / "out.h5.trials").stat().st_size < 1500000
+
+
+@pytest.mark.slow
+def test_a_forecast_counts_the_enumeration(tilestar):
+    plan = tilestar("generate", "--lengths", "22-22", "--per-length", "1e6", *SMALL_TABLES,
+                    "--dry-run").out
+    # Lengths 20 to 22 have 10.5 million boards, of 16 bytes and a bucket each.
+    assert float(re.search(r"(\S+) MB for rank 0", plan)[1]) > 42 + 10.5 * 20

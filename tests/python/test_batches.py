@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from stored_files import FIRST_RELEASE, MIXED, edited, generate, stored, without_chunk
+from tilestar import Status
 from tilestar.results import open
 
 PARTS = {"train": 0, "validation": 1, "test": 2}
@@ -148,7 +149,7 @@ def test_memory_follows_the_buffer_and_not_the_file(large):
 def test_default_columns_are_what_a_trainer_needs(results):
     assert list(next(iter(results.batches(1)))) == ["boards", "length", "first_moves"]
     assert results.batches(1, path=True).columns == ("boards", "length", "move")
-    assert open(FIRST_RELEASE / "costs.h5").batches(1, status="any").columns == (
+    assert open(FIRST_RELEASE / "costs.h5").batches(1, status=list(Status)).columns == (
         "boards", "length", "cost", "status")
 
 
