@@ -143,7 +143,8 @@ def test_the_manuals_commands_install_and_package(tilestar, tmp_path):
     run("tar", "-xf", archive, cwd=tmp_path)
     source = tmp_path / archive.name.removesuffix(".tar.gz")
     for _, code in code_blocks(ROOT / "docs" / "installing.md", "console"):
-        run("bash", "-ec", code, cwd=source, HOME=str(tmp_path))
+        if not code.startswith("pip"):  # it would use the network; tests/matrix installs with pip
+            run("bash", "-ec", code, cwd=source, HOME=str(tmp_path))
     assert not re.search("cmocka|python", (source / "build/CMakeCache.txt").read_text(), re.I)
 
     with tarfile.open(source / "build" / archive.name) as packed:
