@@ -12,20 +12,18 @@ static struct play play_moves(const struct puzzle *puzzle, struct board start, c
                               uint64_t first, uint64_t end)
 {
     struct play play = {start, .is_legal = true};
-    uint8_t *tiles = play.board.tiles;
     int blank = board_blank(&start);
     for (uint64_t step = first; step < end; step++) {
         if (moves[step] == TILESTAR_NO_MOVE)
             continue;
-        int cell =
-            moves[step] < MOVE_COUNT ? shape_neighbour(puzzle->shape, blank, moves[step]) : NO_CELL;
-        play.is_legal = cell != NO_CELL;
+        int tile = moves[step] < MOVE_COUNT
+                       ? board_slide(puzzle->shape, &play.board, &blank, moves[step])
+                       : BLANK;
+        play.is_legal = tile != BLANK;
         if (!play.is_legal)
             break;
         play.length++;
-        play.scaled_cost += (double)puzzle->tile_cost[tiles[cell]];
-        tiles[blank] = tiles[cell];
-        tiles[blank = cell] = BLANK;
+        play.scaled_cost += (double)puzzle->tile_cost[tile];
     }
     return play;
 }

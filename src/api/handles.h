@@ -53,7 +53,7 @@ bool solver_carries_on(tilestar_solver *solver);
 /** Ends the call, which has set the solver's error unless it `succeeded`. */
 tilestar_result solver_end(tilestar_solver *solver, bool succeeded);
 
-/** Replaces the answers, within a call. */
+/** Within a call, once the last answers are forgotten. */
 bool solver_solve(tilestar_solver *solver, const uint8_t *boards, size_t count);
 void solver_forget_answers(tilestar_solver *solver);
 

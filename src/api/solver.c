@@ -161,7 +161,6 @@ static bool poll_caller(void *context, bool *more, struct error *error)
 
 bool solver_solve(tilestar_solver *solver, const uint8_t *boards, size_t count)
 {
-    solver_forget_answers(solver);
     solver->boards = boards;
     if (!(solver->answers = calloc(count + 1, sizeof *solver->answers)))
         return error_no_memory(&solver->error);

@@ -15,12 +15,9 @@ struct board seeded_board(const struct seeded_boards *boards, const struct puzzl
     struct board board = puzzle->goal;
     int blank = board_blank(&board);
     for (int left = draw_length(boards, &random); left > 0;) {
-        int cell = shape_neighbour(puzzle->shape, blank, (int)random_below(&random, MOVE_COUNT));
-        if (cell == NO_CELL)
-            continue;
-        board.tiles[blank] = board.tiles[cell];
-        board.tiles[blank = cell] = BLANK;
-        left--;
+        int move = (int)random_below(&random, MOVE_COUNT);
+        if (board_slide(puzzle->shape, &board, &blank, move) != BLANK)
+            left--;
     }
     return board;
 }

@@ -22,6 +22,6 @@ bool cost_ratios_by_rule(struct cost_ratios *ratios, const char *name);
 
 /** Sets a method's costs, their scale and its rounding step, or leaves it as it was. The scale is
  *  the least that makes all of them whole, if there is a workable one; otherwise they are rounded
- * to 1e-9. */
+ *  to 1e-9. */
 bool cost_ratios_apply(const struct cost_ratios *ratios, struct method *method,
                        struct error *error);

@@ -81,14 +81,20 @@ static void swap_cells(struct board *board, int cell, int other)
     board->tiles[other] = tile;
 }
 
-int board_move(struct shape shape, struct board *board, int move)
+int board_slide(struct shape shape, struct board *board, int *blank, int move)
 {
-    int blank = board_blank(board);
-    int cell = shape_neighbour(shape, blank, move);
+    int cell = shape_neighbour(shape, *blank, move);
     if (cell == NO_CELL)
         return BLANK;
-    swap_cells(board, blank, cell);
-    return board->tiles[blank];
+    int tile = board->tiles[cell];
+    swap_cells(board, *blank, cell);
+    *blank = cell;
+    return tile;
+}
+
+int board_move(struct shape shape, struct board *board, int move)
+{
+    return board_slide(shape, board, &(int){board_blank(board)}, move);
 }
 
 // Each move is one swap and one step of the blank, so their counts have one parity. On a rectangle

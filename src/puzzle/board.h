@@ -69,6 +69,9 @@ struct tile_cells board_tile_cells(struct shape shape, const struct board *board
 /** Makes a move and returns the tile that slid, or returns BLANK if the move is off the board. */
 int board_move(struct shape shape, struct board *board, int move);
 
+/** The same for a run of moves: `*blank` is the blank's cell, and follows it. */
+int board_slide(struct shape shape, struct board *board, int *blank, int move);
+
 /** Whether moves lead from `board` to `goal`; decided by parity. */
 bool board_reaches(struct shape shape, const struct board *board, const struct board *goal);
 

@@ -30,13 +30,10 @@ int64_t puzzle_replay(const struct puzzle *puzzle, const struct board *start, co
     int blank = board_blank(&board);
     int64_t cost = 0;
     for (size_t step = 0; step < length; step++) {
-        int cell = shape_neighbour(puzzle->shape, blank, moves[step]);
-        if (cell == NO_CELL)
+        int tile = board_slide(puzzle->shape, &board, &blank, moves[step]);
+        if (tile == BLANK)
             return COST_NONE;
-        cost += puzzle->tile_cost[board.tiles[cell]];
-        board.tiles[blank] = board.tiles[cell];
-        board.tiles[cell] = BLANK;
-        blank = cell;
+        cost += puzzle->tile_cost[tile];
     }
     return board_equals(&board, &puzzle->goal) ? cost : COST_NONE;
 }

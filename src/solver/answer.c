@@ -2,6 +2,7 @@
 
 #include <endian.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,11 +10,11 @@
 const char *const answer_status_names[ANSWER_STATUSES] = {"solved", "bounded", "unsolvable",
                                                           "limit"};
 
-enum { MOVE_BITS = 2, MOVES_PER_BYTE = 4, ALL_MOVES = (1 << MOVE_COUNT) - 1 };
+enum { MOVE_BITS = 2, MASK_BITS = MOVE_COUNT, ALL_MOVES = (1 << MOVE_COUNT) - 1 };
 // Encoded in place of the status.
 enum { BOUNDED_AND_CUT_SHORT = ANSWER_STATUSES };
 // Added to the mask of first moves if those of the path follow the moves.
-enum { HAS_PATH_MASKS = ALL_MOVES + 1, MASKS_PER_BYTE = 2 };
+enum { HAS_PATH_MASKS = ALL_MOVES + 1 };
 #define NANOSECONDS 1e9
 
 void answer_reset(struct answer *answer)
@@ -85,44 +86,30 @@ struct effort answer_effort(const struct answer *answer)
     return total;
 }
 
-static void put_moves(struct bytes *bytes, const struct bytes *moves)
+static inline size_t packed_size(size_t count, size_t bits)
 {
-    size_t size = (moves->size + MOVES_PER_BYTE - 1) / MOVES_PER_BYTE;
-    bytes_put_count(bytes, moves->size);
+    return (count * bits + CHAR_BIT - 1) / CHAR_BIT;
+}
+
+/** Values of so many bits each, which divide a byte; the first takes the lowest. */
+static inline void put_packed(struct bytes *bytes, const struct bytes *values, size_t bits)
+{
+    size_t size = packed_size(values->size, bits);
     uint8_t *packed = bytes_extend(bytes, size);
     if (!packed)
         return;
     memset(packed, 0, size);
-    for (size_t i = 0; i < moves->size; i++)
-        packed[i / MOVES_PER_BYTE] |= moves->data[i] << (i % MOVES_PER_BYTE * MOVE_BITS);
+    for (size_t i = 0; i < values->size; i++)
+        packed[i * bits / CHAR_BIT] |= values->data[i] << (i * bits % CHAR_BIT);
 }
 
-static void take_moves(struct cursor *cursor, struct bytes *moves)
+static inline void take_packed(struct cursor *cursor, size_t count, size_t bits,
+                               struct bytes *values)
 {
-    size_t length = cursor_count_up_to(cursor, MAX_SOLUTION_LENGTH);
-    const uint8_t *packed = cursor_take(cursor, (length + MOVES_PER_BYTE - 1) / MOVES_PER_BYTE);
-    uint8_t *unpacked = packed ? bytes_extend(moves, length) : NULL;
-    for (size_t i = 0; unpacked && i < length; i++)
-        unpacked[i] = (packed[i / MOVES_PER_BYTE] >> (i % MOVES_PER_BYTE * MOVE_BITS)) % MOVE_COUNT;
-}
-
-static void put_masks(struct bytes *bytes, const struct bytes *masks)
-{
-    size_t size = (masks->size + MASKS_PER_BYTE - 1) / MASKS_PER_BYTE;
-    uint8_t *packed = bytes_extend(bytes, size);
-    if (!packed)
-        return;
-    memset(packed, 0, size);
-    for (size_t i = 0; i < masks->size; i++)
-        packed[i / MASKS_PER_BYTE] |= masks->data[i] << (i % MASKS_PER_BYTE * MOVE_COUNT);
-}
-
-static void take_masks(struct cursor *cursor, size_t count, struct bytes *masks)
-{
-    const uint8_t *packed = cursor_take(cursor, (count + MASKS_PER_BYTE - 1) / MASKS_PER_BYTE);
-    uint8_t *unpacked = packed ? bytes_extend(masks, count) : NULL;
+    const uint8_t *packed = cursor_take(cursor, packed_size(count, bits));
+    uint8_t *unpacked = packed ? bytes_extend(values, count) : NULL;
     for (size_t i = 0; unpacked && i < count; i++)
-        unpacked[i] = packed[i / MASKS_PER_BYTE] >> (i % MASKS_PER_BYTE * MOVE_COUNT) & ALL_MOVES;
+        unpacked[i] = packed[i * bits / CHAR_BIT] >> (i * bits % CHAR_BIT) & ((1U << bits) - 1);
 }
 
 void effort_encode(struct effort effort, struct bytes *bytes)
@@ -177,9 +164,10 @@ void answer_encode(const struct answer *answer, struct shape shape, struct bytes
         bytes_put_count(bytes, (uint64_t)answer->cost);
         bool has_path_masks = answer->path_first_moves.size;
         bytes_put_count(bytes, answer->first_moves | (has_path_masks ? HAS_PATH_MASKS : 0));
-        put_moves(bytes, &answer->moves);
+        bytes_put_count(bytes, answer->moves.size);
+        put_packed(bytes, &answer->moves, MOVE_BITS);
         if (has_path_masks)
-            put_masks(bytes, &answer->path_first_moves);
+            put_packed(bytes, &answer->path_first_moves, MASK_BITS);
     }
     for (size_t i = 0; i < answer_iteration_count(answer); i++)
         put_iteration(bytes, &answer_iterations(answer)[i]);
@@ -234,9 +222,10 @@ bool answer_decode(struct cursor *cursor, struct shape shape, struct answer *ans
         answer->cost = (int64_t)cursor_count_up_to(&body, COST_NONE);
         uint64_t labels = cursor_count_up_to(&body, HAS_PATH_MASKS | ALL_MOVES);
         answer->first_moves = labels & ALL_MOVES;
-        take_moves(&body, &answer->moves);
+        size_t length = cursor_count_up_to(&body, MAX_SOLUTION_LENGTH);
+        take_packed(&body, length, MOVE_BITS, &answer->moves);
         if (labels & HAS_PATH_MASKS)
-            take_masks(&body, answer->moves.size, &answer->path_first_moves);
+            take_packed(&body, answer->moves.size, MASK_BITS, &answer->path_first_moves);
     }
     while (cursor_has_more(&body))
         answer_add_iteration(answer, take_iteration(&body));

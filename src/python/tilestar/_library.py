@@ -23,9 +23,9 @@ _C_TYPES = {"uint8": "uint8_t[]", "bool": "uint8_t[]", "int16": "int16_t[]", "in
 _POINTERS = {numpy.dtype(name): ffi.typeof(spelled) for name, spelled in _C_TYPES.items()}
 
 
-def pointer(array: numpy.ndarray | None) -> Any:
+def pointer(array: numpy.ndarray) -> Any:
     """To the data of a contiguous array, typed so that cffi refuses it where another is due."""
-    return ffi.NULL if array is None else ffi.from_buffer(_POINTERS[array.dtype], array)
+    return ffi.from_buffer(_POINTERS[array.dtype], array)
 
 
 def expect(result: int, message: Any) -> None:

@@ -12,8 +12,9 @@ import h5py
 import numpy
 from numpy.typing import NDArray
 
+from ._moves import NO_MOVE
 from .selection import Batch, Selection
-from .stored import PADDING, SPLITS, STATUSES
+from .stored import SPLITS, STATUSES
 
 try:
     import pyarrow
@@ -53,7 +54,7 @@ def arrow_array(field: pyarrow.Field, batch: Batch) -> pyarrow.Array:
         return pyarrow.FixedSizeListArray.from_arrays(values.ravel(), values.shape[1])
     if field.name == "moves":
         offsets = numpy.append(0, batch["length"].clip(0).cumsum()).astype(numpy.int32)
-        return pyarrow.ListArray.from_arrays(offsets, values[values != PADDING],
+        return pyarrow.ListArray.from_arrays(offsets, values[values != NO_MOVE],
                                              mask=pyarrow.array(missing))
     if field.name in NAMES:
         names = NAMES[field.name]

@@ -9,12 +9,12 @@ import h5py
 import numpy
 from numpy.typing import NDArray
 
+from ._moves import NO_MOVE
 from .answers import Status
 
 FORMAT_VERSION = 1
 STATUSES = tuple(status.name.lower() for status in Status)
 SPLITS = ("train", "validation", "test")
-PADDING = 255  # in `moves`
 CHUNK_CACHE_BYTES = 1 << 19  # for each column: our largest chunk
 
 BOARD_ARRAYS = {
@@ -156,7 +156,7 @@ class Column:
             raise damaged(self.filename, f"cannot read /{self.array}: {error}") from error
         if values is None:
             raise damaged(self.filename, f"a chunk of /{self.array} {fault}")
-        if self.length and not numpy.array_equal((values != PADDING).sum(axis=1),
+        if self.length and not numpy.array_equal((values != NO_MOVE).sum(axis=1),
                                                  self.length.read(start, stop).clip(0)):
             raise damaged(self.filename, "moves are missing from /moves")
         return values
